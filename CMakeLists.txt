@@ -1,0 +1,63 @@
+cmake_minimum_required(VERSION 3.22)
+
+file(STRINGS include/lanewise/version.hpp lanewise_version REGEX "^#define LANEWISE_VERSION_")
+string(REGEX MATCHALL "[0-9]+" lanewise_version "${lanewise_version}")
+list(JOIN lanewise_version . lanewise_version)
+
+project(
+  lanewise
+  VERSION ${lanewise_version}
+  DESCRIPTION "GPU containers that reverse, interleave and reduce at the speed of memory"
+  LANGUAGES CXX)
+
+set(LANEWISE_BACKEND cuda CACHE STRING "Where operations run: cuda or host")
+set_property(CACHE LANEWISE_BACKEND PROPERTY STRINGS cuda host)
+option(LANEWISE_BUILD_TESTS "Build the tests, which need Boost's headers" OFF)
+option(LANEWISE_BUILD_BENCHMARKS "Build the benchmark, which needs Google Benchmark" OFF)
+option(LANEWISE_BUILD_EXAMPLES "Build the demo" OFF)
+option(LANEWISE_INSTALL "Add the install rules and CPack" ${PROJECT_IS_TOP_LEVEL})
+option(LANEWISE_WARNINGS_AS_ERRORS "Treat warnings in lanewise's own code as errors" OFF)
+option(LANEWISE_SANITIZE "Host back end: ASan, UBSan and a scrambled order of lanes" OFF)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
+endif()
+
+if(LANEWISE_BACKEND STREQUAL "cuda")
+  if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
+    # Code for each generation, and PTX for the cards between and after them.
+    set(CMAKE_CUDA_ARCHITECTURES 75-real 80-real 90 100-real 120)
+  endif()
+  include(CheckLanguage)
+  check_language(CUDA)
+  if(NOT CMAKE_CUDA_COMPILER)
+    unset(CMAKE_CUDA_COMPILER CACHE)
+    message(FATAL_ERROR "lanewise found no nvcc. Put it on PATH, or set LANEWISE_BACKEND=host.")
+  endif()
+  enable_language(CUDA)
+elseif(LANEWISE_BACKEND STREQUAL "host")
+  find_package(OpenMP COMPONENTS CXX)
+  set(LANEWISE_USES_OPENMP ${OpenMP_CXX_FOUND})
+else()
+  message(FATAL_ERROR "LANEWISE_BACKEND is '${LANEWISE_BACKEND}'; it must be cuda or host.")
+endif()
+
+include(cmake/lanewise-dependencies.cmake)
+include(cmake/own-target.cmake)
+lanewise_find_dependencies(REQUIRED)
+
+add_subdirectory(src)
+
+if(LANEWISE_INSTALL)
+  include(cmake/install.cmake)
+endif()
+if(LANEWISE_BUILD_EXAMPLES)
+  add_subdirectory(examples)
+endif()
+if(LANEWISE_BUILD_BENCHMARKS)
+  add_subdirectory(bench)
+endif()
+if(LANEWISE_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(test)
+endif()

@@ -1,0 +1,133 @@
+// Runs the rows under Google Benchmark, and prints each as ratios.
+#include "harness.hpp"
+
+#include <benchmark/benchmark.h>
+
+#include <algorithm>
+#include <chrono>
+#include <cstdio>
+#include <exception>
+#include <map>
+#include <utility>
+
+namespace bench {
+namespace {
+
+constexpr int rounds = 15;
+
+struct tally {
+  int rows = 0;
+  int missed = 0;
+  int wrong = 0;
+  std::map<std::string, std::string> lines;
+};
+
+tally& results() {
+  static tally all;
+  return all;
+}
+
+double median(std::vector<double> samples) {
+  const auto middle = samples.begin() + static_cast<std::ptrdiff_t>(samples.size() / 2);
+  std::nth_element(samples.begin(), middle, samples.end());
+  return *middle;
+}
+
+template <class... Values>
+std::string format(const char* pattern, Values... values) {
+  char text[200];
+  std::snprintf(text, sizeof text, pattern, values...);
+  return text;
+}
+
+/// The contenders take turns within each round, so that a drifting clock favours none.
+std::string measure(benchmark::State& state, timer time, const trial& job) {
+  std::vector<contender> all{job.lanewise};
+  all.insert(all.end(), job.others.begin(), job.others.end());
+  for (const contender& entrant : all) {
+    if (!entrant.check(entrant.run)) {
+      ++results().wrong;
+      state.SkipWithError("wrong result");
+      return "WRONG RESULT from " + entrant.name;
+    }
+  }
+
+  std::vector<std::vector<double>> samples(all.size());
+  while (state.KeepRunning()) {
+    for (std::size_t i = 0; i < all.size(); ++i) {
+      samples[i].push_back(time(all[i].run));
+    }
+    state.SetIterationTime(samples[0].back());
+  }
+
+  const double ours = median(samples[0]);
+  state.counters["bytes"] = static_cast<double>(job.bytes);
+  state.counters["lanewise seconds"] = ours;
+  std::string line = format("%9.2f %6.0f", ours * 1e6, static_cast<double>(job.bytes) / ours / 1e9);
+  bool missed = false;
+  for (std::size_t i = 1; i < all.size(); ++i) {
+    const contender& other = all[i];
+    const double theirs = median(samples[i]);
+    const bool in_grace = other.grace_seconds > 0 && ours - theirs <= other.grace_seconds;
+    const bool misses = theirs / ours < other.goal && !in_grace;
+    state.counters[other.name + " seconds"] = theirs;
+    line += format("  %s %.3f", other.name.c_str(), theirs / ours);
+    line += other.goal > 0 ? format(" (%.2f%s)", other.goal, misses ? " MISS" : "") : "";
+    missed = missed || misses;
+  }
+  results().missed += missed ? 1 : 0;
+  return line;
+}
+
+class ratio_reporter final : public benchmark::BenchmarkReporter {
+ public:
+  bool ReportContext(const Context& /*context*/) override {
+    std::printf("%-40s %9s %6s  %s\n", "row", "us", "GB/s", "our speed over each other's (goal)");
+    return true;
+  }
+
+  void ReportRuns(const std::vector<Run>& runs) override {
+    const std::string& name = runs.front().run_name.function_name;
+    std::printf("%-40s %s\n", name.c_str(), results().lines[name].c_str());
+    std::fflush(stdout);
+  }
+};
+
+}  // namespace
+
+double wall_time(const std::function<void()>& run) {
+  const auto start = std::chrono::steady_clock::now();
+  run();
+  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+}
+
+void add_row(const std::string& name, timer time, std::function<trial()> make) {
+  const auto body = [name, time, make = std::move(make)](benchmark::State& state) {
+    ++results().rows;
+    results().lines[name] = measure(state, time, make());
+  };
+  // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): Google Benchmark keeps it.
+  benchmark::RegisterBenchmark(name.c_str(), body)->UseManualTime()->Iterations(rounds);
+}
+
+}  // namespace bench
+
+int main(int argc, char** argv) try {
+  benchmark::Initialize(&argc, argv);
+  if (benchmark::ReportUnrecognizedArguments(argc, argv)) {
+    return 2;
+  }
+  const std::string platform = bench::add_rows();
+  benchmark::AddCustomContext("platform", platform);
+  std::printf("%s\n", platform.c_str());
+
+  bench::ratio_reporter reporter;
+  benchmark::RunSpecifiedBenchmarks(&reporter);
+  const bench::tally& all = bench::results();
+  std::printf("%d rows: %d missed a goal, %d gave a wrong result\n", all.rows, all.missed,
+              all.wrong);
+  return all.wrong == 0 ? 0 : 1;
+} catch (const std::exception& error) {
+  std::fprintf(stderr, "%s\n", error.what());
+  return 1;
+}

@@ -1,0 +1,46 @@
+// A row of the benchmark: one job, done by lanewise and by others in turn, each checked and timed.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <string>
+#include <vector>
+
+namespace bench {
+
+inline constexpr std::size_t gibibyte = std::size_t{1} << 30;
+
+/// One way to do the job.
+struct contender {
+  std::string name;
+  std::function<void()> run;
+  /// Prepares the data, calls `run`, and says whether the result is right.
+  std::function<bool(const std::function<void()>& run)> check;
+  /// The least that its time may be, over lanewise's. Zero shows the ratio and sets no goal.
+  double goal = 0;
+  /// A goal also counts as met if lanewise takes at most this much longer.
+  double grace_seconds = 0;
+};
+
+struct trial {
+  std::size_t bytes;  ///< The fewest that the job must read and write.
+  contender lanewise;
+  std::vector<contender> others;
+};
+
+/// Every GPU row must reach this much of each peer's speed.
+inline constexpr double peer_goal = 0.99;
+
+/// Returns the seconds that one call of `run` takes.
+using timer = double (*)(const std::function<void()>& run);
+
+/// The host's time for one call.
+double wall_time(const std::function<void()>& run);
+
+/// `make` runs only if the filter selects the row.
+void add_row(const std::string& name, timer time, std::function<trial()> make);
+
+/// Adds the rows of this back end, and returns a line that names the hardware and versions.
+std::string add_rows();
+
+}  // namespace bench

@@ -1,0 +1,137 @@
+// Two columns to 1 GiB of pairs and back, beside CUB, Thrust and a plain copy.
+#include <thrust/execution_policy.h>
+#include <thrust/for_each.h>
+#include <thrust/iterator/counting_iterator.h>
+
+#include <cub/device/device_transform.cuh>
+#include <utility>
+
+#include "gpu.hpp"
+
+namespace bench {
+namespace {
+
+template <class T>
+struct alignas(std::min<std::size_t>(2 * alignof(T), 16)) pair_of {
+  T a;
+  T b;
+};
+
+template <class T>
+struct make_pair {
+  __device__ pair_of<T> operator()(const T& a, const T& b) const { return {a, b}; }
+};
+
+/// The operands of both directions.
+template <class T>
+struct layout {
+  lanewise::device_span<T> a;
+  lanewise::device_span<T> b;
+  lanewise::device_span<pair_of<T>> pairs;
+
+  /// With `shifted`, an odd length and a different offset for each.
+  explicit layout(bool shifted) {
+    const std::size_t shift = shifted ? sizeof(T) : 0;
+    const std::size_t whole = gibibyte / sizeof(pair_of<T>);
+    const std::size_t size = shifted ? (whole - 1) | 1 : whole;
+    a = span_at<T>(arena(0, shift), size);
+    b = span_at<T>(arena(2, 3 * shift), size);
+    pairs = span_at<pair_of<T>>(arena(1, 2 * shift), size);
+  }
+
+  [[nodiscard]] std::size_t bytes() const { return pairs.size() * sizeof(pair_of<T>); }
+};
+
+template <class T>
+struct join_row {
+  layout<T> at;
+  __device__ void operator()(std::size_t i) const { at.pairs[i] = {at.a[i], at.b[i]}; }
+};
+
+template <class T>
+struct split_row {
+  layout<T> at;
+  __device__ void operator()(std::size_t i) const {
+    const pair_of<T> pair = at.pairs[i];
+    at.a[i] = pair.a;
+    at.b[i] = pair.b;
+  }
+};
+
+template <class Body>
+contender thrust_loop(Body body, const checker& check) {
+  return {"thrust",
+          [=] {
+            thrust::for_each_n(thrust::cuda::par_nosync, thrust::counting_iterator<std::size_t>(0),
+                               body.at.pairs.size(), body);
+          },
+          check, peer_goal};
+}
+
+/// Checks that a run fills the pairs from the columns, or the columns from the pairs.
+template <class T>
+checker moves(const layout<T>& at, bool to_pairs) {
+  return [=](const std::function<void()>& run) {
+    const std::size_t size = at.pairs.size();
+    const auto bytes_of = [](auto span) { return reinterpret_cast<std::byte*>(span.data()); };
+    const std::pair<std::byte*, pattern> operands[] = {{bytes_of(at.pairs), {sizeof(T), 2 * size}},
+                                                       {bytes_of(at.a), {sizeof(T), size, 0, 2}},
+                                                       {bytes_of(at.b), {sizeof(T), size, 1, 2}}};
+    for (const auto& [address, contents] : operands) {
+      if ((address == operands[0].first) == to_pairs) {
+        poison(address, contents.size * sizeof(T));
+      } else {
+        write(address, contents);
+      }
+    }
+    run();
+    return std::all_of(std::begin(operands), std::end(operands),
+                       [](const auto& operand) { return holds(operand.first, operand.second); });
+  };
+}
+
+template <class T>
+trial interleave_trial(const layout<T>& at, double copy_goal) {
+  const checker check = moves(at, true);
+  const auto transform = [=] {
+    require(cub::DeviceTransform::Transform(cuda::std::tuple(at.a.data(), at.b.data()),
+                                            at.pairs.data(), static_cast<int>(at.pairs.size()),
+                                            make_pair<T>{}));
+  };
+  return {2 * at.bytes(),
+          {"lanewise", [=] { at.pairs.interleave_from(at.a, at.b); }, check},
+          {plain_copy(at.bytes(), copy_goal),
+           {"cub", transform, check, peer_goal},
+           thrust_loop(join_row<T>{at}, check)}};
+}
+
+template <class T>
+trial deinterleave_trial(const layout<T>& at, double copy_goal) {
+  const checker check = moves(at, false);
+  return {2 * at.bytes(),
+          {"lanewise", [=] { at.pairs.deinterleave_into(at.a, at.b); }, check},
+          {plain_copy(at.bytes(), copy_goal), thrust_loop(split_row<T>{at}, check)}};
+}
+
+template <class T>
+void add_size() {
+  for (const bool shifted : {false, true}) {
+    const std::string name = std::to_string(sizeof(T)) + (shifted ? "B/odd" : "B/aligned");
+    const double goal = shifted ? 0.95 : 0.98;
+    add_row("interleave/" + name, event_time,
+            [=] { return interleave_trial(layout<T>(shifted), goal); });
+    add_row("deinterleave/" + name, event_time,
+            [=] { return deinterleave_trial(layout<T>(shifted), goal); });
+  }
+}
+
+template <std::size_t... Sizes>
+void add_sizes(std::index_sequence<Sizes...> /*from zero*/) {
+  (add_size<element<Sizes + 1>>(), ...);
+}
+
+}  // namespace
+
+void add_interleave_rows() { add_sizes(std::make_index_sequence<16>{}); }
+
+}  // namespace bench

@@ -1,0 +1,74 @@
+// Small arrays, where the cost of a call counts for more than the speed of memory.
+#include <thrust/device_vector.h>
+#include <thrust/reduce.h>
+#include <thrust/reverse.h>
+
+#include "sums.hpp"
+
+namespace bench {
+namespace {
+
+float* pinned_float() {
+  static float* const address = [] {
+    void* memory = nullptr;
+    require(cudaMallocHost(&memory, sizeof(float)));
+    return static_cast<float*>(memory);
+  }();
+  return address;
+}
+
+trial reduce_trial(std::size_t size) {
+  const auto numbers = span_at<float>(arena(0), size);
+  const auto total = std::make_shared<float>();
+  const checker check = sums<float>(numbers, [=] { return std::exchange(*total, 0.0F); });
+  const device_sum<float> on_device;
+  const auto cub_to = [=, sum = cub_sum(numbers, on_device)](float* host) {
+    sum();
+    require(cudaMemcpyAsync(host, on_device.array->data(), sizeof(float), cudaMemcpyDeviceToHost));
+    require(cudaStreamSynchronize(nullptr));
+    *total = *host;
+  };
+  return {size * sizeof(float),
+          {"lanewise", [=] { *total = numbers.reduce(); }, check},
+          {{"thrust", [=] { *total = thrust::reduce(numbers.begin(), numbers.end()); }, check, 6},
+           {"cub", [=] { cub_to(total.get()); }, check, 1.5},
+           {"cub-pinned", [=] { cub_to(pinned_float()); }, check, 1.5}}};
+}
+
+trial reverse_trial(std::size_t size) {
+  const auto numbers = span_at<float>(arena(0), size);
+  const checker check = reverses(arena(0), arena(0), {sizeof(float), size});
+  const auto peer = [=] {
+    thrust::reverse(thrust::cuda::par_nosync, numbers.begin(), numbers.end());
+  };
+  return {2 * size * sizeof(float),
+          {"lanewise", [=] { numbers.reverse_in_place(); }, check},
+          {{"thrust", peer, check, 1}}};
+}
+
+trial make_trial(std::size_t size) {
+  const auto made = std::make_shared<std::size_t>();
+  const checker check = [=](const std::function<void()>& run) {
+    run();
+    return std::exchange(*made, 0) == size;
+  };
+  return {0,
+          {"lanewise",
+           [=] { *made = lanewise::device_array<float>(size, lanewise::no_init).size(); }, check},
+          {{"thrust", [=] { *made = thrust::device_vector<float>(size).size(); }, check, 30}}};
+}
+
+}  // namespace
+
+void add_small_rows() {
+  for (const auto& [name, make] : {std::pair{"small/reduce", &reduce_trial},
+                                   std::pair{"small/reverse_in_place", &reverse_trial},
+                                   std::pair{"small/make", &make_trial}}) {
+    for (int power = 10; power <= 22; power += 2) {
+      add_row(name + ("/2^" + std::to_string(power)), time_per_call,
+              [power, make = make] { return make(std::size_t{1} << power); });
+    }
+  }
+}
+
+}  // namespace bench

@@ -1,0 +1,53 @@
+// The sum of 1 GiB of each arithmetic type, beside CUB on the same data and on aligned floats.
+#include <cuda_bf16.h>
+#include <cuda_fp16.h>
+
+#include "sums.hpp"
+
+namespace bench {
+namespace {
+
+template <class T>
+contender cub_contender(const char* name, lanewise::device_span<T> numbers, double goal) {
+  const device_sum<T> result;
+  return {name, cub_sum(numbers, result), sums<T>(numbers, result), goal};
+}
+
+template <class T>
+trial sum_trial(std::size_t offset) {
+  const auto numbers = span_at<T>(arena(2, offset * sizeof(T)), gibibyte / sizeof(T));
+  const auto floats = span_at<float>(arena(3), gibibyte / sizeof(float));
+  const device_sum<T> result;
+  return {gibibyte,
+          {"lanewise", [=] { numbers.reduce_into(*result.array, sum_of<T>{}); },
+           sums<T>(numbers, result)},
+          {plain_copy(gibibyte / 2, 0),
+           cub_contender("cub-float", floats, offset == 0 && sizeof(T) > 2 ? 1.00 : 0.97),
+           cub_contender("cub", numbers, peer_goal)}};
+}
+
+template <class T>
+void add_type(const std::string& name) {
+  add_row("sum/" + name + "/aligned", event_time, [] { return sum_trial<T>(0); });
+  add_row("sum/" + name + "/+1", event_time, [] { return sum_trial<T>(1); });
+}
+
+}  // namespace
+
+void add_sum_rows() {
+  add_type<bool>("bool");
+  add_type<std::int8_t>("int8");
+  add_type<std::uint8_t>("uint8");
+  add_type<std::int16_t>("int16");
+  add_type<std::uint16_t>("uint16");
+  add_type<std::int32_t>("int32");
+  add_type<std::uint32_t>("uint32");
+  add_type<std::int64_t>("int64");
+  add_type<std::uint64_t>("uint64");
+  add_type<__half>("half");
+  add_type<__nv_bfloat16>("bfloat16");
+  add_type<float>("float");
+  add_type<double>("double");
+}
+
+}  // namespace bench

@@ -1,0 +1,21 @@
+# Finds what lanewise::lanewise links to, for the build and for the installed package alike.
+# It reads LANEWISE_BACKEND and LANEWISE_USES_OPENMP, and passes its arguments to find_package.
+macro(lanewise_find_dependencies)
+  if(LANEWISE_BACKEND STREQUAL "cuda")
+    find_package(CUDAToolkit 12.9 ${ARGN})
+  elseif(LANEWISE_USES_OPENMP)
+    find_package(OpenMP ${ARGN} COMPONENTS CXX)
+  endif()
+
+  # CUDA::cudart does not supply Thrust and libcu++. The host back end takes them from a toolkit
+  # too, if there is one. Set CCCL_ROOT to choose others.
+  if(NOT TARGET libcudacxx::libcudacxx)
+    find_program(LANEWISE_NVCC nvcc HINTS ${CUDAToolkit_BIN_DIR} PATHS /usr/local/cuda/bin)
+    mark_as_advanced(LANEWISE_NVCC)
+    get_filename_component(lanewise_toolkit "${LANEWISE_NVCC}" REALPATH)
+    get_filename_component(lanewise_toolkit "${lanewise_toolkit}/../.." ABSOLUTE)
+    file(GLOB lanewise_cccl_hints "${lanewise_toolkit}/lib*/cmake"
+         "${lanewise_toolkit}/targets/*/lib/cmake")
+    find_package(CCCL CONFIG ${ARGN} HINTS ${lanewise_cccl_hints})
+  endif()
+endmacro()

@@ -1,0 +1,29 @@
+# Gives one of the project's own targets its sources and compiler settings. None reaches a user.
+function(lanewise_own_target target)
+  target_sources(${target} PRIVATE ${ARGN})
+  set_target_properties(
+    ${target} PROPERTIES CXX_STANDARD 17 CXX_EXTENSIONS OFF CUDA_STANDARD 17 CUDA_EXTENSIONS OFF)
+
+  if(LANEWISE_BACKEND STREQUAL "host")
+    set(kernel_sources ${ARGN})
+    list(FILTER kernel_sources INCLUDE REGEX "\\.cu$")
+    set_source_files_properties(${kernel_sources} PROPERTIES LANGUAGE CXX)
+  endif()
+
+  set(cxx_flags -Wall -Wextra -Wpedantic -Wshadow)
+  set(cuda_flags -Xcompiler=-Wall,-Wextra)
+  if(LANEWISE_WARNINGS_AS_ERRORS)
+    list(APPEND cxx_flags -Werror)
+    list(APPEND cuda_flags -Xcompiler=-Werror --Werror=all-warnings)
+  endif()
+  target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:${cxx_flags}>"
+                                           "$<$<COMPILE_LANGUAGE:CUDA>:${cuda_flags}>")
+
+  if(LANEWISE_SANITIZE)
+    # Thrust's CPU systems bind references to null.
+    set(sanitizers -fsanitize=address,undefined -fno-sanitize=null -fno-sanitize-recover=all)
+    target_compile_options(${target} PRIVATE ${sanitizers})
+    target_link_options(${target} PRIVATE ${sanitizers})
+    target_compile_definitions(${target} PRIVATE LANEWISE_SCRAMBLE_SCHEDULE)
+  endif()
+endfunction()

@@ -1,0 +1,93 @@
+// The bridge from the typed containers and views to their untyped columns.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <lanewise/detail/range.hpp>
+#include <type_traits>
+#include <utility>
+
+LANEWISE_BEGIN_NAMESPACE
+
+template <class T>
+class device_array;
+template <class T>
+class device_span;
+template <class... Ts>
+class soa;
+template <class... Ts>
+class soa_span;
+
+namespace detail {
+
+template <class... Ts>
+struct type_list {
+  static constexpr std::size_t size = sizeof...(Ts);
+};
+
+enum class layout : unsigned char { none, array, table };
+
+template <layout Layout, bool Owns, class... Ts>
+struct operand_traits {
+  using column_types = type_list<std::remove_const_t<Ts>...>;
+  static constexpr layout kind = Layout;
+  static constexpr bool owns = Owns;
+  static constexpr bool is_writable = (!std::is_const_v<Ts> && ...);
+};
+
+// Overloads rather than specialisations, so that a user's derived class counts as its base.
+template <class T>
+operand_traits<layout::array, true, T> traits_for(const device_array<T>*);
+template <class T>
+operand_traits<layout::array, false, T> traits_for(const device_span<T>*);
+template <class... Ts>
+operand_traits<layout::table, true, Ts...> traits_for(const soa<Ts...>*);
+template <class... Ts>
+operand_traits<layout::table, false, Ts...> traits_for(const soa_span<Ts...>*);
+operand_traits<layout::none, false> traits_for(const void*);
+
+template <class Operand>
+using traits_of = decltype(traits_for(std::declval<std::remove_reference_t<Operand>*>()));
+
+template <class Operand>
+using column_types_of = typename traits_of<Operand>::column_types;
+
+/// The friend of every container and view.
+struct access {
+  template <class Operand>
+  static auto ranges(const Operand& operand) {
+    return operand.ranges();
+  }
+
+  template <class Operand>
+  static auto targets(Operand&& operand) {
+    using traits = traits_of<Operand>;
+    static_assert(traits::is_writable, "lanewise: a view of const elements cannot be written to.");
+    static_assert(!traits::owns || (std::is_lvalue_reference_v<Operand> &&
+                                    !std::is_const_v<std::remove_reference_t<Operand>>),
+                  "lanewise: a const or temporary container cannot be written to.");
+    return operand.targets();
+  }
+
+  /// Calls a private constructor.
+  template <class Type, class... Arguments>
+  static Type make(Arguments&&... arguments) {
+    return Type(access{}, std::forward<Arguments>(arguments)...);
+  }
+};
+
+/// The arrays' items, one array after another.
+template <class Item, std::size_t... Sizes>
+std::array<Item, (Sizes + ...)> concatenate(const std::array<Item, Sizes>&... arrays) {
+  std::array<Item, (Sizes + ...)> all{};
+  std::size_t next = 0;
+  for (const list<const Item> items : {list<const Item>(arrays)...}) {
+    for (const Item& item : items) {
+      all[next++] = item;
+    }
+  }
+  return all;
+}
+
+}  // namespace detail
+LANEWISE_END_NAMESPACE

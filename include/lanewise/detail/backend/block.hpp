@@ -1,0 +1,25 @@
+// The primitives that kernels are written in, so that one source serves both back ends.
+//
+// A kernel is a trivially copyable struct that holds its arguments and has:
+//
+//   static constexpr int lanes;     the threads of a block, a multiple of 32
+//   struct shared_storage;          the block's shared memory, uninitialised
+//   void operator()(block<lanes>, shared_storage&) const;
+//
+// `launch(call, kernel, block_count)` runs it. The body is a series of phases, each a call of
+// `for_each`, `each_lane` or `once`. On the GPU a phase is the block's threads; on the host it is a
+// loop. Code outside a phase runs once for each thread on the GPU, so it only computes values that
+// are the same in all of them. A phase sees what other lanes wrote only after a `barrier`.
+//
+// cuda_block.hpp documents each primitive.
+#pragma once
+
+#include <lanewise/detail/backend/config.hpp>
+
+#if defined(LANEWISE_BACKEND_HOST)
+#include <lanewise/detail/backend/host_block.hpp>
+#elif defined(__CUDACC__)
+#include <lanewise/detail/backend/cuda_block.hpp>
+#else
+#include <lanewise/detail/backend/absent_block.hpp>
+#endif

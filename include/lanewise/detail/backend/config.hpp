@@ -1,0 +1,83 @@
+// What differs between the back ends, and between the compilers, as macros and constants.
+#pragma once
+
+#if defined(LANEWISE_BACKEND_HOST)
+#define LANEWISE_BACKEND_NAMESPACE host_backend
+#else
+#include <cuda_runtime_api.h>
+#define LANEWISE_BACKEND_NAMESPACE cuda_backend
+#endif
+
+// The back end is part of every symbol, so that a program which mixes the two fails to link.
+#define LANEWISE_BEGIN_NAMESPACE \
+  namespace lanewise {           \
+  inline namespace LANEWISE_BACKEND_NAMESPACE {
+#define LANEWISE_END_NAMESPACE \
+  }                            \
+  }
+
+#if defined(__CUDACC__) && !defined(LANEWISE_BACKEND_HOST)
+/// Marks a function of yours that lanewise calls, on either back end.
+#define LANEWISE_HOST_DEVICE __host__ __device__
+#define LANEWISE_DEVICE __device__ __forceinline__
+#else
+#define LANEWISE_HOST_DEVICE
+#define LANEWISE_DEVICE [[gnu::always_inline]] inline
+#endif
+
+// The statement exists only in the host's copy of a LANEWISE_HOST_DEVICE function.
+#if defined(__CUDA_ARCH__)
+#define LANEWISE_ON_HOST(...)
+#else
+#define LANEWISE_ON_HOST(...) __VA_ARGS__
+#endif
+
+// Lets the next LANEWISE_HOST_DEVICE template call functions that exist on only one side.
+#if defined(__NVCC__)
+#define LANEWISE_CALLS_EITHER_SIDE _Pragma("nv_exec_check_disable")
+#else
+#define LANEWISE_CALLS_EITHER_SIDE
+#endif
+
+// Unrolls the next loop, whose trip count is a constant.
+#if defined(__CUDA_ARCH__) || defined(__clang__)
+#define LANEWISE_UNROLL _Pragma("unroll")
+#elif defined(__CUDACC__)
+#define LANEWISE_UNROLL
+#else
+#define LANEWISE_UNROLL _Pragma("GCC unroll 16")
+#endif
+
+// CUDA's own tags, declared here so that the host back end needs none of its headers.
+// NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming)
+struct CUstream_st;
+struct __half;
+struct __half2;
+struct __nv_bfloat16;
+struct __nv_bfloat162;
+// NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)
+
+LANEWISE_BEGIN_NAMESPACE
+namespace detail {
+
+/// `cudaStream_t`. The host back end carries it along and runs every call at once.
+using native_stream = CUstream_st*;
+
+#if defined(LANEWISE_BACKEND_HOST)
+using native_error = int;
+inline constexpr bool runs_on_gpu = false;
+#else
+using native_error = cudaError_t;
+inline constexpr bool runs_on_gpu = true;
+#endif
+
+/// Whether this file's compiler can build a kernel. A template, for use in a `static_assert`.
+template <class>
+#if defined(LANEWISE_BACKEND_HOST) || defined(__CUDACC__)
+constexpr bool compiles_kernels = true;
+#else
+constexpr bool compiles_kernels = false;
+#endif
+
+}  // namespace detail
+LANEWISE_END_NAMESPACE

@@ -1,0 +1,188 @@
+// The block primitives on the GPU. See block.hpp.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <lanewise/detail/backend/call.hpp>
+#include <lanewise/detail/backend/cuda_check.hpp>
+#include <lanewise/detail/backend/word.hpp>
+
+LANEWISE_BEGIN_NAMESPACE
+namespace detail {
+
+/// A value that each lane keeps from one phase to the next.
+template <class T, int Lanes>
+class per_lane {
+ public:
+  LANEWISE_DEVICE T& operator[](int /*own_lane*/) { return slot_.value; }
+
+ private:
+  uninitialized<T> slot_;
+};
+
+template <int Lanes>
+class block {
+ public:
+  [[nodiscard]] LANEWISE_DEVICE unsigned index() const { return blockIdx.x; }
+  [[nodiscard]] LANEWISE_DEVICE unsigned count() const { return gridDim.x; }
+
+  /// Calls `body(i)` for each `i` below `count`. Neighbouring lanes take neighbouring `i`.
+  template <class Body>
+  LANEWISE_DEVICE void for_each(int count, Body body) const {
+#pragma unroll 1
+    for (int i = lane(); i < count; i += Lanes) {
+      body(i);
+    }
+  }
+
+  /// Calls `body(lane)` on the first `count` lanes, where `count` is at most `Lanes`.
+  template <class Body>
+  LANEWISE_DEVICE void each_lane(int count, Body body) const {
+    if (lane() < count) {
+      body(lane());
+    }
+  }
+
+  /// Calls `body()` on lane 0.
+  template <class Body>
+  LANEWISE_DEVICE void once(Body body) const {
+    if (lane() == 0) {
+      body();
+    }
+  }
+
+  /// Starts to copy an aligned word into shared memory. It has arrived after the next `barrier`.
+  LANEWISE_DEVICE void fetch_word(std::byte* shared, const std::byte* global) const {
+#if __CUDA_ARCH__ >= 800
+    asm volatile("cp.async.cg.shared.global [%0], [%1], 16;"
+                 :
+                 : "r"(static_cast<unsigned>(__cvta_generic_to_shared(shared))), "l"(global)
+                 : "memory");
+#else
+    *reinterpret_cast<word*>(shared) = *reinterpret_cast<const word*>(global);
+#endif
+  }
+
+  LANEWISE_DEVICE void barrier() const {
+#if __CUDA_ARCH__ >= 800
+    asm volatile("cp.async.wait_all;" ::: "memory");
+#endif
+    __syncthreads();
+  }
+
+  /// One access to `address`, which is aligned for `T`.
+  template <class T>
+  [[nodiscard]] static LANEWISE_DEVICE T load(const std::byte* address) {
+    return *reinterpret_cast<const T*>(address);
+  }
+
+  template <class T>
+  static LANEWISE_DEVICE void store(std::byte* address, const T& value) {
+    *reinterpret_cast<T*>(address) = value;
+  }
+
+  /// The 16 bytes at `address`, which is `shift` bytes past a word boundary. Reads all of both
+  /// words that they lie in. The next lane reads the second one too, so it costs no traffic.
+  [[nodiscard]] static LANEWISE_DEVICE word load_shifted(const std::byte* address, int shift) {
+    const word pair[2] = {load<word>(address - shift), load<word>(address - shift + word_bytes)};
+    std::uint32_t quarters[8];
+    memcpy(quarters, pair, sizeof pair);
+    // Selects, since an index known only at run time would move the array out of registers.
+    for (int i = 0; i < 6; ++i) {
+      quarters[i] = (shift & 8) != 0 ? quarters[i + 2] : quarters[i];
+    }
+    for (int i = 0; i < 5; ++i) {
+      quarters[i] = (shift & 4) != 0 ? quarters[i + 1] : quarters[i];
+    }
+    word result;
+    for (int i = 0; i < 4; ++i) {
+      result.quarters[i] = __funnelshift_r(quarters[i], quarters[i + 1], shift * 8);
+    }
+    return result;
+  }
+
+  /// Folds the first `count` lanes' values into lane 0's: neighbours, then neighbouring pairs, and
+  /// so on. Two calls need a `barrier` or an `arrives_last` between them.
+  template <class T, class Op>
+  LANEWISE_DEVICE void combine(per_lane<T, Lanes>& values, int count, Op op) const {
+    __shared__ alignas(T) std::byte warp_totals[Lanes / warp_lanes][sizeof(T)];
+    T& value = values[lane()];
+    const int warp = lane() / warp_lanes;
+    const int warp_count = (count + warp_lanes - 1) / warp_lanes;
+
+    combine_warp(value, count - warp * warp_lanes, op);
+    if (lane() % warp_lanes == 0 && warp < warp_count) {
+      store(warp_totals[warp], value);
+    }
+    __syncthreads();
+    if (warp == 0) {
+      each_lane(warp_count, [&](int other) { value = load<T>(warp_totals[other]); });
+      combine_warp(value, warp_count, op);
+    }
+  }
+
+  /// True in the block that gets here last, which then sees all that the others wrote in `once`.
+  /// `arrivals` is zero before the launch, and again after it.
+  [[nodiscard]] LANEWISE_DEVICE bool arrives_last(unsigned* arrivals) const {
+    bool last = false;
+    if (lane() == 0) {
+      __threadfence();
+      last = atomicInc(arrivals, count() - 1) == count() - 1;
+      __threadfence();
+    }
+    return __syncthreads_or(static_cast<int>(last)) != 0;
+  }
+
+ private:
+  static constexpr int warp_lanes = 32;
+
+  static LANEWISE_DEVICE int lane() { return static_cast<int>(threadIdx.x); }
+
+  template <class T, class Op>
+  static LANEWISE_DEVICE void combine_warp(T& value, int count, Op& op) {
+    for (int distance = 1; distance < warp_lanes; distance *= 2) {
+      std::uint32_t pieces[(sizeof(T) + 3) / 4] = {};
+      memcpy(pieces, &value, sizeof(T));
+      for (std::uint32_t& piece : pieces) {
+        piece = __shfl_down_sync(~0U, piece, distance);
+      }
+      if (lane() % (2 * distance) == 0 && lane() % warp_lanes + distance < count) {
+        value = op(value, from_bytes<T>(pieces));
+      }
+    }
+  }
+};
+
+/// The high half of the product.
+LANEWISE_DEVICE std::uint32_t multiply_high(std::uint32_t a, std::uint32_t b) {
+  return __umulhi(a, b);
+}
+
+/// The value of an IEEE half-precision number.
+LANEWISE_DEVICE float half_to_float(std::uint16_t bits) {
+  float value = 0;  // NOLINT(misc-const-correctness): the instruction writes it.
+  asm("cvt.f32.f16 %0, %1;" : "=f"(value) : "h"(bits));
+  return value;
+}
+
+// Static, or two shared libraries built for different GPUs would register one symbol twice.
+template <class Kernel>
+static __global__ void __launch_bounds__(Kernel::lanes)
+    run_kernel(const __grid_constant__ Kernel kernel) {
+  __shared__ typename Kernel::shared_storage shared;
+  kernel(block<Kernel::lanes>{}, shared);
+}
+
+/// Starts `kernel` on the call's stream, and returns at once.
+template <class Kernel>
+void launch(const call& caller, const Kernel& kernel, std::size_t block_count) {
+  void* arguments[] = {const_cast<Kernel*>(&kernel)};
+  // A count past the grid's limit stays past it, so that CUDA refuses the launch.
+  const dim3 grid(block_count > UINT32_MAX ? UINT32_MAX : static_cast<unsigned>(block_count));
+  check(cudaLaunchKernel(reinterpret_cast<const void*>(&run_kernel<Kernel>), grid,
+                         dim3(Kernel::lanes), arguments, 0, caller.stream),
+        caller.operation, "cudaLaunchKernel");
+}
+
+}  // namespace detail
+LANEWISE_END_NAMESPACE

@@ -1,0 +1,186 @@
+// The block primitives on the CPU. See block.hpp, and cuda_block.hpp for what each one does.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <lanewise/detail/backend/call.hpp>
+#include <lanewise/detail/backend/word.hpp>
+#include <lanewise/detail/tuning.hpp>
+#include <utility>
+#include <vector>
+
+LANEWISE_BEGIN_NAMESPACE
+namespace detail {
+
+// For tests: take the liberties that a GPU may take. Blocks and lanes run in a scrambled order,
+// shared memory starts as rubbish, and a fetched word arrives only at the barrier.
+#if defined(LANEWISE_SCRAMBLE_SCHEDULE)
+inline constexpr bool scrambled = true;
+#else
+inline constexpr bool scrambled = false;
+#endif
+
+/// Which of `count` pieces of work comes at `turn`.
+template <class Index>
+constexpr Index scheduled(Index turn, Index count) {
+  if constexpr (scrambled) {
+    constexpr std::uint64_t prime = 2654435761;  // Larger than any count, so this is a permutation.
+    return static_cast<Index>((static_cast<std::uint64_t>(turn) + 1) * prime %
+                              static_cast<std::uint64_t>(count));
+  } else {
+    return turn;
+  }
+}
+
+template <class T, int Lanes>
+class per_lane {
+ public:
+  T& operator[](int own_lane) { return slots_[own_lane].value; }
+
+ private:
+  uninitialized<T> slots_[Lanes];
+};
+
+template <int Lanes>
+class block {
+ public:
+  using fetch_list = std::vector<std::pair<std::byte*, const std::byte*>>;
+
+  block(unsigned index, unsigned count, fetch_list& late_fetches)
+      : index_(index), count_(count), late_fetches_(&late_fetches) {}
+
+  [[nodiscard]] unsigned index() const { return index_; }
+  [[nodiscard]] unsigned count() const { return count_; }
+
+  template <class Body>
+  LANEWISE_DEVICE void for_each(int count, Body body) const {
+    for (int turn = 0; turn < count; ++turn) {
+      body(scheduled(turn, count));
+    }
+  }
+
+  template <class Body>
+  LANEWISE_DEVICE void each_lane(int count, Body body) const {
+    for_each(count < Lanes ? count : Lanes, body);
+  }
+
+  template <class Body>
+  void once(Body body) const {
+    body();
+  }
+
+  void fetch_word(std::byte* shared, const std::byte* global) const {
+    if constexpr (scrambled) {
+      late_fetches_->emplace_back(shared, global);
+    } else {
+      std::memcpy(shared, global, word_bytes);
+    }
+  }
+
+  void barrier() const {
+    if constexpr (scrambled) {
+      for (const auto& [shared, global] : *late_fetches_) {
+        store(shared, load<word>(global));
+      }
+      late_fetches_->clear();
+    }
+  }
+
+  template <class T>
+  [[nodiscard]] static T load(const std::byte* address) {
+    return from_bytes<T>(aligned_for<T>(address));
+  }
+
+  template <class T>
+  static void store(std::byte* address, const T& value) {
+    std::memcpy(aligned_for<T>(address), &value, sizeof(T));
+  }
+
+  [[nodiscard]] static word load_shifted(const std::byte* address, int shift) {
+    if constexpr (scrambled) {  // Lets the sanitizer see all that the GPU reads.
+      const word pair[2] = {load<word>(address - shift), load<word>(address - shift + word_bytes)};
+      return from_bytes<word>(reinterpret_cast<const std::byte*>(pair) + shift);
+    } else {
+      return from_bytes<word>(address);
+    }
+  }
+
+  template <class T, class Op>
+  void combine(per_lane<T, Lanes>& values, int count, Op op) const {
+    for (int distance = 1; distance < count; distance *= 2) {
+      for (int lane = 0; lane + distance < count; lane += 2 * distance) {
+        values[lane] = op(values[lane], values[lane + distance]);
+      }
+    }
+  }
+
+  // NOLINTNEXTLINE(readability-non-const-parameter): the built-in writes through it.
+  [[nodiscard]] bool arrives_last(unsigned* arrivals) const {
+    const bool last = __atomic_add_fetch(arrivals, 1, __ATOMIC_ACQ_REL) == count_;
+    if (last) {
+      *arrivals = 0;
+    }
+    return last;
+  }
+
+ private:
+  /// Under test, an access that would fault on the GPU faults here too.
+  template <class T, class Byte>
+  static Byte* aligned_for(Byte* address) {
+    if (scrambled && phase(address, alignof(T)) != 0) {
+      __builtin_trap();
+    }
+    return address;
+  }
+
+  unsigned index_;
+  unsigned count_;
+  fetch_list* late_fetches_;
+};
+
+inline std::uint32_t multiply_high(std::uint32_t a, std::uint32_t b) {
+  return static_cast<std::uint32_t>(std::uint64_t{a} * b >> 32);
+}
+
+inline float half_to_float(std::uint16_t bits) {
+  const std::uint32_t magnitude = bits & 0x7fffU;
+  std::uint32_t widened = (magnitude << 13) + (magnitude >= 0x7c00U ? 0x70000000U : 0x38000000U);
+  if (magnitude < 0x400U) {  // Subnormal as a half, but not as a float.
+    const float value = static_cast<float>(magnitude) * 0x1p-24F;
+    widened = from_bytes<std::uint32_t>(&value);
+  }
+  widened |= (bits & 0x8000U) << 16;
+  return from_bytes<float>(&widened);
+}
+
+template <class Kernel>
+void run_block(Kernel kernel, std::size_t index, std::size_t count) {
+  using block_type = block<Kernel::lanes>;
+  typename Kernel::shared_storage shared;
+  typename block_type::fetch_list late_fetches;
+  if constexpr (scrambled) {
+    std::memset(&shared, 0xcd, sizeof shared);
+  }
+  kernel(block_type(static_cast<unsigned>(index), static_cast<unsigned>(count), late_fetches),
+         shared);
+}
+
+template <class Kernel>
+void launch(const call& /*caller*/, const Kernel& kernel, std::size_t block_count) {
+#if defined(_OPENMP)
+  if (block_count >= tuning::host_parallel_blocks) {
+#pragma omp parallel for schedule(static)
+    for (std::size_t turn = 0; turn < block_count; ++turn) {
+      run_block(kernel, scheduled(turn, block_count), block_count);
+    }
+    return;
+  }
+#endif
+  for (std::size_t turn = 0; turn < block_count; ++turn) {
+    run_block(kernel, scheduled(turn, block_count), block_count);
+  }
+}
+
+}  // namespace detail
+LANEWISE_END_NAMESPACE

@@ -1,0 +1,47 @@
+// Raw storage, as kernels hold it in registers.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <lanewise/detail/backend/config.hpp>
+
+LANEWISE_BEGIN_NAMESPACE
+namespace detail {
+
+/// The widest access that a lane makes.
+inline constexpr int word_bytes = 16;
+
+struct alignas(word_bytes) word {
+  std::uint32_t quarters[4];
+};
+
+/// Room for a `T` that need not have a default constructor.
+template <class T>
+union uninitialized {
+  // NOLINTNEXTLINE(modernize-use-equals-default): that would be deleted for such a T.
+  LANEWISE_HOST_DEVICE uninitialized() {}
+  T value;
+};
+
+/// The `T` whose bytes lie at `bytes`, at any alignment.
+template <class T>
+LANEWISE_HOST_DEVICE T from_bytes(const void* bytes) {
+  uninitialized<T> result;
+  memcpy(static_cast<void*>(&result), bytes, sizeof(T));
+  return result.value;
+}
+
+/// How far `pointer` lies past a multiple of `boundary`, a power of two.
+LANEWISE_HOST_DEVICE inline int phase(const void* pointer, int boundary) {
+  return static_cast<int>(reinterpret_cast<std::uintptr_t>(pointer) &
+                          static_cast<std::uintptr_t>(boundary - 1));
+}
+
+/// How far the next multiple of `boundary`, a power of two, lies from `pointer`.
+LANEWISE_HOST_DEVICE inline int distance_to(const void* pointer, int boundary) {
+  return -phase(pointer, boundary) & (boundary - 1);
+}
+
+}  // namespace detail
+LANEWISE_END_NAMESPACE

@@ -1,0 +1,176 @@
+// The members that `device_array` and `soa` share, whatever the number of columns.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <lanewise/detail/access.hpp>
+#include <lanewise/detail/buffer.hpp>
+#include <lanewise/detail/element.hpp>
+#include <lanewise/detail/typed_operations.hpp>
+#include <lanewise/no_init.hpp>
+#include <type_traits>
+#include <utility>
+
+LANEWISE_BEGIN_NAMESPACE
+namespace detail {
+
+/// A call that throws leaves the container as it was. One that needs more capacity may throw
+/// `std::length_error` or `out_of_memory`, invalidates views, and cannot be captured in a graph.
+template <template <class...> class View, template <class...> class Owner, class... Ts>
+class owner_base {
+  static_assert((is_element<Ts> && ...), "lanewise: elements must be trivially copyable.");
+  static_assert(!(std::is_const_v<Ts> || ...),
+                "lanewise: a container's element type cannot be const; make the container const.");
+
+ public:
+  [[nodiscard]] std::size_t size() const noexcept { return buffers_[0].elements().size; }
+  [[nodiscard]] bool empty() const noexcept { return size() == 0; }
+  [[nodiscard]] stream_ref stream() const noexcept { return buffers_[0].elements().home.stream; }
+
+  /// The size that it can take without allocating.
+  [[nodiscard]] std::size_t capacity() const noexcept {
+    std::size_t least = buffers_[0].capacity();
+    for (const buffer& column : buffers_) {
+      least = column.capacity() < least ? column.capacity() : least;
+    }
+    return least;
+  }
+
+  /// Keeps the old elements and value-initialises the new ones. Capacity grows geometrically.
+  void resize(std::size_t size) { resize_and_fill("resize", size, Ts()...); }
+
+  /// The same, but leaves the new elements unspecified.
+  void resize(std::size_t size, no_init_t /*tag*/) { detail::resize("resize", buffers_, size); }
+
+  void reserve(std::size_t capacity) { detail::reserve(buffers_, capacity); }
+
+  /// The only call that lowers the capacity.
+  void shrink_to_fit() { detail::shrink_to_fit(buffers_); }
+
+  void clear() noexcept {
+    for (buffer& column : buffers_) {
+      column.set_size(0);
+    }
+  }
+
+  /// Moves to `stream`, whose later work follows the work done so far. Invalidates views.
+  void set_stream(stream_ref stream) { detail::set_stream(buffers_, stream); }
+
+  /// Exchanges elements, streams and resources in constant time.
+  void swap(Owner<Ts...>& other) noexcept { buffers_.swap(other.buffers_); }
+  friend void swap(Owner<Ts...>& a, Owner<Ts...>& b) noexcept { a.swap(b); }
+
+  /// A copy, with the same stream and resource.
+  [[nodiscard]] Owner<Ts...> clone() const {
+    Owner<Ts...> result = empty_like();
+    detail::copy("clone", result.targets(), ranges());
+    return result;
+  }
+
+  /// A reversed copy, with the same stream and resource.
+  [[nodiscard]] Owner<Ts...> reverse() const {
+    Owner<Ts...> result = empty_like();
+    detail::reverse("reverse", result.targets(), ranges());
+    return result;
+  }
+
+  // As on a view, except that a container takes the size that the result needs.
+  void synchronize() const { view().synchronize(); }
+  void fill(const Ts&... values) { view().fill(values...); }
+  void reverse_in_place() { view().reverse_in_place(); }
+
+  template <class Source>
+  void copy_from(const Source& source) {
+    detail::copy("copy_from", targets(), source_ranges<Owner<Ts...>>(source));
+  }
+
+  template <class Source>
+  void reverse_from(const Source& source) {
+    detail::reverse("reverse_from", targets(), source_ranges<Owner<Ts...>>(source));
+  }
+
+  template <class... Sources>
+  void interleave_from(const Sources&... sources) {
+    interleave_into(static_cast<Owner<Ts...>&>(*this), sources...);
+  }
+
+  // Views and iterators. A temporary gives none, since they would outlive it.
+  [[nodiscard]] View<Ts...> view() & { return access::make<View<Ts...>>(ranges()); }
+  [[nodiscard]] View<const Ts...> view() const& {
+    return access::make<View<const Ts...>>(ranges());
+  }
+  void view() const&& = delete;
+
+  [[nodiscard]] View<Ts...> subspan(std::size_t offset, std::size_t count) & {
+    return view().subspan(offset, count);
+  }
+  [[nodiscard]] View<const Ts...> subspan(std::size_t offset, std::size_t count) const& {
+    return view().subspan(offset, count);
+  }
+  void subspan(std::size_t offset, std::size_t count) const&& = delete;
+
+  [[nodiscard]] auto begin() & { return view().begin(); }
+  [[nodiscard]] auto begin() const& { return view().begin(); }
+  [[nodiscard]] auto end() & { return view().end(); }
+  [[nodiscard]] auto end() const& { return view().end(); }
+  [[nodiscard]] auto rbegin() & { return view().rbegin(); }
+  [[nodiscard]] auto rbegin() const& { return view().rbegin(); }
+  [[nodiscard]] auto rend() & { return view().rend(); }
+  [[nodiscard]] auto rend() const& { return view().rend(); }
+  [[nodiscard]] auto cbegin() const& { return begin(); }
+  [[nodiscard]] auto cend() const& { return end(); }
+  [[nodiscard]] auto crbegin() const& { return rbegin(); }
+  [[nodiscard]] auto crend() const& { return rend(); }
+  void begin() const&& = delete;
+  void end() const&& = delete;
+  void rbegin() const&& = delete;
+  void rend() const&& = delete;
+  void cbegin() const&& = delete;
+  void cend() const&& = delete;
+  void crbegin() const&& = delete;
+  void crend() const&& = delete;
+
+ private:
+  friend Owner<Ts...>;
+  friend access;
+
+  owner_base(queue home, memory_resource* resource) noexcept
+      : buffers_{buffer(sizeof(Ts), alignof(Ts), home, resource)...} {}
+
+  [[nodiscard]] std::array<range, sizeof...(Ts)> ranges() const noexcept {
+    std::array<range, sizeof...(Ts)> columns{};
+    for (std::size_t i = 0; i < columns.size(); ++i) {
+      columns[i] = buffers_[i].elements();
+    }
+    return columns;
+  }
+
+  [[nodiscard]] std::array<target, sizeof...(Ts)> targets() noexcept {
+    std::array<target, sizeof...(Ts)> columns{};
+    for (std::size_t i = 0; i < columns.size(); ++i) {
+      columns[i] = {buffers_[i].elements(), &buffers_[i]};
+    }
+    return columns;
+  }
+
+  [[nodiscard]] Owner<Ts...> empty_like() const noexcept {
+    Owner<Ts...> result;
+    for (std::size_t i = 0; i < buffers_.size(); ++i) {
+      result.buffers_[i] = buffers_[i].empty_like();
+    }
+    return result;
+  }
+
+  void resize_and_fill(const char* operation, std::size_t new_size, const Ts&... values) {
+    const std::size_t old_size = size();
+    detail::resize(operation, buffers_, new_size);
+    if (new_size > old_size) {
+      fill_with(operation, subspan(old_size, new_size - old_size), values...);
+    }
+  }
+
+  std::array<buffer, sizeof...(Ts)> buffers_;
+};
+
+}  // namespace detail
+LANEWISE_END_NAMESPACE

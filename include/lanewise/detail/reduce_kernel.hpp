@@ -1,0 +1,176 @@
+// The reduction: one launch, whose order of operations depends on the length and the types alone.
+//
+// A tile is a few rows of words, and a lane takes one word of each row, so a warp loads 512
+// neighbouring bytes at a time. Words are counted from the first element and not from an aligned
+// address, which would make the result depend on the offset. An unaligned lane loads the two
+// aligned words around its own and shifts them. A block folds every `count()`-th tile, and the
+// block that finishes last folds the blocks' totals.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <lanewise/detail/backend/block.hpp>
+#include <lanewise/detail/element.hpp>
+#include <lanewise/detail/reduce_job.hpp>
+#include <lanewise/detail/tuning.hpp>
+#include <new>
+
+LANEWISE_BEGIN_NAMESPACE
+namespace detail {
+
+/// Writes a reduction's result as it is.
+struct store_unchanged {
+  template <class Total>
+  LANEWISE_DEVICE void operator()(void* result, const Total& total) const {
+    *static_cast<Total*>(result) = total;
+  }
+};
+
+/// `Share` holds a lane's part of one tile. It may be narrower than `Total` where that is exact.
+template <class Element, class Total, class Op, class Share = Total, class Store = store_unchanged>
+struct reduce_kernel {
+  static constexpr int lanes = tuning::reduce_lanes;
+  static constexpr int rows = tuning::reduce_loads_per_lane;
+  static constexpr bool packs_words = word_bytes % sizeof(Element) == 0;
+  static constexpr int group_size =
+      packs_words ? static_cast<int>(word_bytes / sizeof(Element)) : 1;
+  static constexpr int row_size = lanes * group_size;
+  static constexpr int tile_size = rows * row_size;
+
+  using block_type = block<lanes>;
+  using lane_totals = per_lane<Total, lanes>;
+  struct shared_storage {};
+
+  reduce_job job;
+  Total init;
+  Op op;
+  Store store;
+
+  void run(const call& caller) const {
+    const std::size_t tile_count = (job.size + tile_size - 1) / tile_size;
+    launch(
+        caller, *this,
+        std::min({tile_count, tuning::reduce_max_blocks, scratch_partial_bytes / sizeof(Total)}));
+  }
+
+  LANEWISE_DEVICE void operator()(block_type block, shared_storage& /*unused*/) const {
+    const auto fold_totals = [this](const Total& a, const Total& b) { return fold(a, b); };
+    lane_totals totals;
+    block.combine(totals, fold_tiles(block, totals), fold_totals);
+
+    if (block.count() > 1) {
+      block.once([&] { static_cast<Total*>(job.partials)[block.index()] = totals[0]; });
+      if (!block.arrives_last(job.arrivals)) {
+        return;
+      }
+      block.combine(totals, fold_partials(block, totals), fold_totals);
+    }
+    block.once([&] { store(job.result, fold(init, totals[0])); });
+  }
+
+ private:
+  template <class T>
+  [[nodiscard]] LANEWISE_DEVICE T fold(const T& a, const T& b) const {
+    Op callable = op;  // A user's call operator need not be const.
+    return static_cast<T>(callable(a, b));
+  }
+
+  /// Folds the block's tiles. No identity is needed: a lane starts from its first element.
+  /// Returns how many lanes got one.
+  LANEWISE_DEVICE int fold_tiles(const block_type& block, lane_totals& totals) const {
+    const std::size_t start = std::size_t{block.index()} * tile_size;
+    const std::size_t stride = std::size_t{block.count()} * tile_size;
+    const int shift = phase(job.data, word_bytes);
+
+    for (std::size_t first = start; first < job.size; first += stride) {
+      const Element* const tile = static_cast<const Element*>(job.data) + first;
+      const std::size_t left = job.size - first;
+      const auto add = [&](int lane, const Share& share) {
+        const auto total = convert<Total>(share);
+        totals[lane] = first == start ? total : fold(totals[lane], total);
+      };
+
+      if (left >= tile_size && (shift == 0 || !packs_words)) {
+        block.each_lane(lanes, [&](int lane) { add(lane, fold_whole<false>(tile, lane, 0)); });
+      } else if (first > 0 &&
+                 left >= tile_size + group_size) {  // Both neighbouring words are ours.
+        block.each_lane(lanes, [&](int lane) { add(lane, fold_whole<true>(tile, lane, shift)); });
+      } else {
+        const int size = size_of_tile(left);
+        block.each_lane(lanes_for(size), [&](int lane) { add(lane, fold_edge(tile, lane, size)); });
+      }
+    }
+    return lanes_for(size_of_tile(job.size - start));
+  }
+
+  /// A lane's share of a whole tile. All loads are under way before the first is used.
+  template <bool Shifted>
+  LANEWISE_DEVICE Share fold_whole(const Element* tile, int lane, int shift) const {
+    uninitialized<Element> elements[rows][group_size];
+    LANEWISE_UNROLL
+    for (int row = 0; row < rows; ++row) {
+      const Element* const group = tile + row * row_size + lane * group_size;
+      if constexpr (packs_words) {
+        const auto* const address = reinterpret_cast<const std::byte*>(group);
+        const word loaded = Shifted ? block_type::load_shifted(address, shift)
+                                    : block_type::template load<word>(address);
+        memcpy(static_cast<void*>(elements[row]), &loaded, word_bytes);
+      } else {
+        new (&elements[row][0].value) Element(*group);
+      }
+    }
+
+    auto share = convert<Share>(elements[0][0].value);
+    LANEWISE_UNROLL
+    for (int row = 0; row < rows; ++row) {
+      LANEWISE_UNROLL
+      for (int i = 0; i < group_size; ++i) {
+        if (row + i > 0) {
+          share = fold(share, convert<Share>(elements[row][i].value));
+        }
+      }
+    }
+    return share;
+  }
+
+  /// The same share in the same order, an element at a time, of a tile of `size` elements.
+  LANEWISE_DEVICE Share fold_edge(const Element* tile, int lane, int size) const {
+    const auto at = [&](int i) {
+      return convert<Share>(
+          block_type::template load<Element>(reinterpret_cast<const std::byte*>(tile + i)));
+    };
+    const auto next = [](int i) {
+      return (i + 1) % group_size != 0 ? i + 1 : i + 1 - group_size + row_size;
+    };
+    Share share = at(lane * group_size);
+    for (int i = next(lane * group_size); i < size; i = next(i)) {
+      share = fold(share, at(i));
+    }
+    return share;
+  }
+
+  /// Deals the blocks' totals out to the lanes, and returns how many lanes got one.
+  LANEWISE_DEVICE int fold_partials(const block_type& block, lane_totals& totals) const {
+    const auto* const partials = static_cast<const Total*>(job.partials);
+    const int count = static_cast<int>(block.count());
+    const int busy_lanes = count < lanes ? count : lanes;
+    block.each_lane(busy_lanes, [&](int lane) {
+      totals[lane] = partials[lane];
+      for (int i = lane + lanes; i < count; i += lanes) {
+        totals[lane] = fold(totals[lane], partials[i]);
+      }
+    });
+    return busy_lanes;
+  }
+
+  static LANEWISE_DEVICE int size_of_tile(std::size_t left) {
+    return left < tile_size ? static_cast<int>(left) : tile_size;
+  }
+
+  static LANEWISE_DEVICE int lanes_for(int size) {
+    return size < row_size ? (size + group_size - 1) / group_size : lanes;
+  }
+};
+
+}  // namespace detail
+LANEWISE_END_NAMESPACE

@@ -1,0 +1,52 @@
+// Every tuned constant, with its reason. Ratios are from an H100 on arrays of 1 GiB.
+#pragma once
+
+#include <cstddef>
+#include <lanewise/detail/backend/config.hpp>
+
+LANEWISE_BEGIN_NAMESPACE
+namespace detail::tuning {
+
+// Moving data. A block moves one tile: a persistent grid is slower than letting the hardware deal
+// out the tiles.
+
+/// 128 lanes lose up to 1% of copy speed.
+inline constexpr int move_lanes = 256;
+
+/// Half of this loses 5% on odd element sizes, which take more arithmetic; twice loses 0.7%.
+inline constexpr int move_tile_bytes = 8192;
+
+/// A cache line. A warp's loads and stores start on one, so that none touches a line too many.
+inline constexpr int line_bytes = 128;
+
+/// Tiles end on a multiple of this in the target, so that no two blocks write to one sector.
+inline constexpr int tile_edge_bytes = 32;
+
+/// A lane gathers this many units for one store. More bytes a lane would put the lanes' reads of
+/// shared memory in the same banks: 16 single bytes lose 6%.
+inline constexpr int units_per_store = 4;
+
+/// `fill` loads nothing, so a block needs more to write to be worth starting.
+inline constexpr int fill_tile_bytes = 16384;
+
+/// The largest element that `fill` passes to a kernel whole, as an argument.
+inline constexpr int fill_pattern_bytes = 1024;
+
+// Reducing. These fix the order of the operations, so a change alters the bits of float sums.
+
+/// 256 lanes lose 0.4% against this when aligned, and 2% when not.
+inline constexpr int reduce_lanes = 512;
+
+/// Loads that a lane has in flight. Two lose 0.5%, and eight gain nothing.
+inline constexpr int reduce_loads_per_lane = 4;
+
+/// Enough to fill the largest cards a few times over, and few enough to fold in two loads a lane.
+inline constexpr std::size_t reduce_max_blocks = 1024;
+
+// The host back end.
+
+/// Below this many blocks, waking OpenMP's threads costs about as much as the work.
+inline constexpr std::size_t host_parallel_blocks = 16;
+
+}  // namespace detail::tuning
+LANEWISE_END_NAMESPACE

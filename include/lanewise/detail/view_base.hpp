@@ -1,0 +1,83 @@
+// The members that `device_span` and `soa_span` share, whatever the number of columns.
+#pragma once
+
+#include <thrust/iterator/reverse_iterator.h>
+
+#include <lanewise/detail/access.hpp>
+#include <lanewise/detail/operations.hpp>
+#include <lanewise/detail/typed_operations.hpp>
+#include <type_traits>
+
+LANEWISE_BEGIN_NAMESPACE
+namespace detail {
+
+/// A view is as const as a pointer: a const one still writes to its elements.
+///
+/// The members that write return at once, on the view's stream. They throw `std::invalid_argument`
+/// if the view is not of the result's size, or overlaps an input in a way that is not allowed.
+template <template <class...> class View, template <class...> class Owner, class... Ts>
+class view_base {
+ public:
+  [[nodiscard]] LANEWISE_HOST_DEVICE bool empty() const noexcept { return self().size() == 0; }
+
+  [[nodiscard]] stream_ref stream() const noexcept { return access::ranges(self())[0].home.stream; }
+
+  /// Waits for the work on the view's stream.
+  void synchronize() const { detail::synchronize(access::ranges(self())); }
+
+  // Thrust iterators. They carry no stream.
+  [[nodiscard]] auto cbegin() const { return View<const Ts...>(self()).begin(); }
+  [[nodiscard]] auto cend() const { return View<const Ts...>(self()).end(); }
+  [[nodiscard]] auto rbegin() const { return thrust::make_reverse_iterator(self().end()); }
+  [[nodiscard]] auto rend() const { return thrust::make_reverse_iterator(self().begin()); }
+  [[nodiscard]] auto crbegin() const { return thrust::make_reverse_iterator(cend()); }
+  [[nodiscard]] auto crend() const { return thrust::make_reverse_iterator(cbegin()); }
+
+  /// Sets every element to the bits of its column's value.
+  void fill(const Ts&... values) const { fill_with("fill", self(), values...); }
+
+  /// Copies the bits of `source`, a container or view, which may be the very same range.
+  template <class Source>
+  void copy_from(const Source& source) const {
+    detail::copy("copy_from", access::targets(self()), source_ranges<View<Ts...>>(source));
+  }
+
+  /// Returns a reversed copy, on this stream and from the default resource.
+  [[nodiscard]] Owner<std::remove_const_t<Ts>...> reverse() const {
+    const auto columns = access::ranges(self());
+    auto result = access::make<Owner<std::remove_const_t<Ts>...>>(columns[0].home, nullptr);
+    detail::reverse("reverse", access::targets(result), columns);
+    return result;
+  }
+
+  /// Reverses the elements with no scratch memory.
+  void reverse_in_place() const {
+    detail::reverse("reverse_in_place", access::targets(self()), access::ranges(self()));
+  }
+
+  /// Writes `source` backwards. It may be the very same range.
+  template <class Source>
+  void reverse_from(const Source& source) const {
+    detail::reverse("reverse_from", access::targets(self()), source_ranges<View<Ts...>>(source));
+  }
+
+  /// Takes the sources' elements in turn: `a0 b0 a1 b1 ...`.
+  ///
+  /// For an array the sources are arrays of one type, or one `soa`, and it holds their type or a
+  /// record with a member for each. For a `soa` they are `soa`s of its own type.
+  template <class... Sources>
+  void interleave_from(const Sources&... sources) const {
+    interleave_into(self(), sources...);
+  }
+
+ private:
+  friend View<Ts...>;
+  view_base() = default;
+
+  [[nodiscard]] LANEWISE_HOST_DEVICE const View<Ts...>& self() const noexcept {
+    return static_cast<const View<Ts...>&>(*this);
+  }
+};
+
+}  // namespace detail
+LANEWISE_END_NAMESPACE

@@ -1,0 +1,107 @@
+#pragma once
+
+#include <cstddef>
+#include <initializer_list>
+#include <lanewise/detail/array_reader.hpp>
+#include <lanewise/detail/owner_base.hpp>
+#include <lanewise/device_span.hpp>
+#include <lanewise/memory_resource.hpp>
+#include <lanewise/no_init.hpp>
+#include <type_traits>
+#include <vector>
+
+LANEWISE_BEGIN_NAMESPACE
+namespace detail {
+
+/// Keeps a stream or a resource from being taken for a value, which both would be by `bool`.
+template <class Value, class T>
+constexpr bool is_fill_value =
+    std::is_convertible_v<const Value&, T> && !std::is_convertible_v<const Value&, stream_ref> &&
+    (std::is_null_pointer_v<Value> || !std::is_convertible_v<const Value&, const memory_resource*>);
+
+}  // namespace detail
+
+/// Owns contiguous device memory. It moves and swaps in constant time, and `clone()` copies it.
+///
+/// `T` is any trivially copyable type. The array lives on the device that is current when it is
+/// made. Its stream and its resource, the default one if null, must outlive it.
+/// Its operations are in detail/owner_base.hpp and detail/array_reader.hpp.
+template <class T>
+class device_array : public detail::owner_base<device_span, device_array, T>,
+                     public detail::array_reader<device_array<T>, T> {
+  using base = detail::owner_base<device_span, device_array, T>;
+
+ public:
+  using value_type = T;
+  using size_type = std::size_t;
+  using iterator = thrust::device_ptr<T>;
+  using const_iterator = thrust::device_ptr<const T>;
+
+  /// Empty. It makes no CUDA call, and takes its device when it first allocates.
+  device_array() noexcept : base({}, nullptr) {}
+
+  explicit device_array(stream_ref stream, memory_resource* resource = nullptr)
+      : base(detail::queue_here(name, stream), resource) {}
+
+  /// `size` value-initialised elements.
+  explicit device_array(std::size_t size, stream_ref stream = {},
+                        memory_resource* resource = nullptr)
+      : device_array(stream, resource) {
+    this->resize_and_fill(name, size, T());
+  }
+
+  template <class Value = T, std::enable_if_t<detail::is_fill_value<Value, T>, int> = 0>
+  device_array(std::size_t size, const Value& value, stream_ref stream = {},
+               memory_resource* resource = nullptr)
+      : device_array(stream, resource) {
+    this->resize_and_fill(name, size, static_cast<T>(value));
+  }
+
+  /// `size` unspecified elements. Launches nothing.
+  device_array(std::size_t size, no_init_t /*tag*/, stream_ref stream = {},
+               memory_resource* resource = nullptr)
+      : device_array(stream, resource) {
+    detail::resize(name, this->buffers_, size);
+  }
+
+  /// A copy of `elements`. Waits.
+  explicit device_array(const std::vector<T>& elements, stream_ref stream = {},
+                        memory_resource* resource = nullptr)
+      : device_array(stream, resource) {
+    if constexpr (std::is_same_v<T, bool>) {  // std::vector<bool> holds bits.
+      const std::vector<unsigned char> bytes(elements.begin(), elements.end());
+      detail::copy_from_host(name, this->targets()[0], bytes.data(), bytes.size());
+    } else {
+      detail::copy_from_host(name, this->targets()[0], elements.data(), elements.size());
+    }
+  }
+
+  /// A copy of `elements`. Waits.
+  device_array(std::initializer_list<T> elements, stream_ref stream = {},
+               memory_resource* resource = nullptr)
+      : device_array(stream, resource) {
+    detail::copy_from_host(name, this->targets()[0], elements.begin(), elements.size());
+  }
+
+  /// The elements' address in device memory. It carries no stream.
+  [[nodiscard]] T* data() & noexcept { return this->view().data(); }
+  [[nodiscard]] const T* data() const& noexcept { return this->view().data(); }
+  void data() const&& = delete;
+
+  /// Takes `size` elements from `host`, which is free for reuse on return. Waits.
+  void copy_from_host(const T* host, std::size_t size) {
+    detail::copy_from_host("copy_from_host", this->targets()[0], host, size);
+  }
+
+  /// Writes one element. Waits. Throws `std::out_of_range`.
+  void set(std::size_t index, const T& value) { this->view().set(index, value); }
+
+ private:
+  friend detail::access;
+  static constexpr const char* name = "device_array";
+
+  device_array(detail::access /*key*/, detail::queue home, memory_resource* resource) noexcept
+      : base(home, resource) {}
+};
+
+LANEWISE_END_NAMESPACE

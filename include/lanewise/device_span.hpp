@@ -1,0 +1,143 @@
+#pragma once
+
+#include <thrust/device_ptr.h>
+
+#include <array>
+#include <cstddef>
+#include <cuda/std/span>
+#include <lanewise/detail/access.hpp>
+#include <lanewise/detail/array_reader.hpp>
+#include <lanewise/detail/element.hpp>
+#include <lanewise/detail/view_base.hpp>
+#include <lanewise/errors.hpp>
+#include <lanewise/stream_ref.hpp>
+#include <memory>
+#include <type_traits>
+#include <utility>
+
+LANEWISE_BEGIN_NAMESPACE
+namespace detail {
+
+/// Whether a view of `To` may look at elements of `From`: it may add const, and nothing else.
+template <class From, class To>
+constexpr bool is_viewable_as = is_any_of<To, From, const From>;
+
+/// The element type of a container from another library.
+template <class Container>
+using foreign_element = std::enable_if_t<
+    traits_of<Container>::kind == layout::none,
+    std::remove_pointer_t<decltype(thrust::raw_pointer_cast(std::declval<Container&>().data()))>>;
+
+}  // namespace detail
+
+/// A view of contiguous device memory, with the stream that its operations run on.
+///
+/// Pass it to a kernel by value: `[]`, `size`, `empty`, `data` and `subspan` work there.
+/// Its operations are in detail/view_base.hpp and detail/array_reader.hpp.
+template <class T>
+class device_span : public detail::view_base<device_span, device_array, T>,
+                    public detail::array_reader<device_span<T>, std::remove_const_t<T>> {
+  static_assert(detail::is_element<std::remove_const_t<T>>,
+                "lanewise: elements must be trivially copyable.");
+
+ public:
+  using element_type = T;
+  using value_type = std::remove_const_t<T>;
+  using size_type = std::size_t;
+  using iterator = thrust::device_ptr<T>;
+  using const_iterator = thrust::device_ptr<const T>;
+
+  device_span() = default;
+
+  /// Views your own memory. On the host, throws `std::invalid_argument` for a pointer that is null,
+  /// misaligned or out of the device's reach, and `std::length_error` for an impossible size.
+  LANEWISE_HOST_DEVICE device_span(T* data, std::size_t size, stream_ref stream = {})
+      : data_(data), size_(size), home_{stream} {
+    LANEWISE_ON_HOST(home_.device = detail::locate(data, size, sizeof(T), alignof(T));)
+  }
+
+  /// Views a `thrust::device_vector` or its like.
+  template <
+      class Container,
+      std::enable_if_t<detail::is_viewable_as<detail::foreign_element<Container>, T>, int> = 0>
+  explicit device_span(Container& container, stream_ref stream = {})
+      : device_span(thrust::raw_pointer_cast(container.data()), container.size(), stream) {}
+
+  template <class U, std::size_t Extent, std::enable_if_t<detail::is_viewable_as<U, T>, int> = 0>
+  LANEWISE_HOST_DEVICE device_span(cuda::std::span<U, Extent> span, stream_ref stream = {})
+      : device_span(span.data(), span.size(), stream) {}
+
+  template <class U, std::enable_if_t<std::is_same_v<const U, T> && !std::is_const_v<U>, int> = 0>
+  LANEWISE_HOST_DEVICE device_span(const device_span<U>& other) noexcept
+      : data_(other.data_), size_(other.size_), home_(other.home_) {}
+
+  // Views an array, on its stream. A const one gives const elements, and a temporary gives nothing.
+  device_span(std::conditional_t<std::is_const_v<T>, const device_array<value_type>,
+                                 device_array<value_type>>& array)
+      : device_span(array.view()) {}
+  device_span(const device_array<value_type>&&) = delete;
+
+  [[nodiscard]] LANEWISE_HOST_DEVICE T* data() const noexcept { return data_; }
+  [[nodiscard]] LANEWISE_HOST_DEVICE std::size_t size() const noexcept { return size_; }
+
+  /// For kernels. On the host, use `get` and `set`.
+  LANEWISE_HOST_DEVICE T& operator[](std::size_t index) const noexcept { return data_[index]; }
+
+  /// `count` elements from `offset`. On the host, throws `std::out_of_range`.
+  [[nodiscard]] LANEWISE_HOST_DEVICE device_span subspan(std::size_t offset,
+                                                         std::size_t count) const {
+    LANEWISE_ON_HOST(detail::require_subspan(offset, count, size_);)
+    device_span part = *this;
+    part.data_ += offset;
+    part.size_ = count;
+    return part;
+  }
+
+  [[nodiscard]] iterator begin() const noexcept { return iterator(data_); }
+  [[nodiscard]] iterator end() const noexcept { return iterator(data_ + size_); }
+
+  /// Copies `size` elements from `host`, which is free for reuse on return. Waits.
+  /// Throws `std::invalid_argument` unless `size` is the view's.
+  void copy_from_host(const value_type* host, std::size_t size) const {
+    detail::copy_from_host("copy_from_host", detail::access::targets(*this)[0], host, size);
+  }
+
+  /// Writes one element. Waits. Throws `std::out_of_range`.
+  void set(std::size_t index, const value_type& value) const {
+    detail::set_element(detail::access::targets(*this)[0], index, std::addressof(value));
+  }
+
+ private:
+  template <class>
+  friend class device_span;
+  friend detail::access;
+
+  device_span(detail::access /*key*/, const std::array<detail::range, 1>& columns) noexcept
+      : data_(reinterpret_cast<T*>(columns[0].data)),
+        size_(columns[0].size),
+        home_(columns[0].home) {}
+
+  [[nodiscard]] std::array<detail::range, 1> ranges() const noexcept {
+    auto* const bytes = reinterpret_cast<std::byte*>(const_cast<value_type*>(data_));
+    return {detail::range{bytes, size_, sizeof(T), home_}};
+  }
+
+  [[nodiscard]] std::array<detail::target, 1> targets() const noexcept {
+    return {detail::target{ranges()[0], nullptr}};
+  }
+
+  T* data_ = nullptr;
+  std::size_t size_ = 0;
+  detail::queue home_;
+};
+
+template <class T>
+device_span(device_array<T>&) -> device_span<T>;
+template <class T>
+device_span(const device_array<T>&) -> device_span<const T>;
+template <class Container>
+device_span(Container&, stream_ref = {}) -> device_span<detail::foreign_element<Container>>;
+template <class T, std::size_t Extent>
+device_span(cuda::std::span<T, Extent>, stream_ref = {}) -> device_span<T>;
+
+LANEWISE_END_NAMESPACE

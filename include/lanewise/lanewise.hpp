@@ -1,0 +1,13 @@
+// The containers, the views and all that goes with them. It needs no nvcc.
+#pragma once
+
+#include <lanewise/device_array.hpp>
+#include <lanewise/device_span.hpp>
+#include <lanewise/errors.hpp>
+#include <lanewise/memory_resource.hpp>
+#include <lanewise/no_init.hpp>
+#include <lanewise/operators.hpp>
+#include <lanewise/soa.hpp>
+#include <lanewise/soa_span.hpp>
+#include <lanewise/stream_ref.hpp>
+#include <lanewise/version.hpp>

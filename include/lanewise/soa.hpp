@@ -1,0 +1,100 @@
+#pragma once
+
+#include <cstddef>
+#include <lanewise/detail/owner_base.hpp>
+#include <lanewise/detail/table_reader.hpp>
+#include <lanewise/device_array.hpp>
+#include <lanewise/soa_span.hpp>
+
+LANEWISE_BEGIN_NAMESPACE
+
+/// A structure of arrays: owns one column for each type, all of one length and on one stream.
+///
+/// Streams, resources and devices are as for `device_array`.
+/// Its operations are in detail/owner_base.hpp and detail/table_reader.hpp.
+template <class... Ts>
+class soa : public detail::owner_base<soa_span, soa, Ts...>,
+            public detail::table_reader<soa<Ts...>, Ts...> {
+  using base = detail::owner_base<soa_span, soa, Ts...>;
+
+ public:
+  using size_type = std::size_t;
+  using iterator = typename soa_span<Ts...>::iterator;
+  using const_iterator = typename soa_span<Ts...>::const_iterator;
+
+  soa() noexcept : base({}, nullptr) {}
+
+  explicit soa(stream_ref stream, memory_resource* resource = nullptr)
+      : base(detail::queue_here(name, stream), resource) {}
+
+  /// `size` value-initialised rows.
+  explicit soa(std::size_t size, stream_ref stream = {}, memory_resource* resource = nullptr)
+      : soa(stream, resource) {
+    this->resize_and_fill(name, size, Ts()...);
+  }
+
+  /// `size` unspecified rows. Launches nothing.
+  soa(std::size_t size, no_init_t /*tag*/, stream_ref stream = {},
+      memory_resource* resource = nullptr)
+      : soa(stream, resource) {
+    detail::resize(name, this->buffers_, size);
+  }
+
+  /// Adopts the arrays, on the first one's stream; each keeps its resource.
+  /// Throws `std::invalid_argument` if the lengths differ, and then takes nothing from them.
+  explicit soa(device_array<Ts>&&... columns) : soa() {
+    detail::adopt(this->buffers_, detail::concatenate(detail::access::targets(columns)...));
+  }
+
+  // As on a `soa_span`. A temporary gives no views, since they would outlive it.
+  template <std::size_t I>
+  [[nodiscard]] auto column() & {
+    return this->view().template column<I>();
+  }
+  template <std::size_t I>
+  [[nodiscard]] auto column() const& {
+    return this->view().template column<I>();
+  }
+  template <std::size_t I>
+  void column() const&& = delete;
+
+  template <std::size_t... Is>
+  [[nodiscard]] auto columns() & {
+    return this->view().template columns<Is...>();
+  }
+  template <std::size_t... Is>
+  [[nodiscard]] auto columns() const& {
+    return this->view().template columns<Is...>();
+  }
+  template <std::size_t... Is>
+  void columns() const&& = delete;
+
+  [[nodiscard]] auto first() & { return this->view().first(); }
+  [[nodiscard]] auto first() const& { return this->view().first(); }
+  [[nodiscard]] auto second() & { return this->view().second(); }
+  [[nodiscard]] auto second() const& { return this->view().second(); }
+  [[nodiscard]] auto data() & { return this->view().data(); }
+  [[nodiscard]] auto data() const& { return this->view().data(); }
+  void first() const&& = delete;
+  void second() const&& = delete;
+  void data() const&& = delete;
+
+  /// The inverse of `device_array::interleave_from`. Takes the size that the result needs.
+  template <class Source>
+  void deinterleave_from(const Source& source) {
+    detail::deinterleave_array("deinterleave_from", source, *this);
+  }
+
+ private:
+  friend detail::access;
+  static constexpr const char* name = "soa";
+
+  soa(detail::access /*key*/, detail::queue home, memory_resource* resource) noexcept
+      : base(home, resource) {}
+};
+
+/// Two columns, `first()` and `second()`.
+template <class T, class U = T>
+using soa_pair = soa<T, U>;
+
+LANEWISE_END_NAMESPACE

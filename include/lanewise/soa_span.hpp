@@ -1,0 +1,135 @@
+#pragma once
+
+#include <thrust/iterator/zip_iterator.h>
+#include <thrust/tuple.h>
+
+#include <array>
+#include <cstddef>
+#include <cuda/std/tuple>
+#include <lanewise/detail/access.hpp>
+#include <lanewise/detail/table_reader.hpp>
+#include <lanewise/detail/view_base.hpp>
+#include <lanewise/device_span.hpp>
+#include <type_traits>
+#include <utility>
+
+LANEWISE_BEGIN_NAMESPACE
+
+/// A view of several columns of one length. Operations run on the first column's stream.
+///
+/// Pass it to a kernel by value: `size`, `empty` and the single columns work there.
+/// Its operations are in detail/view_base.hpp and detail/table_reader.hpp.
+template <class... Ts>
+class soa_span : public detail::view_base<soa_span, soa, Ts...>,
+                 public detail::table_reader<soa_span<Ts...>, std::remove_const_t<Ts>...> {
+  static_assert(sizeof...(Ts) > 0, "lanewise: a soa_span needs at least one column.");
+
+  using every_column = std::index_sequence_for<Ts...>;
+  using owner = soa<std::remove_const_t<Ts>...>;
+
+ public:
+  using size_type = std::size_t;
+  using iterator = thrust::zip_iterator<thrust::tuple<thrust::device_ptr<Ts>...>>;
+  using const_iterator = thrust::zip_iterator<thrust::tuple<thrust::device_ptr<const Ts>...>>;
+
+  soa_span() = default;
+
+  /// Throws `std::invalid_argument` if the lengths differ.
+  soa_span(device_span<Ts>... columns) : columns_(columns...) {
+    detail::require_equal_sizes("soa_span", ranges());
+  }
+
+  template <class... Us, std::enable_if_t<(detail::is_viewable_as<Us, Ts> && ...), int> = 0>
+  soa_span(const soa_span<Us...>& other) noexcept
+      : soa_span(detail::access{}, detail::access::ranges(other)) {}
+
+  // Views a `soa`. A const one gives const elements, and a temporary gives nothing.
+  soa_span(std::conditional_t<(std::is_const_v<Ts> && ...), const owner, owner>& table)
+      : soa_span(table.view()) {}
+  soa_span(const owner&&) = delete;
+
+  [[nodiscard]] LANEWISE_HOST_DEVICE std::size_t size() const noexcept {
+    return column<0>().size();
+  }
+
+  template <std::size_t I>
+  [[nodiscard]] LANEWISE_HOST_DEVICE auto column() const noexcept {
+    return cuda::std::get<I>(columns_);
+  }
+
+  /// A view of the chosen columns, in that order.
+  template <std::size_t... Is>
+  [[nodiscard]] auto columns() const {
+    return soa_span<typename decltype(column<Is>())::element_type...>(column<Is>()...);
+  }
+
+  // The columns of a pair.
+  [[nodiscard]] LANEWISE_HOST_DEVICE auto first() const noexcept { return pair_column<0>(); }
+  [[nodiscard]] LANEWISE_HOST_DEVICE auto second() const noexcept { return pair_column<1>(); }
+
+  /// Each column's address in device memory, as a `std::tuple`.
+  [[nodiscard]] std::tuple<Ts*...> data() const noexcept {
+    return build<std::tuple<Ts*...>>([](auto column) { return column.data(); }, every_column{});
+  }
+
+  /// `count` rows from `offset`. Throws `std::out_of_range`.
+  [[nodiscard]] soa_span subspan(std::size_t offset, std::size_t count) const {
+    return build<soa_span>([&](auto column) { return column.subspan(offset, count); },
+                           every_column{});
+  }
+
+  [[nodiscard]] iterator begin() const {
+    return iterator(build<thrust::tuple<thrust::device_ptr<Ts>...>>(
+        [](auto column) { return column.begin(); }, every_column{}));
+  }
+  [[nodiscard]] iterator end() const { return begin() + static_cast<std::ptrdiff_t>(size()); }
+
+  /// The inverse of `device_array::interleave_from`. Throws `std::invalid_argument`.
+  template <class Source>
+  void deinterleave_from(const Source& source) const {
+    detail::deinterleave_array("deinterleave_from", source, *this);
+  }
+
+ private:
+  friend detail::access;
+  using range_array = std::array<detail::range, sizeof...(Ts)>;
+
+  soa_span(detail::access /*key*/, const range_array& columns) noexcept
+      : soa_span(columns, every_column{}) {}
+
+  template <std::size_t... Is>
+  soa_span(const range_array& columns, std::index_sequence<Is...> /*all*/) noexcept
+      : columns_(detail::access::make<device_span<Ts>>(std::array{columns[Is]})...) {}
+
+  /// A `Result` made from what `part` gives for each column.
+  template <class Result, class Part, std::size_t... Is>
+  [[nodiscard]] Result build(Part part, std::index_sequence<Is...> /*all*/) const {
+    return Result{part(column<Is>())...};
+  }
+
+  template <std::size_t I>
+  [[nodiscard]] LANEWISE_HOST_DEVICE auto pair_column() const noexcept {
+    static_assert(sizeof...(Ts) == 2,
+                  "lanewise: first() and second() are for two columns; use column<I>().");
+    return column<I>();
+  }
+
+  [[nodiscard]] range_array ranges() const noexcept {
+    return build<range_array>([](auto column) { return detail::access::ranges(column)[0]; },
+                              every_column{});
+  }
+
+  [[nodiscard]] auto targets() const noexcept {
+    return build<std::array<detail::target, sizeof...(Ts)>>(
+        [](auto column) { return detail::access::targets(column)[0]; }, every_column{});
+  }
+
+  cuda::std::tuple<device_span<Ts>...> columns_;
+};
+
+template <class... Ts>
+soa_span(soa<Ts...>&) -> soa_span<Ts...>;
+template <class... Ts>
+soa_span(const soa<Ts...>&) -> soa_span<const Ts...>;
+
+LANEWISE_END_NAMESPACE

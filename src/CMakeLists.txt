@@ -1,0 +1,54 @@
+add_library(lanewise)
+add_library(lanewise::lanewise ALIAS lanewise)
+
+lanewise_own_target(
+  lanewise
+  backend/${LANEWISE_BACKEND}/memory.cpp
+  backend/${LANEWISE_BACKEND}/runtime.cpp
+  backend/${LANEWISE_BACKEND}/scratch.cpp
+  buffer.cpp
+  checks.cpp
+  kernels/copy.cu
+  kernels/deinterleave.cu
+  kernels/fill.cu
+  kernels/interleave.cu
+  kernels/reduce_floats.cu
+  kernels/reduce_integers.cu
+  kernels/reverse.cu
+  memory_resource.cpp
+  movement.cpp
+  operation.cpp
+  reduce.cpp
+  transfer.cpp)
+
+target_include_directories(lanewise PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+                                    PRIVATE .)
+target_compile_features(lanewise PUBLIC cxx_std_17)
+set_target_properties(
+  lanewise
+  PROPERTIES POSITION_INDEPENDENT_CODE ON
+             VERSION ${PROJECT_VERSION}
+             SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+
+if(NOT BUILD_SHARED_LIBS)
+  # Two shared libraries that each hold a copy must not call into each other's kernels.
+  set_target_properties(lanewise PROPERTIES CXX_VISIBILITY_PRESET hidden
+                                            CUDA_VISIBILITY_PRESET hidden)
+endif()
+
+# Thrust and CUB lie in the same folder. CCCL::CCCL would choose a Thrust system of its own.
+target_link_libraries(lanewise PUBLIC libcudacxx::libcudacxx)
+
+if(LANEWISE_BACKEND STREQUAL "cuda")
+  # The same CUDA runtime as the target that links us: static, unless it asks for the shared one.
+  set(wants_shared "$<STREQUAL:$<UPPER_CASE:$<TARGET_PROPERTY:CUDA_RUNTIME_LIBRARY>>,SHARED>")
+  target_link_libraries(
+    lanewise PUBLIC "$<IF:${wants_shared},CUDA::cudart,CUDA::cudart_static>")
+elseif(LANEWISE_USES_OPENMP)
+  target_link_libraries(lanewise PUBLIC OpenMP::OpenMP_CXX)
+  target_compile_definitions(lanewise PUBLIC LANEWISE_BACKEND_HOST
+                                             THRUST_DEVICE_SYSTEM=THRUST_DEVICE_SYSTEM_OMP)
+else()
+  target_compile_definitions(lanewise PUBLIC LANEWISE_BACKEND_HOST
+                                             THRUST_DEVICE_SYSTEM=THRUST_DEVICE_SYSTEM_CPP)
+endif()

@@ -1,0 +1,30 @@
+// On the host there is one device, and every call has finished when it returns.
+#include "backend/runtime.hpp"
+
+#include <cstring>
+
+LANEWISE_BEGIN_NAMESPACE
+namespace detail {
+
+device_scope::device_scope(const char* /*operation*/, int /*device*/) : device_(0) {}
+
+device_scope::~device_scope() = default;
+
+std::optional<int> device_of(const char* /*operation*/, const void* /*pointer*/) {
+  return any_device;
+}
+
+bool is_capturing(const call& /*caller*/) { return false; }
+
+void require_no_capture(const call& /*caller*/, const char* /*reason*/) {}
+
+void order_streams(const char* /*operation*/, stream_ref /*earlier*/, stream_ref /*later*/) {}
+
+void wait(const call& /*caller*/) {}
+
+void transfer(const call& /*caller*/, void* destination, const void* source, std::size_t bytes) {
+  std::memmove(destination, source, bytes);
+}
+
+}  // namespace detail
+LANEWISE_END_NAMESPACE

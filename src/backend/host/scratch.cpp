@@ -1,0 +1,29 @@
+// On the host a reduction has finished when its lease ends, so nothing is kept.
+#include "backend/scratch.hpp"
+
+LANEWISE_BEGIN_NAMESPACE
+namespace detail {
+
+struct alignas(256) scratch_slot {
+  std::byte partials[scratch_partial_bytes];
+  std::byte results[scratch_result_bytes];
+  unsigned arrivals = 0;
+};
+
+scratch_lease::scratch_lease(const call& caller, int /*device*/)
+    : caller_(caller), slot_(new scratch_slot) {}
+
+scratch_lease::~scratch_lease() { delete slot_; }
+
+void* scratch_lease::partials() const noexcept { return slot_->partials; }
+
+unsigned* scratch_lease::arrivals() const noexcept { return &slot_->arrivals; }
+
+std::byte* scratch_lease::results() { return slot_->results; }
+
+void scratch_lease::wait() { state_ = state::finished; }
+
+void trim_scratch() {}
+
+}  // namespace detail
+LANEWISE_END_NAMESPACE

@@ -1,0 +1,47 @@
+// Devices, streams and transfers, as each back end provides them.
+#pragma once
+
+#include <cstddef>
+#include <lanewise/detail/backend/call.hpp>
+#include <optional>
+
+LANEWISE_BEGIN_NAMESPACE
+namespace detail {
+
+/// Makes a device current while it lives. It also lets this thread allocate and wait while some
+/// other stream is being captured, which CUDA forbids by default.
+class device_scope {
+ public:
+  device_scope(const char* operation, int device);
+  device_scope(const device_scope&) = delete;
+  device_scope& operator=(const device_scope&) = delete;
+  ~device_scope();  // NOLINT(performance-trivially-destructible): only on the host back end.
+
+  [[nodiscard]] int device() const noexcept { return device_; }
+
+ private:
+  int device_;
+  int device_before_ = any_device;
+  int capture_mode_before_ = 0;
+};
+
+/// The device that `pointer` is on, `any_device` if all reach it, or nothing if none does.
+std::optional<int> device_of(const char* operation, const void* pointer);
+
+bool is_capturing(const call& caller);
+
+/// Throws `cuda_error` during graph capture, and leaves the capture usable.
+/// `reason` says what the call has to do.
+void require_no_capture(const call& caller, const char* reason);
+
+/// Makes later work on `later` follow the work so far on `earlier`. Does nothing if one is being
+/// captured and the other is not part of the same capture.
+void order_streams(const char* operation, stream_ref earlier, stream_ref later);
+
+void wait(const call& caller);
+
+/// Copies between host and device memory in stream order, and waits.
+void transfer(const call& caller, void* destination, const void* source, std::size_t bytes);
+
+}  // namespace detail
+LANEWISE_END_NAMESPACE

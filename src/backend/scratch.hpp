@@ -1,0 +1,45 @@
+// The scratch memory of reductions, as each back end provides it.
+#pragma once
+
+#include <cstddef>
+#include <lanewise/detail/backend/call.hpp>
+
+LANEWISE_BEGIN_NAMESPACE
+namespace detail {
+
+struct scratch_slot;
+
+/// Scratch for launches on the call's stream, which no other stream uses until they have finished.
+/// During graph capture it goes on to belong to the graph.
+class scratch_lease {
+ public:
+  scratch_lease(const call& caller, int device);
+  scratch_lease(const scratch_lease&) = delete;
+  scratch_lease& operator=(const scratch_lease&) = delete;
+  ~scratch_lease();
+
+  /// `scratch_partial_bytes` of device memory.
+  [[nodiscard]] void* partials() const noexcept;
+
+  /// A counter in device memory. It is zero, and each launch must leave it so.
+  [[nodiscard]] unsigned* arrivals() const noexcept;
+
+  /// `scratch_result_bytes` that kernels can write and the host can read after `wait`.
+  [[nodiscard]] std::byte* results();
+
+  /// Waits for the stream.
+  void wait();
+
+ private:
+  enum class state : unsigned char { in_flight, finished, owned_by_graph };
+
+  call caller_;
+  scratch_slot* slot_ = nullptr;
+  state state_ = state::in_flight;
+};
+
+/// Frees the scratch that nothing is using.
+void trim_scratch();
+
+}  // namespace detail
+LANEWISE_END_NAMESPACE

@@ -1,0 +1,72 @@
+// Transfers between host and device memory, and plain waits.
+#include <lanewise/detail/operations.hpp>
+#include <stdexcept>
+
+#include "fail.hpp"
+#include "operation.hpp"
+
+LANEWISE_BEGIN_NAMESPACE
+namespace detail {
+namespace {
+
+void require_host_pointer(const char* operation, const void* host, std::size_t size) {
+  if (host == nullptr && size > 0) {
+    fail<std::invalid_argument>(operation, "a null host pointer for ", size, " elements");
+  }
+}
+
+range element_of(const char* operation, const range& column, std::size_t index) {
+  if (index >= column.size) {
+    fail<std::out_of_range>(operation, "index ", index, " is not below the size, ", column.size);
+  }
+  return {column.data + index * column.element_bytes, 1, column.element_bytes, column.home};
+}
+
+void wait_for(const queue& home) {
+  const call caller{"synchronize", home.stream};
+  const device_scope scope(caller.operation, home.device);
+  require_no_capture(caller, "wait");
+  wait(caller);
+}
+
+}  // namespace
+
+void synchronize(list<const range> columns) {
+  for (const range& column : columns) {
+    if (&column == columns.begin() || column.home.stream != columns[0].home.stream) {
+      wait_for(column.home);
+    }
+  }
+}
+
+void copy_to_host(const char* operation, void* host, const range& source) {
+  require_host_pointer(operation, host, source.size);
+  const operation_scope scope(operation, source.home.stream, {}, {&source, 1});
+  scope.require_can_wait();
+  if (source.size > 0) {
+    transfer(scope.caller(), host, source.data, source.bytes());
+  }
+}
+
+void copy_from_host(const char* operation, target destination, const void* host, std::size_t size) {
+  require_host_pointer(operation, host, size);
+  overwrite(operation, destination.home.stream, {&destination, 1}, size, {}, overlap::none,
+            [&](const operation_scope& scope) {
+              scope.require_can_wait();
+              transfer(scope.caller(), destination.data, host, destination.bytes());
+            });
+}
+
+void get_element(void* host, const range& source, std::size_t index) {
+  copy_to_host("get", host, element_of("get", source, index));
+}
+
+void set_element(const range& destination, std::size_t index, const void* host) {
+  copy_from_host("set", {element_of("set", destination, index), nullptr}, host, 1);
+}
+
+}  // namespace detail
+
+void stream_ref::synchronize() const { detail::wait_for({*this}); }
+
+LANEWISE_END_NAMESPACE
