@@ -55,6 +55,7 @@ std::string measure(benchmark::State& state, timer time, const trial& job) {
   std::vector<std::vector<double>> samples(all.size());
   while (state.KeepRunning()) {
     for (std::size_t i = 0; i < all.size(); ++i) {
+      all[i].prepare();
       samples[i].push_back(time(all[i].run));
     }
     state.SetIterationTime(samples[0].back());

@@ -20,6 +20,8 @@ struct contender {
   double goal = 0;
   /// A goal also counts as met if lanewise takes at most this much longer.
   double grace_seconds = 0;
+  /// Called before each timing.
+  std::function<void()> prepare = [] {};
 };
 
 struct trial {

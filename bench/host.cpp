@@ -18,7 +18,7 @@
 namespace bench {
 namespace {
 
-constexpr std::size_t array_bytes = gibibyte;
+constexpr std::size_t array_bytes = gibibyte / 4;  // Far more than any cache.
 constexpr double standard_goal = 1 / 1.5;
 
 template <class T>

@@ -17,6 +17,19 @@ float* pinned_float() {
   return address;
 }
 
+/// Thrust calls `cudaMalloc`, which is several times as fast while another small allocation keeps
+/// a page mapped. Programs meet both states, so both are timed.
+std::vector<contender> thrust_in_both_states(const std::function<void()>& run, const checker& check,
+                                             double goal) {
+  const auto other = std::make_shared<thrust::device_vector<char>>();
+  const auto free_all = [=] {
+    *other = thrust::device_vector<char>();
+    lanewise::trim_memory();
+  };
+  return {{"thrust", run, check, goal, 0, free_all},
+          {"thrust-warm", run, check, peer_goal, 0, [=] { other->resize(1); }}};
+}
+
 trial reduce_trial(std::size_t size) {
   const auto numbers = span_at<float>(arena(0), size);
   const auto total = std::make_shared<float>();
@@ -28,11 +41,11 @@ trial reduce_trial(std::size_t size) {
     require(cudaStreamSynchronize(nullptr));
     *total = *host;
   };
-  return {size * sizeof(float),
-          {"lanewise", [=] { *total = numbers.reduce(); }, check},
-          {{"thrust", [=] { *total = thrust::reduce(numbers.begin(), numbers.end()); }, check, 6},
-           {"cub", [=] { cub_to(total.get()); }, check, 1.5},
-           {"cub-pinned", [=] { cub_to(pinned_float()); }, check, 1.5}}};
+  std::vector<contender> others = thrust_in_both_states(
+      [=] { *total = thrust::reduce(numbers.begin(), numbers.end()); }, check, 6);
+  others.push_back({"cub", [=] { cub_to(total.get()); }, check, 1.5});
+  others.push_back({"cub-pinned", [=] { cub_to(pinned_float()); }, check, 1.5});
+  return {size * sizeof(float), {"lanewise", [=] { *total = numbers.reduce(); }, check}, others};
 }
 
 trial reverse_trial(std::size_t size) {
@@ -52,10 +65,11 @@ trial make_trial(std::size_t size) {
     run();
     return std::exchange(*made, 0) == size;
   };
-  return {0,
-          {"lanewise",
-           [=] { *made = lanewise::device_array<float>(size, lanewise::no_init).size(); }, check},
-          {{"thrust", [=] { *made = thrust::device_vector<float>(size).size(); }, check, 30}}};
+  return {
+      0,
+      {"lanewise", [=] { *made = lanewise::device_array<float>(size, lanewise::no_init).size(); },
+       check},
+      thrust_in_both_states([=] { *made = thrust::device_vector<float>(size).size(); }, check, 30)};
 }
 
 }  // namespace

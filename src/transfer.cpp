@@ -22,7 +22,7 @@ range element_of(const char* operation, const range& column, std::size_t index) 
   return {column.data + index * column.element_bytes, 1, column.element_bytes, column.home};
 }
 
-void wait_for(const queue& home) {
+void wait_on(const queue& home) {
   const call caller{"synchronize", home.stream};
   const device_scope scope(caller.operation, home.device);
   require_no_capture(caller, "wait");
@@ -34,7 +34,7 @@ void wait_for(const queue& home) {
 void synchronize(list<const range> columns) {
   for (const range& column : columns) {
     if (&column == columns.begin() || column.home.stream != columns[0].home.stream) {
-      wait_for(column.home);
+      wait_on(column.home);
     }
   }
 }
@@ -67,6 +67,6 @@ void set_element(const range& destination, std::size_t index, const void* host) 
 
 }  // namespace detail
 
-void stream_ref::synchronize() const { detail::wait_for({*this}); }
+void stream_ref::synchronize() const { detail::wait_on({*this}); }
 
 LANEWISE_END_NAMESPACE

@@ -24,11 +24,11 @@ class scratch_lease {
   /// A counter in device memory. It is zero, and each launch must leave it so.
   [[nodiscard]] unsigned* arrivals() const noexcept;
 
-  /// `scratch_result_bytes` that kernels can write and the host can read after `wait`.
+  /// `scratch_result_bytes` that kernels can write and the host can read.
   [[nodiscard]] std::byte* results();
 
-  /// Waits for the stream.
-  void wait();
+  /// Says that the launches are done with the scratch, so any stream may have it at once.
+  void mark_finished() noexcept { state_ = state::finished; }
 
  private:
   enum class state : unsigned char { in_flight, finished, owned_by_graph };

@@ -2,6 +2,7 @@
 // parallel.
 #pragma once
 
+#include <climits>
 #include <cstdint>
 #include <lanewise/detail/backend/block.hpp>
 #include <lanewise/detail/operator_traits.hpp>
@@ -39,6 +40,8 @@ template <class... Ops, class Use>
 void with_operator(operator_kind kind, Use use) {
   ((kind == kind_of<Ops> ? use(Ops{}) : void()), ...);
 }
+
+static_assert(reduce_kernel<std::uint16_t, int, plus>::tile_size <= INT_MAX / UINT16_MAX);
 
 /// A lane's share of a tile of integers stays in their promoted type if it cannot overflow there,
 /// since 64-bit arithmetic on every byte would be slower than the memory.

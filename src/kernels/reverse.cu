@@ -1,6 +1,9 @@
 // Reverse. Global memory is only ever read and written forwards, in whole lines: a block stages the
 // tile at the mirrored place, and the order turns round on the way out of shared memory.
+#include <type_traits>
+
 #include "kernels/kernels.hpp"
+#include "kernels/move_element.hpp"
 #include "kernels/shape.hpp"
 #include "kernels/stage.hpp"
 #include "kernels/store.hpp"
@@ -29,7 +32,7 @@ struct reverse_kernel {
   };
 
   std::byte* destination;
-  const std::byte* source;
+  std::conditional_t<InPlace, std::byte, const std::byte>* source;
   std::size_t size;
   tiling tiles;
   Shape shape;
@@ -41,7 +44,13 @@ struct reverse_kernel {
     const std::size_t back = size * shape.bytes.value() - front - bytes;
     const staged_range back_range{shared.tiles[0].bytes, source + back, bytes};
 
-    if constexpr (InPlace) {
+    if (!coalesces()) {  // A CPU reads backwards as fast as forwards.
+      auto* const mirror = source + back + bytes;
+      block.for_each(own.size, [&](int i) {
+        move_element(shape, destination + front + i * shape.bytes.value(),
+                     mirror - (i + 1) * shape.bytes.value());
+      });
+    } else if constexpr (InPlace) {
       const staged_pair staged =
           stage(block, back_range, {shared.tiles[1].bytes, source + front, bytes});
       store_reversed(block, destination + front, shape, own.size, staged.a);
@@ -52,9 +61,8 @@ struct reverse_kernel {
   }
 };
 
-template <bool InPlace>
-void reverse_tiles(const call& caller, std::byte* destination, const std::byte* source,
-                   extent column) {
+template <bool InPlace, class Byte>
+void reverse_tiles(const call& caller, std::byte* destination, Byte* source, extent column) {
   const tiling tiles(destination, {InPlace ? column.size / 2 : column.size, column.element_bytes},
                      tile_bytes);
   with_shape(column.element_bytes, alignment_bits(destination, source), [&](auto shape) {
@@ -79,7 +87,7 @@ void launch_reverse(const call& caller, std::byte* destination, const std::byte*
     }
   } else if (column.size > 1) {
     if (fits_tile) {
-      reverse_tiles<true>(caller, destination, source, column);
+      reverse_tiles<true>(caller, destination, destination, column);
     } else {
       launch_strided_swap(caller, {destination, pitch}, {destination + last, -pitch},
                           {column.size / 2, column.element_bytes});

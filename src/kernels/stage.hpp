@@ -34,6 +34,14 @@ struct staged_range {
 /// Copies `range_at(i)` for each `i` below `count`, and ends with a barrier.
 template <class RangeAt>
 LANEWISE_DEVICE void stage(const move_block& block, int count, RangeAt range_at) {
+  if (!coalesces()) {
+    block.for_each(count, [&](int i) {
+      const staged_range range = range_at(i);
+      memcpy(range.begin(), range.source, range.bytes);
+    });
+    return;
+  }
+
   for (int i = 0; i < count; ++i) {
     const staged_range range = range_at(i);
     const int start = phase(range.source, tuning::line_bytes);

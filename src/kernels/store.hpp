@@ -10,6 +10,7 @@
 #include <lanewise/detail/backend/block.hpp>
 #include <lanewise/detail/tuning.hpp>
 
+#include "kernels/move_element.hpp"
 #include "kernels/stage.hpp"
 
 LANEWISE_BEGIN_NAMESPACE
@@ -62,6 +63,13 @@ LANEWISE_DEVICE auto gather_packet(const Shape& shape, int offset, const Element
 template <class Shape, class ElementAt>
 LANEWISE_DEVICE void store_elements(const move_block& block, std::byte* destination, Shape shape,
                                     int size, ElementAt element_at) {
+  if (!coalesces()) {
+    block.for_each(size, [&](int i) {
+      move_element(shape, destination + i * shape.bytes.value(), element_at(i));
+    });
+    return;
+  }
+
   constexpr int packet_bytes = sizeof(packet<typename Shape::unit>);
   const int bytes = size * shape.bytes.value();
   const int to_line = distance_to(destination, tuning::line_bytes);

@@ -22,12 +22,19 @@ struct reduction {
   void* value;  ///< `init` on the way in, and the result on the way out.
   std::size_t value_bytes;
   std::size_t value_alignment;
+  bool is_one_store;  ///< Whether the kernel writes the whole result with one instruction.
   const void* context;
   void (*launch)(const void* context, const call& caller, const reduce_job& job);
 };
 
+enum class wait_for : unsigned char {
+  results,  ///< Earlier work has finished, but CUDA may count the stream as busy a moment longer.
+  stream
+};
+
 /// Runs all the reductions, then waits once.
-void reduce_to_host(const char* operation, list<const reduction> reductions);
+void reduce_to_host(const char* operation, list<const reduction> reductions,
+                    wait_for until = wait_for::results);
 void reduce_to_device(target result, const reduction& job);
 
 // The kernels that are compiled into the library.

@@ -14,6 +14,7 @@
 #include <lanewise/detail/reduce_job.hpp>
 #include <lanewise/detail/tuning.hpp>
 #include <new>
+#include <type_traits>
 
 LANEWISE_BEGIN_NAMESPACE
 namespace detail {
@@ -26,7 +27,8 @@ struct store_unchanged {
   }
 };
 
-/// `Share` holds a lane's part of one tile. It may be narrower than `Total` where that is exact.
+/// `Share` holds a lane's part of one tile, at most all of it. It may be narrower than `Total`
+/// where that is exact.
 template <class Element, class Total, class Op, class Share = Total, class Store = store_unchanged>
 struct reduce_kernel {
   static constexpr int lanes = tuning::reduce_lanes;
@@ -47,16 +49,18 @@ struct reduce_kernel {
   Store store;
 
   void run(const call& caller) const {
-    const std::size_t tile_count = (job.size + tile_size - 1) / tile_size;
     launch(
         caller, *this,
-        std::min({tile_count, tuning::reduce_max_blocks, scratch_partial_bytes / sizeof(Total)}));
+        std::min({tile_count(), tuning::reduce_max_blocks, scratch_partial_bytes / sizeof(Total)}));
   }
 
   LANEWISE_DEVICE void operator()(block_type block, shared_storage& /*unused*/) const {
     const auto fold_totals = [this](const Total& a, const Total& b) { return fold(a, b); };
     lane_totals totals;
-    block.combine(totals, fold_tiles(block, totals), fold_totals);
+    // Integers give one result in any order, and a CPU is fastest when it reads straight on.
+    const bool is_serial = std::is_integral_v<Element> && std::is_integral_v<Total> && !coalesces();
+    block.combine(totals, is_serial ? fold_serially(block, totals) : fold_tiles(block, totals),
+                  fold_totals);
 
     if (block.count() > 1) {
       block.once([&] { static_cast<Total*>(job.partials)[block.index()] = totals[0]; });
@@ -85,7 +89,9 @@ struct reduce_kernel {
     for (std::size_t first = start; first < job.size; first += stride) {
       const Element* const tile = static_cast<const Element*>(job.data) + first;
       const std::size_t left = job.size - first;
+      const Element* const next_tile = left >= stride + tile_size ? tile + stride : tile;
       const auto add = [&](int lane, const Share& share) {
+        block.expect(next_tile + lane * rows * group_size);
         const auto total = convert<Total>(share);
         totals[lane] = first == start ? total : fold(totals[lane], total);
       };
@@ -120,15 +126,21 @@ struct reduce_kernel {
       }
     }
 
-    auto share = convert<Share>(elements[0][0].value);
+    // Down the rows and then across, so that `fold_edge` has several loads in flight too.
+    uninitialized<Share> columns[group_size];
     LANEWISE_UNROLL
-    for (int row = 0; row < rows; ++row) {
+    for (int i = 0; i < group_size; ++i) {
+      auto column = convert<Share>(elements[0][i].value);
       LANEWISE_UNROLL
-      for (int i = 0; i < group_size; ++i) {
-        if (row + i > 0) {
-          share = fold(share, convert<Share>(elements[row][i].value));
-        }
+      for (int row = 1; row < rows; ++row) {
+        column = fold(column, convert<Share>(elements[row][i].value));
       }
+      columns[i].value = column;
+    }
+    Share share = columns[0].value;
+    LANEWISE_UNROLL
+    for (int i = 1; i < group_size; ++i) {
+      share = fold(share, columns[i].value);
     }
     return share;
   }
@@ -139,14 +151,41 @@ struct reduce_kernel {
       return convert<Share>(
           block_type::template load<Element>(reinterpret_cast<const std::byte*>(tile + i)));
     };
-    const auto next = [](int i) {
-      return (i + 1) % group_size != 0 ? i + 1 : i + 1 - group_size + row_size;
+    const auto fold_column = [&](int top) {
+      Share column = at(top);
+      LANEWISE_UNROLL
+      for (int row = 1; row < rows; ++row) {
+        if (top + row * row_size < size) {
+          column = fold(column, at(top + row * row_size));
+        }
+      }
+      return column;
     };
-    Share share = at(lane * group_size);
-    for (int i = next(lane * group_size); i < size; i = next(i)) {
-      share = fold(share, at(i));
+
+    const int first = lane * group_size;
+    Share share = fold_column(first);
+    for (int i = first + 1; i < first + group_size && i < size; ++i) {
+      share = fold(share, fold_column(i));
     }
     return share;
+  }
+
+  /// Lane 0 alone folds a run of neighbouring tiles. Returns that one lane has a total.
+  LANEWISE_DEVICE int fold_serially(const block_type& block, lane_totals& totals) const {
+    const std::size_t start = tile_count() * block.index() / block.count() * tile_size;
+    const std::size_t end = tile_count() * (block.index() + 1) / block.count() * tile_size;
+    block.once([&] {
+      for (std::size_t first = start; first < end; first += tile_size) {
+        const Element* const tile = static_cast<const Element*>(job.data) + first;
+        const int size = size_of_tile(job.size - first);
+        auto share = convert<Share>(tile[0]);
+        for (int i = 1; i < size; ++i) {
+          share = fold(share, convert<Share>(tile[i]));
+        }
+        totals[0] = first == start ? convert<Total>(share) : fold(totals[0], convert<Total>(share));
+      }
+    });
+    return 1;
   }
 
   /// Deals the blocks' totals out to the lanes, and returns how many lanes got one.
@@ -161,6 +200,10 @@ struct reduce_kernel {
       }
     });
     return busy_lanes;
+  }
+
+  [[nodiscard]] LANEWISE_HOST_DEVICE std::size_t tile_count() const {
+    return (job.size + tile_size - 1) / tile_size;
   }
 
   static LANEWISE_DEVICE int size_of_tile(std::size_t left) {

@@ -73,7 +73,8 @@ struct typed_reduction {
   Op op;
 
   reduction over(const range& input) {
-    return {input, std::addressof(value), sizeof(Total), alignof(Total), this, &launch};
+    return {input,  std::addressof(value), sizeof(Total), alignof(Total), is_scalar<Total>, this,
+            &launch};
   }
 
  private:

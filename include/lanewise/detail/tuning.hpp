@@ -10,10 +10,10 @@ namespace detail::tuning {
 // Moving data. A block moves one tile: a persistent grid is slower than letting the hardware deal
 // out the tiles.
 
-/// 128 lanes lose up to 1% of copy speed.
+/// 160 lanes lose up to 0.8% of copy speed.
 inline constexpr int move_lanes = 256;
 
-/// Half of this loses 5% on odd element sizes, which take more arithmetic; twice loses 0.7%.
+/// Half of this loses up to 11% on odd element sizes, which take more arithmetic; twice loses 0.5%.
 inline constexpr int move_tile_bytes = 8192;
 
 /// A cache line. A warp's loads and stores start on one, so that none touches a line too many.
@@ -34,7 +34,7 @@ inline constexpr int fill_pattern_bytes = 1024;
 
 // Reducing. These fix the order of the operations, so a change alters the bits of float sums.
 
-/// 256 lanes lose 0.4% against this when aligned, and 2% when not.
+/// 256 lanes lose 0.4% when aligned, and 2% when not.
 inline constexpr int reduce_lanes = 512;
 
 /// Loads that a lane has in flight. Two lose 0.5%, and eight gain nothing.
@@ -42,6 +42,11 @@ inline constexpr int reduce_loads_per_lane = 4;
 
 /// Enough to fill the largest cards a few times over, and few enough to fold in two loads a lane.
 inline constexpr std::size_t reduce_max_blocks = 1024;
+
+/// Watching for a result to arrive saves 2 microseconds over waiting for the stream. After this
+/// long that no longer counts, and CUDA's wait takes over, which can yield the core and report
+/// errors.
+inline constexpr int result_watch_microseconds = 50;
 
 // The host back end.
 

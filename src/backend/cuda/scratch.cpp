@@ -10,7 +10,6 @@
 
 #include "backend/cuda/handles.hpp"
 #include "backend/memory.hpp"
-#include "backend/runtime.hpp"
 
 LANEWISE_BEGIN_NAMESPACE
 namespace detail {
@@ -165,11 +164,6 @@ std::byte* scratch_lease::results() {
     slot_->results.reset(memory);
   }
   return static_cast<std::byte*>(slot_->results.get());
-}
-
-void scratch_lease::wait() {
-  detail::wait(caller_);
-  state_ = state::finished;
 }
 
 void trim_scratch() { immortal<slot_store>().trim(); }

@@ -21,8 +21,6 @@ unsigned* scratch_lease::arrivals() const noexcept { return &slot_->arrivals; }
 
 std::byte* scratch_lease::results() { return slot_->results; }
 
-void scratch_lease::wait() { state_ = state::finished; }
-
 void trim_scratch() {}
 
 }  // namespace detail

@@ -9,6 +9,8 @@
 LANEWISE_BEGIN_NAMESPACE
 namespace detail {
 
+constexpr bool coalesces() { return true; }
+
 template <class T, int Lanes>
 class per_lane;
 

@@ -22,7 +22,7 @@
 #define LANEWISE_DEVICE __device__ __forceinline__
 #else
 #define LANEWISE_HOST_DEVICE
-#define LANEWISE_DEVICE [[gnu::always_inline]] inline
+#define LANEWISE_DEVICE __attribute__((always_inline)) inline
 #endif
 
 // The statement exists only in the host's copy of a LANEWISE_HOST_DEVICE function.
@@ -39,13 +39,11 @@
 #define LANEWISE_CALLS_EITHER_SIDE
 #endif
 
-// Unrolls the next loop, whose trip count is a constant.
-#if defined(__CUDA_ARCH__) || defined(__clang__)
+// Unrolls the next loop on the GPU, so that the arrays which it indexes stay in registers.
+#if defined(__CUDA_ARCH__)
 #define LANEWISE_UNROLL _Pragma("unroll")
-#elif defined(__CUDACC__)
-#define LANEWISE_UNROLL
 #else
-#define LANEWISE_UNROLL _Pragma("GCC unroll 16")
+#define LANEWISE_UNROLL
 #endif
 
 // CUDA's own tags, declared here so that the host back end needs none of its headers.

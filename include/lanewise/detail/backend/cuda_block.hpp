@@ -10,6 +10,10 @@
 LANEWISE_BEGIN_NAMESPACE
 namespace detail {
 
+/// Whether neighbouring lanes must make neighbouring, aligned accesses. A CPU has its caches for
+/// that, and is faster with plain copies.
+LANEWISE_HOST_DEVICE constexpr bool coalesces() { return true; }
+
 /// A value that each lane keeps from one phase to the next.
 template <class T, int Lanes>
 class per_lane {
@@ -69,6 +73,9 @@ class block {
 #endif
     __syncthreads();
   }
+
+  /// Says that the cache line at `address` is read soon. A GPU hides that wait with other warps.
+  static LANEWISE_DEVICE void expect(const void* /*address*/) {}
 
   /// One access to `address`, which is aligned for `T`.
   template <class T>

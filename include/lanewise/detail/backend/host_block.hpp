@@ -13,24 +13,26 @@
 LANEWISE_BEGIN_NAMESPACE
 namespace detail {
 
-// For tests: take the liberties that a GPU may take. Blocks and lanes run in a scrambled order,
-// shared memory starts as rubbish, and a fetched word arrives only at the barrier.
-#if defined(LANEWISE_SCRAMBLE_SCHEDULE)
-inline constexpr bool scrambled = true;
+// A test build can imitate a GPU. It then makes the GPU's very accesses and takes its liberties:
+// blocks and lanes run in a scrambled order, shared memory starts as rubbish, and a fetched word
+// arrives only at the barrier.
+#if defined(LANEWISE_CAN_IMITATE_GPU)
+inline bool imitates_gpu = true;
 #else
-inline constexpr bool scrambled = false;
+inline constexpr bool imitates_gpu = false;
 #endif
+
+inline bool coalesces() { return imitates_gpu; }
 
 /// Which of `count` pieces of work comes at `turn`.
 template <class Index>
 constexpr Index scheduled(Index turn, Index count) {
-  if constexpr (scrambled) {
+  if (imitates_gpu) {
     constexpr std::uint64_t prime = 2654435761;  // Larger than any count, so this is a permutation.
     return static_cast<Index>((static_cast<std::uint64_t>(turn) + 1) * prime %
                               static_cast<std::uint64_t>(count));
-  } else {
-    return turn;
   }
+  return turn;
 }
 
 template <class T, int Lanes>
@@ -71,21 +73,17 @@ class block {
   }
 
   void fetch_word(std::byte* shared, const std::byte* global) const {
-    if constexpr (scrambled) {
-      late_fetches_->emplace_back(shared, global);
-    } else {
-      std::memcpy(shared, global, word_bytes);
-    }
+    late_fetches_->emplace_back(shared, global);
   }
 
   void barrier() const {
-    if constexpr (scrambled) {
-      for (const auto& [shared, global] : *late_fetches_) {
-        store(shared, load<word>(global));
-      }
-      late_fetches_->clear();
+    for (const auto& [shared, global] : *late_fetches_) {
+      store(shared, load<word>(global));
     }
+    late_fetches_->clear();
   }
+
+  static void expect(const void* address) { __builtin_prefetch(address, 0, 2); }
 
   template <class T>
   [[nodiscard]] static T load(const std::byte* address) {
@@ -98,12 +96,11 @@ class block {
   }
 
   [[nodiscard]] static word load_shifted(const std::byte* address, int shift) {
-    if constexpr (scrambled) {  // Lets the sanitizer see all that the GPU reads.
+    if (imitates_gpu) {  // Lets the sanitizer see all that the GPU reads.
       const word pair[2] = {load<word>(address - shift), load<word>(address - shift + word_bytes)};
       return from_bytes<word>(reinterpret_cast<const std::byte*>(pair) + shift);
-    } else {
-      return from_bytes<word>(address);
     }
+    return from_bytes<word>(address);
   }
 
   template <class T, class Op>
@@ -128,7 +125,7 @@ class block {
   /// Under test, an access that would fault on the GPU faults here too.
   template <class T, class Byte>
   static Byte* aligned_for(Byte* address) {
-    if (scrambled && phase(address, alignof(T)) != 0) {
+    if (imitates_gpu && phase(address, alignof(T)) != 0) {
       __builtin_trap();
     }
     return address;
@@ -159,7 +156,7 @@ void run_block(Kernel kernel, std::size_t index, std::size_t count) {
   using block_type = block<Kernel::lanes>;
   typename Kernel::shared_storage shared;
   typename block_type::fetch_list late_fetches;
-  if constexpr (scrambled) {
+  if (imitates_gpu) {
     std::memset(&shared, 0xcd, sizeof shared);
   }
   kernel(block_type(static_cast<unsigned>(index), static_cast<unsigned>(count), late_fetches),

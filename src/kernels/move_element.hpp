@@ -1,0 +1,55 @@
+// Moves one whole element, for a back end that has no need to coalesce.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <lanewise/detail/backend/block.hpp>
+#include <type_traits>
+
+LANEWISE_BEGIN_NAMESPACE
+namespace detail {
+
+template <int Bytes>
+using piece = std::conditional_t<
+    (Bytes > 4), std::conditional_t<Bytes == 8, std::uint64_t, word>,
+    std::conditional_t<Bytes == 4, std::uint32_t,
+                       std::conditional_t<Bytes == 2, std::uint16_t, std::uint8_t>>>;
+
+/// Moves between `Bytes` and twice as many bytes, as a first and a last piece that may overlap.
+template <int Bytes, class Byte>
+LANEWISE_DEVICE void move_ends(std::byte* a, Byte* b, int bytes) {
+  const auto write = [&](std::byte* to, const piece<Bytes>& first, const piece<Bytes>& last) {
+    memcpy(to, &first, Bytes);
+    memcpy(to + bytes - Bytes, &last, Bytes);
+  };
+  const auto first_of_b = from_bytes<piece<Bytes>>(b);
+  const auto last_of_b = from_bytes<piece<Bytes>>(b + bytes - Bytes);
+  if constexpr (!std::is_const_v<Byte>) {
+    write(b, from_bytes<piece<Bytes>>(a), from_bytes<piece<Bytes>>(a + bytes - Bytes));
+  }
+  write(a, first_of_b, last_of_b);
+}
+
+/// Copies the element at `b` to `a`. If `b` can be written, it swaps them. A call of `memcpy` with
+/// a size known only at run time would cost more than a small element's bytes.
+template <class Shape, class Byte>
+LANEWISE_DEVICE void move_element(Shape shape, std::byte* a, Byte* b) {
+  int bytes = shape.bytes.value();
+  if constexpr (Shape::is_fixed) {
+    move_ends<decltype(shape.bytes)::value()>(a, b, bytes);
+  } else if (bytes < 4) {
+    move_ends<2>(a, b, bytes);
+  } else if (bytes < 8) {
+    move_ends<4>(a, b, bytes);
+  } else if (bytes < 16) {
+    move_ends<8>(a, b, bytes);
+  } else {
+    for (; bytes > 32; bytes -= 16, a += 16, b += 16) {
+      move_ends<16>(a, b, 16);
+    }
+    move_ends<16>(a, b, bytes);
+  }
+}
+
+}  // namespace detail
+LANEWISE_END_NAMESPACE

@@ -1,0 +1,43 @@
+// CUDA's own element types, from a plain C++ file. Their headers come with the toolkit.
+#include <cuda_bf16.h>
+#include <cuda_fp16.h>
+
+#include <boost/mpl/list.hpp>
+#include <cmath>
+
+#include "support/checks.hpp"
+
+using lanewise::device_array;
+using half_types = boost::mpl::list<__half, __nv_bfloat16>;
+
+BOOST_AUTO_TEST_SUITE(cuda_types)
+
+BOOST_AUTO_TEST_CASE_TEMPLATE(halves_add_up_in_float, T, half_types) {
+  const device_array<T> ones(100000, T(1.0F));
+  static_assert(std::is_same_v<decltype(ones.reduce()), float>);
+  BOOST_TEST(ones.reduce() == 100000.0F);
+  BOOST_TEST(ones.subspan(1, 99999).reduce(0.5) == 99999.5);
+}
+
+BOOST_AUTO_TEST_CASE_TEMPLATE(every_kind_of_half_converts, T, half_types) {
+  for (const float number : {-0.0F, 0x1p-24F, -0x1.8p-15F, 0x1p-14F, -3.25F, 65504.0F, INFINITY}) {
+    const float got = device_array<T>{T(number)}.reduce(INFINITY, lanewise::minimum{});
+    BOOST_TEST(support::same_bits(got, static_cast<float>(T(number))));
+  }
+  BOOST_TEST(std::isnan(device_array<T>{T(NAN)}.reduce()));
+}
+
+BOOST_AUTO_TEST_CASE(packed_and_vector_types) {
+  device_array<__half2> packed;
+  packed.interleave_from(device_array<__half>{1.0F, 2.0F}, device_array<__half>{3.0F, 4.0F});
+  packed.reverse_in_place();
+  BOOST_TEST(static_cast<float>(packed.to_host()[0].y) == 4);
+  BOOST_TEST(static_cast<float>(device_array<__nv_bfloat162>(2).get(1).x) == 0);
+
+  device_array<float2> points;
+  points.interleave_from(device_array<float>{1, 2}, device_array<float>{3, 4});
+  BOOST_TEST((points.get(1).x == 2 && points.get(1).y == 4));
+  BOOST_TEST((device_array<uchar3>{{1, 2, 3}, {4, 5, 6}}.reverse().get(0).z == 6));
+}
+
+BOOST_AUTO_TEST_SUITE_END()

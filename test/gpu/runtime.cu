@@ -1,0 +1,134 @@
+// How the library behaves towards the CUDA runtime and the rest of a program that uses it.
+#include <cuda_fp16.h>
+
+#include <stdexcept>
+
+#include "support/checks.hpp"
+
+using support::holds;
+using support::throws;
+using ints = lanewise::device_array<int>;
+
+namespace {
+
+__global__ void scale(lanewise::device_span<int> numbers, lanewise::soa_span<const int, int> pair) {
+  const auto tail = numbers.subspan(1, numbers.size() - 1);
+  if (threadIdx.x < tail.size() && !pair.empty()) {
+    tail[threadIdx.x] *= pair.first()[0] + pair.second()[0];
+  }
+}
+
+std::size_t free_device_bytes() {
+  std::size_t free = 0;
+  std::size_t total = 0;
+  BOOST_TEST_REQUIRE(cudaMemGetInfo(&free, &total) == cudaSuccess);
+  return free;
+}
+
+}  // namespace
+
+BOOST_AUTO_TEST_SUITE(runtime)
+
+BOOST_AUTO_TEST_CASE(views_work_in_a_users_kernel) {
+  const support::stream stream;
+  ints numbers({1, 2, 3}, stream);
+  lanewise::soa_pair<int> pair(ints({4}, stream), ints({6}, stream));
+  scale<<<1, 32, 0, numbers.stream()>>>(numbers, pair);
+  BOOST_TEST(holds(numbers, {1, 20, 30}));
+}
+
+BOOST_AUTO_TEST_CASE(stream_zero_is_the_legacy_stream) {
+  BOOST_TEST(lanewise::stream_ref().get() == cudaStreamLegacy);
+  BOOST_TEST(lanewise::stream_ref(cudaStream_t{}).get() == cudaStreamLegacy);
+  BOOST_TEST(holds(ints({1, 2}, cudaStreamPerThread).reverse(), {2, 1}));
+}
+
+BOOST_AUTO_TEST_CASE(halves_in_their_own_type) {
+  const lanewise::device_array<__half> halves{2.0F, -3.0F, 0.5F};
+  BOOST_TEST(static_cast<float>(halves.reduce(__half(1.0F))) == 0.5F);
+  BOOST_TEST(static_cast<float>(halves.reduce(__half(1.0F), lanewise::minimum{})) == -3.0F);
+}
+
+BOOST_AUTO_TEST_CASE(pinned_and_managed_memory) {
+  int* pinned = nullptr;
+  int* managed = nullptr;
+  BOOST_TEST_REQUIRE(cudaMallocHost(&pinned, 3 * sizeof(int)) == cudaSuccess);
+  BOOST_TEST_REQUIRE(cudaMallocManaged(&managed, 3 * sizeof(int)) == cudaSuccess);
+  std::iota(pinned, pinned + 3, 1);
+  const lanewise::device_span<int> view(managed, 3);
+  view.reverse_from(lanewise::device_span<int>(pinned, 3));
+  BOOST_TEST(holds(view, {3, 2, 1}));
+  cudaFree(managed);
+  cudaFreeHost(pinned);
+}
+
+BOOST_AUTO_TEST_CASE(pageable_memory_passes_only_where_the_device_reaches_it) {
+  std::vector<int> host{1, 2, 3};
+  int reaches = 0;
+  BOOST_TEST_REQUIRE(cudaDeviceGetAttribute(&reaches, cudaDevAttrPageableMemoryAccess, 0) ==
+                     cudaSuccess);
+  const auto sum = [&] { return lanewise::device_span<int>(host).reduce(); };
+  if (reaches != 0) {
+    BOOST_TEST(sum() == 6);
+  } else {
+    BOOST_TEST(throws<std::invalid_argument>(sum, {"host memory"}));
+  }
+}
+
+BOOST_AUTO_TEST_CASE(a_pending_error_stays_the_users) {
+  const support::stream other;
+  BOOST_TEST_REQUIRE(cudaSetDevice(-5) == cudaErrorInvalidDevice);
+  {
+    ints array(1000, 1, other);
+    ints result(1);
+    other.delay();
+    array.reduce_into(result, 0);
+    BOOST_TEST(array.reverse().reduce() == 1000);
+    BOOST_TEST(ints().reverse().reduce() == 0);
+  }
+  BOOST_TEST(cudaGetLastError() == cudaErrorInvalidDevice);
+}
+
+BOOST_AUTO_TEST_CASE(a_failure_leaves_no_error_behind) {
+  BOOST_TEST(throws<lanewise::out_of_memory>([] { return ints(std::size_t{1} << 45); }));
+  BOOST_TEST(cudaGetLastError() == cudaSuccess);
+}
+
+BOOST_AUTO_TEST_CASE(no_hidden_waits) {
+  const support::stream busy;
+  const support::stream own;
+  const auto work = [&] {
+    const ints numbers(100000, lanewise::no_init, own);
+    ints result(1, lanewise::no_init, own);
+    numbers.reduce_into(result, 0);
+    own.delay(0);
+    result.synchronize();
+  };
+  work();                   // Loads the kernels.
+  lanewise::trim_memory();  // So that the scratch and the pool's memory are allocated again.
+  busy.delay(500);
+  work();
+  BOOST_TEST(cudaStreamQuery(busy.get()) == cudaErrorNotReady);
+  lanewise::stream_ref(busy).synchronize();
+}
+
+BOOST_AUTO_TEST_CASE(sums_reuse_their_scratch) {
+  const ints numbers(1 << 20, 1);
+  BOOST_TEST(numbers.reduce() == 1 << 20);
+  const std::size_t before = free_device_bytes();
+  for (int call = 0; call < 100; ++call) {  // A slot for each would fill several pages.
+    BOOST_TEST_REQUIRE(numbers.reduce() == 1 << 20);
+  }
+  BOOST_TEST(free_device_bytes() == before);
+}
+
+BOOST_AUTO_TEST_CASE(the_pool_keeps_memory_until_it_is_trimmed) {
+  constexpr std::size_t bytes = std::size_t{256} << 20;
+  lanewise::device_array<char>(bytes, lanewise::no_init).synchronize();
+  lanewise::stream_ref().synchronize();
+  const std::size_t before = free_device_bytes();
+  lanewise::trim_memory();
+  BOOST_TEST(free_device_bytes() >= before + bytes / 2);
+}
+
+BOOST_AUTO_TEST_SUITE_END()
