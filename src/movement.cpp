@@ -9,21 +9,6 @@
 
 LANEWISE_BEGIN_NAMESPACE
 namespace detail {
-namespace {
-
-/// Writes each target from the source in the same place, which may be the very same range.
-template <class Launch>
-void map_columns(const char* operation, list<target> targets, list<const range> sources,
-                 Launch launch) {
-  overwrite(operation, targets[0].home.stream, targets, sources[0].size, sources,
-            overlap::same_range, [&](const operation_scope& scope) {
-              for (std::size_t i = 0; i < targets.size(); ++i) {
-                launch(scope.caller(), targets[i].data, sources[i]);
-              }
-            });
-}
-
-}  // namespace
 
 void fill(const char* operation, list<target> targets, list<const void* const> values) {
   overwrite(operation, targets[0].home.stream, targets, targets[0].size, {}, overlap::none,
@@ -37,20 +22,20 @@ void fill(const char* operation, list<target> targets, list<const void* const> v
 }
 
 void copy(const char* operation, list<target> targets, list<const range> sources) {
-  map_columns(operation, targets, sources,
-              [](const call& caller, std::byte* destination, const range& source) {
-                if (destination != source.data) {
-                  launch_copy(caller, destination, source.data, source.bytes());
+  overwrite(operation, targets[0].home.stream, targets, sources[0].size, sources,
+            overlap::same_range, [&](const operation_scope& scope) {
+              for (std::size_t i = 0; i < targets.size(); ++i) {
+                if (targets[i].data != sources[i].data) {
+                  launch_copy(scope.caller(), targets[i].data, sources[i].data, sources[i].bytes());
                 }
-              });
+              }
+            });
 }
 
 void reverse(const char* operation, list<target> targets, list<const range> sources) {
-  map_columns(operation, targets, sources,
-              [](const call& caller, std::byte* destination, const range& source) {
-                launch_reverse(caller, destination, source.data,
-                               {source.size, source.element_bytes});
-              });
+  overwrite(
+      operation, targets[0].home.stream, targets, sources[0].size, sources, overlap::same_range,
+      [&](const operation_scope& scope) { launch_reverse(scope.caller(), targets, sources); });
 }
 
 void interleave(list<target> targets, list<const range> sources) {

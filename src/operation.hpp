@@ -66,9 +66,8 @@ stream_ref stream_into(const char* operation, const range& destination, const ra
 template <class Launch>
 void overwrite(const char* operation, stream_ref stream, list<target> targets, std::size_t size,
                list<const range> inputs, overlap allowed, Launch launch) {
-  const list<const target> written(targets.begin(), targets.size());
-  require_disjoint(operation, written, inputs, allowed);
-  const operation_scope scope(operation, stream, written, inputs);
+  require_disjoint(operation, targets, inputs, allowed);
+  const operation_scope scope(operation, stream, targets, inputs);
   target_sizing sizing(operation, targets, size);
   if (size > 0) {
     scope.run([&] { launch(scope); });

@@ -20,6 +20,36 @@ static_assert(std::is_convertible_v<soa_pair<int>&, soa_span<int, int>> &&
 static_assert(!std::is_constructible_v<soa_span<int, int>, const soa_pair<int>&> &&
               !std::is_constructible_v<soa_span<const int, const int>, soa_pair<int>>);
 
+namespace {
+
+template <std::size_t Bytes>
+std::vector<support::blob<Bytes>> random_column(std::size_t size) {
+  std::mt19937 random(Bytes);
+  std::vector<support::blob<Bytes>> column(size);
+  for (auto& element : column) {
+    std::generate(element.begin(), element.end(), std::ref(random));
+  }
+  return column;
+}
+
+template <std::size_t... Is>
+void check_reversed_columns(std::index_sequence<Is...> /*each column*/) {
+  constexpr std::size_t size = 3001;
+  soa<support::blob<Is % 4 * 3 + 1>...> table(
+      device_array<support::blob<Is % 4 * 3 + 1>>(random_column<Is % 4 * 3 + 1>(size))...);
+  const auto copy = table.reverse();
+  table.reverse_in_place();
+  const auto is_reversed = [&](const auto& which) {
+    return (holds(which.template column<Is>(),
+                  support::reversed(random_column<Is % 4 * 3 + 1>(size))) &&
+            ...);
+  };
+  BOOST_TEST(is_reversed(copy));
+  BOOST_TEST(is_reversed(table));
+}
+
+}  // namespace
+
 BOOST_AUTO_TEST_SUITE(tables)
 
 BOOST_AUTO_TEST_CASE(columns_reverse_together) {
@@ -68,6 +98,18 @@ BOOST_AUTO_TEST_CASE(mixed_columns) {
 
   table.clear();
   BOOST_TEST((table.reduce() == std::tuple<std::uint64_t, double, std::int64_t>()));
+}
+
+BOOST_AUTO_TEST_CASE(more_mixed_columns_than_one_launch_takes) {
+  check_reversed_columns(std::make_index_sequence<19>{});
+}
+
+BOOST_AUTO_TEST_CASE(some_columns_in_place_and_some_not) {
+  ints a{1, 2, 3};
+  ints b(3);
+  const ints c{4, 5, 6};
+  soa_span<int, int>(a, b).reverse_from(soa_span<const int, const int>(a, c));
+  BOOST_TEST((holds(a, {3, 2, 1}) && holds(b, {6, 5, 4})));
 }
 
 BOOST_AUTO_TEST_CASE(a_view_of_columns_that_a_program_owns) {

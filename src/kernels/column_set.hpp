@@ -27,7 +27,8 @@ struct column_set {
   std::conditional_t<IsPair, fixed_divisor<2>, divisor> count;
   Byte* addresses[capacity] = {};
 
-  explicit column_set(list<Byte* const> columns) : count(static_cast<int>(columns.size())) {
+  explicit column_set(list<Byte* const> columns)
+      : count(divisor(static_cast<int>(columns.size()))) {
     std::copy_n(columns.begin(), count.value(), addresses);
   }
 };
@@ -40,7 +41,7 @@ void with_column_set(list<Byte* const> columns, const std::byte* rows, std::size
   for (const std::byte* column : columns) {
     addresses.add(column);
   }
-  with_shape(element_bytes, addresses, [&](auto shape) {
+  any_shape(element_bytes, addresses).visit([&](auto shape) {
     if (columns.size() == 2) {
       use(column_set<Byte, true>(columns), shape);
     } else {

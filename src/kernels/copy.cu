@@ -17,46 +17,46 @@ template <class Unit, class Byte>
 struct copy_kernel {
   static constexpr int lanes = tuning::move_lanes;
   static constexpr bool swaps = !std::is_const_v<Byte>;
+  static constexpr int tiles_per_block = swaps ? 2 : 1;
   struct shared_storage {
-    staging_area<tuning::move_tile_bytes> tiles[swaps ? 2 : 1];
+    staging_area<tuning::move_tile_bytes> tiles[tiles_per_block];
   };
 
   strided<std::byte> a;
   strided<Byte> b;
   tiling tiles;  // The units of one run.
   unsigned tiles_per_run;
-  shape<Unit, 1> unit;
 
   LANEWISE_DEVICE void operator()(move_block block, shared_storage& shared) const {
     const std::ptrdiff_t run = block.index() / tiles_per_run;
     const tile own = tiles[block.index() % tiles_per_run];
-    const int bytes = own.size * unit.unit_bytes;
+    const int bytes = own.size * int{sizeof(Unit)};
     std::byte* const in_a = a.first + run * a.pitch + own.first * sizeof(Unit);
     Byte* const in_b = b.first + run * b.pitch + own.first * sizeof(Unit);
-    const staged_range b_range{shared.tiles[0].bytes, in_b, bytes};
-    const auto store = [&](std::byte* destination, const std::byte* staged) {
-      store_elements(block, destination, unit, own.size,
-                     [=](int i) { return staged + i * int{sizeof(Unit)}; });
+    const auto range_at = [&](int i) {
+      return staged_range{shared.tiles[i].bytes, i == 0 ? in_b : in_a, bytes};
     };
 
+    stage(block, tiles_per_block, range_at);
+    const auto store = [&](std::byte* destination, const std::byte* staged) {
+      store_elements(block, destination, shape<Unit, 1>(), own.size,
+                     [=](int i) { return staged + i * int{sizeof(Unit)}; });
+    };
+    store(in_a, range_at(0).begin());
     if constexpr (swaps) {
-      const staged_pair staged = stage(block, {shared.tiles[1].bytes, in_a, bytes}, b_range);
-      store(in_a, staged.b);
-      store(in_b, staged.a);
-    } else {
-      store(in_a, stage(block, b_range));
+      store(in_b, range_at(1).begin());
     }
   }
 };
 
 template <class Byte>
 void move_runs(const call& caller, strided<std::byte> a, strided<Byte> b, extent runs) {
-  alignment_bits(a.first, a.pitch, b.first, b.pitch, runs.element_bytes).with_unit([&](auto unit) {
+  const alignment_bits edges(a.first, a.pitch, b.first, b.pitch, runs.element_bytes);
+  with_unit(edges.unit_bytes(), [&](auto unit) {
     using unit_type = decltype(unit);
     const tiling tiles(a.first, {runs.element_bytes / sizeof unit, sizeof unit},
                        tuning::move_tile_bytes);
-    const copy_kernel<unit_type, Byte> kernel{a, b, tiles, static_cast<unsigned>(tiles.count()),
-                                              shape<unit_type, 1>(sizeof unit)};
+    const copy_kernel<unit_type, Byte> kernel{a, b, tiles, static_cast<unsigned>(tiles.count())};
     launch(caller, kernel, runs.size * tiles.count());
   });
 }

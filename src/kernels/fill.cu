@@ -37,7 +37,7 @@ struct fill_kernel {
 
 void fill_tiles(const call& caller, std::byte* destination, extent column, const std::byte* value) {
   const tiling tiles(destination, column, tuning::fill_tile_bytes);
-  with_shape(column.element_bytes, alignment_bits(destination), [&](auto shape) {
+  any_shape(column.element_bytes, alignment_bits(destination)).visit([&](auto shape) {
     fill_kernel<decltype(shape)> kernel{destination, tiles, shape, {}};
     std::memcpy(kernel.value, value, shape.bytes.value());
     launch(caller, kernel, tiles.count());

@@ -20,9 +20,8 @@ void launch_fill(const call& caller, std::byte* destination, extent column, cons
 void launch_copy(const call& caller, std::byte* destination, const std::byte* source,
                  std::size_t bytes);
 
-/// In place if `destination` is `source`.
-void launch_reverse(const call& caller, std::byte* destination, const std::byte* source,
-                    extent column);
+/// Reverses each source into its target, in place where the two are the same.
+void launch_reverse(const call& caller, list<const target> targets, list<const range> sources);
 
 void launch_interleave(const call& caller, std::byte* destination,
                        list<const std::byte* const> columns, extent column);

@@ -1,5 +1,6 @@
 // Reverse. Global memory is only ever read and written forwards, in whole lines: a block stages the
-// tile at the mirrored place, and the order turns round on the way out of shared memory.
+// tile at the mirrored place, and the order turns round on the way out of shared memory. One launch
+// takes many columns, of any element sizes.
 #include <type_traits>
 
 #include "kernels/kernels.hpp"
@@ -15,83 +16,126 @@ namespace {
 
 constexpr int tile_bytes = tuning::move_tile_bytes;
 
-template <class Shape>
-LANEWISE_DEVICE void store_reversed(const move_block& block, std::byte* destination, Shape shape,
-                                    int size, const std::byte* staged) {
-  const std::byte* const last = staged + (size - 1) * shape.bytes.value();
-  store_elements(block, destination, shape, size,
-                 [=](int i) { return last - i * shape.bytes.value(); });
-}
-
 /// In place, the tiles cover the front half, and a block exchanges its tile with the mirrored one.
-template <class Shape, bool InPlace>
+template <bool InPlace, int Capacity>
 struct reverse_kernel {
   static constexpr int lanes = tuning::move_lanes;
+  static constexpr int tiles_per_block = InPlace ? 2 : 1;
   struct shared_storage {
-    staging_area<tile_bytes> tiles[InPlace ? 2 : 1];
+    staging_area<tile_bytes> tiles[tiles_per_block];
   };
 
-  std::byte* destination;
-  std::conditional_t<InPlace, std::byte, const std::byte>* source;
-  std::size_t size;
-  tiling tiles;
-  Shape shape;
+  struct column {
+    std::byte* destination = nullptr;
+    std::conditional_t<InPlace, std::byte, const std::byte>* source = nullptr;
+    std::size_t bytes = 0;
+    tiling tiles;
+    any_shape shape;
+    unsigned first_block = 0;
+  };
+
+  int column_count = 0;
+  column columns[Capacity];
 
   LANEWISE_DEVICE void operator()(move_block block, shared_storage& shared) const {
-    const tile own = tiles[block.index()];
-    const int bytes = own.size * shape.bytes.value();
-    const std::size_t front = own.first * shape.bytes.value();
-    const std::size_t back = size * shape.bytes.value() - front - bytes;
-    const staged_range back_range{shared.tiles[0].bytes, source + back, bytes};
+    int which = Capacity == 1 ? 0 : column_count - 1;
+    while (Capacity > 1 && block.index() < columns[which].first_block) {
+      --which;
+    }
+    const column& own = columns[which];
+    const tile part = own.tiles[block.index() - own.first_block];
+    const int bytes = part.size * own.shape.element_bytes();
+    const std::size_t front = part.first * own.shape.element_bytes();
+    const std::size_t back = own.bytes - front - bytes;
 
     if (!coalesces()) {  // A CPU reads backwards as fast as forwards.
-      auto* const mirror = source + back + bytes;
-      block.for_each(own.size, [&](int i) {
-        move_element(shape, destination + front + i * shape.bytes.value(),
-                     mirror - (i + 1) * shape.bytes.value());
+      own.shape.visit([&](auto shape) {
+        auto* const to = own.destination + front;
+        auto* const end = own.source + back + bytes;
+        block.for_each(part.size, [=](int i) {
+          move_element(shape, to + i * shape.bytes.value(), end - (i + 1) * shape.bytes.value());
+        });
       });
-    } else if constexpr (InPlace) {
-      const staged_pair staged =
-          stage(block, back_range, {shared.tiles[1].bytes, source + front, bytes});
-      store_reversed(block, destination + front, shape, own.size, staged.a);
-      store_reversed(block, destination + back, shape, own.size, staged.b);
-    } else {
-      store_reversed(block, destination + front, shape, own.size, stage(block, back_range));
+      return;
     }
+
+    const auto range_at = [&](int i) {
+      return staged_range{shared.tiles[i].bytes, own.source + (i == 0 ? back : front), bytes};
+    };
+    stage(block, tiles_per_block, range_at);
+    own.shape.visit([&](auto shape) {
+      for (int i = 0; i < tiles_per_block; ++i) {
+        const std::byte* const last = range_at(i).begin() + bytes - shape.bytes.value();
+        store_elements(block, own.destination + (i == 0 ? front : back), shape, part.size,
+                       [=](int element) { return last - element * shape.bytes.value(); });
+      }
+    });
   }
 };
 
-template <bool InPlace, class Byte>
-void reverse_tiles(const call& caller, std::byte* destination, Byte* source, extent column) {
-  const tiling tiles(destination, {InPlace ? column.size / 2 : column.size, column.element_bytes},
-                     tile_bytes);
-  with_shape(column.element_bytes, alignment_bits(destination, source), [&](auto shape) {
-    using kernel = reverse_kernel<decltype(shape), InPlace>;
-    launch(caller, kernel{destination, source, column.size, tiles, shape}, tiles.count());
-  });
+template <bool InPlace>
+void reverse_large_elements(const call& caller, std::byte* destination, const range& source) {
+  const auto pitch = static_cast<std::ptrdiff_t>(source.element_bytes);
+  std::byte* const last = source.data + source.bytes() - pitch;
+  if constexpr (InPlace) {
+    launch_strided_swap(caller, {destination, pitch}, {last, -pitch},
+                        {source.size / 2, source.element_bytes});
+  } else {
+    launch_strided_copy(caller, {destination, pitch}, {last, -pitch},
+                        {source.size, source.element_bytes});
+  }
+}
+
+/// Reverses those of the columns that are in place, or those that are not.
+template <bool InPlace, int Capacity>
+void reverse_columns(const call& caller, list<const target> targets, list<const range> sources) {
+  reverse_kernel<InPlace, Capacity> kernel;
+  std::size_t block_count = 0;
+  const auto flush = [&] {
+    if (kernel.column_count > 0) {
+      launch(caller, kernel, block_count);
+    }
+    kernel.column_count = 0;
+    block_count = 0;
+  };
+
+  for (std::size_t i = 0; i < targets.size(); ++i) {
+    std::byte* const destination = targets[i].data;
+    const range& source = sources[i];
+    const extent moved{InPlace ? source.size / 2 : source.size, source.element_bytes};
+    if ((destination == source.data) != InPlace || moved.size == 0) {
+      continue;
+    }
+    if (moved.element_bytes > tile_bytes) {
+      reverse_large_elements<InPlace>(caller, destination, source);
+      continue;
+    }
+    if (kernel.column_count == Capacity) {
+      flush();
+    }
+    const tiling tiles(destination, moved, tile_bytes);
+    const any_shape shape(moved.element_bytes, alignment_bits(destination, source.data));
+    kernel.columns[kernel.column_count++] = {
+        destination, source.data, source.bytes(), tiles, shape, static_cast<unsigned>(block_count)};
+    block_count += tiles.count();
+  }
+  flush();
+}
+
+template <int Capacity>
+void reverse_all(const call& caller, list<const target> targets, list<const range> sources) {
+  reverse_columns<true, Capacity>(caller, targets, sources);
+  reverse_columns<false, Capacity>(caller, targets, sources);
 }
 
 }  // namespace
 
-void launch_reverse(const call& caller, std::byte* destination, const std::byte* source,
-                    extent column) {
-  const bool fits_tile = column.element_bytes <= tile_bytes;
-  const auto pitch = static_cast<std::ptrdiff_t>(column.element_bytes);
-  const std::size_t last = (column.size - 1) * column.element_bytes;
-
-  if (destination != source) {
-    if (fits_tile) {
-      reverse_tiles<false>(caller, destination, source, column);
-    } else {
-      launch_strided_copy(caller, {destination, pitch}, {source + last, -pitch}, column);
-    }
-  } else if (column.size > 1) {
-    if (fits_tile) {
-      reverse_tiles<true>(caller, destination, destination, column);
-    } else {
-      launch_strided_swap(caller, {destination, pitch}, {destination + last, -pitch},
-                          {column.size / 2, column.element_bytes});
-    }
+void launch_reverse(const call& caller, list<const target> targets, list<const range> sources) {
+  // One column has a kernel of its own, since a launch takes longer with more arguments.
+  if (targets.size() == 1) {
+    reverse_all<1>(caller, targets, sources);
+  } else {
+    reverse_all<tuning::reverse_columns_per_launch>(caller, targets, sources);
   }
 }
 

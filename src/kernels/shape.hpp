@@ -29,7 +29,8 @@ class divisor {
 /// The same for a divisor that is known at compile time.
 template <int Value>
 struct fixed_divisor {
-  explicit fixed_divisor(int /*value*/) {}
+  fixed_divisor() = default;
+  LANEWISE_HOST_DEVICE explicit fixed_divisor(divisor /*same*/) {}
 
   static constexpr LANEWISE_HOST_DEVICE int value() { return Value; }
 
@@ -50,7 +51,8 @@ struct shape {
 
   std::conditional_t<is_fixed, fixed_divisor<is_fixed ? Units * unit_bytes : 1>, divisor> bytes;
 
-  explicit shape(std::size_t element_bytes) : bytes(static_cast<int>(element_bytes)) {}
+  shape() = default;
+  LANEWISE_HOST_DEVICE explicit shape(divisor element_bytes) : bytes(element_bytes) {}
 };
 
 /// Gathers the sizes, pitches and addresses that a unit has to divide.
@@ -65,39 +67,68 @@ class alignment_bits {
   void add(std::size_t bytes) { bits_ |= bytes; }
   void add(std::ptrdiff_t pitch) { bits_ |= static_cast<std::uintptr_t>(pitch); }
 
-  /// Calls `use` with a value of the widest unit that divides them all.
+  /// The widest unit that divides them all.
+  [[nodiscard]] int unit_bytes() const { return static_cast<int>(bits_ & (~bits_ + 1)); }
+
+ private:
+  std::uintptr_t bits_ = sizeof(std::uint64_t);
+};
+
+/// Calls `use` with a value of the unit of that size.
+LANEWISE_CALLS_EITHER_SIDE
+template <class Use>
+LANEWISE_HOST_DEVICE void with_unit(int unit_bytes, const Use& use) {
+  if (unit_bytes == 8) {
+    use(std::uint64_t{});
+  } else if (unit_bytes == 4) {
+    use(std::uint32_t{});
+  } else if (unit_bytes == 2) {
+    use(std::uint16_t{});
+  } else {
+    use(std::uint8_t{});
+  }
+}
+
+/// The shape of some elements at some addresses, as a value.
+class any_shape {
+ public:
+  any_shape() = default;
+  any_shape(std::size_t element_bytes, alignment_bits addresses)
+      : bytes_(static_cast<int>(element_bytes)) {
+    addresses.add(element_bytes);
+    unit_bytes_ = addresses.unit_bytes();
+  }
+
+  [[nodiscard]] LANEWISE_HOST_DEVICE int element_bytes() const { return bytes_.value(); }
+
+  /// Calls `use` with the `shape`: on the host to choose a kernel, or within one.
   template <class Use>
-  void with_unit(Use use) const {
-    if (bits_ % 8 == 0) {
-      use(std::uint64_t{});
-    } else if (bits_ % 4 == 0) {
-      use(std::uint32_t{});
-    } else if (bits_ % 2 == 0) {
-      use(std::uint16_t{});
-    } else {
-      use(std::uint8_t{});
-    }
+  LANEWISE_HOST_DEVICE void visit(const Use& use) const {
+    with_unit(unit_bytes_, with_units<Use>{bytes_, use});
   }
 
  private:
-  std::uintptr_t bits_ = 0;
-};
+  template <class Use>
+  struct with_units {
+    divisor bytes;
+    const Use& use;
 
-/// Calls `use` with the shape of such elements at such addresses.
-template <class Use>
-void with_shape(std::size_t element_bytes, alignment_bits addresses, Use use) {
-  addresses.add(element_bytes);
-  addresses.with_unit([&](auto unit) {
-    using unit_type = decltype(unit);
-    if (element_bytes == sizeof unit) {
-      use(shape<unit_type, 1>(element_bytes));
-    } else if (element_bytes == 2 * sizeof unit) {
-      use(shape<unit_type, 2>(element_bytes));
-    } else {
-      use(shape<unit_type, many_units>(element_bytes));
+    LANEWISE_CALLS_EITHER_SIDE
+    template <class Unit>
+    LANEWISE_HOST_DEVICE void operator()(Unit /*unit*/) const {
+      if (bytes.value() == sizeof(Unit)) {
+        use(shape<Unit, 1>(bytes));
+      } else if (bytes.value() == 2 * sizeof(Unit)) {
+        use(shape<Unit, 2>(bytes));
+      } else {
+        use(shape<Unit, many_units>(bytes));
+      }
     }
-  });
-}
+  };
+
+  divisor bytes_{1};
+  int unit_bytes_ = 1;
+};
 
 }  // namespace detail
 LANEWISE_END_NAMESPACE

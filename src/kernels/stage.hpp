@@ -76,20 +76,5 @@ LANEWISE_DEVICE const std::byte* stage(const move_block& block, const staged_ran
   return range.begin();
 }
 
-struct staged_pair {
-  const std::byte* a;
-  const std::byte* b;
-};
-
-/// Copies two ranges, and returns where they landed.
-LANEWISE_DEVICE staged_pair stage(const move_block& block, const staged_range& a,
-                                  const staged_range& b) {
-  stage(block, 2, [&](int i) {
-    return staged_range{i == 0 ? a.slot : b.slot, i == 0 ? a.source : b.source,
-                        i == 0 ? a.bytes : b.bytes};
-  });
-  return {a.begin(), b.begin()};
-}
-
 }  // namespace detail
 LANEWISE_END_NAMESPACE

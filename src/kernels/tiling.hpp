@@ -18,6 +18,8 @@ struct tile {
 
 class tiling {
  public:
+  tiling() = default;
+
   /// Tiles of at most `tile_bytes`, which hold at least one element. Where the sizes allow, the
   /// first is cut short so that the others start on a sector of `destination`.
   tiling(const std::byte* destination, extent column, int tile_bytes)
@@ -45,8 +47,8 @@ class tiling {
   }
 
  private:
-  std::size_t size_;
-  int tile_size_;
+  std::size_t size_ = 0;
+  int tile_size_ = 1;
   int shortfall_ = 0;  // The elements that the first tile lacks.
 };
 

@@ -35,9 +35,9 @@ class list {
 
   template <class Array, class = std::enable_if_t<
                              std::is_convertible_v<decltype(std::declval<Array&>().data()), T*>>>
-  // NOLINTNEXTLINE(bugprone-forwarding-reference-overload): a list has no data().
   list(Array&& array) : list(array.data(), array.size()) {}
 
+  [[nodiscard]] T* data() const noexcept { return first_; }
   [[nodiscard]] std::size_t size() const noexcept { return count_; }
   [[nodiscard]] T* begin() const noexcept { return first_; }
   [[nodiscard]] T* end() const noexcept { return first_ + count_; }

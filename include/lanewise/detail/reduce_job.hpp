@@ -37,6 +37,10 @@ void reduce_to_host(const char* operation, list<const reduction> reductions,
                     wait_for until = wait_for::results);
 void reduce_to_device(target result, const reduction& job);
 
+/// Defined in reduce_kernel.hpp, which only a compiler of kernels can read.
+template <class Element, class Total, class Op>
+void launch_reduce(const call& caller, const reduce_job& job, const Total& init, const Op& op);
+
 // The kernels that are compiled into the library.
 
 enum class scalar_kind : unsigned char {

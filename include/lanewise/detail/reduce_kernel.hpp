@@ -74,8 +74,8 @@ struct reduce_kernel {
 
  private:
   template <class T>
-  [[nodiscard]] LANEWISE_DEVICE T fold(const T& a, const T& b) const {
-    Op callable = op;  // A user's call operator need not be const.
+  [[nodiscard]] LANEWISE_DEVICE T fold(T a, T b) const {
+    Op callable = op;  // Neither a user's call operator nor its parameters need be const.
     return static_cast<T>(callable(a, b));
   }
 
@@ -214,6 +214,11 @@ struct reduce_kernel {
     return size < row_size ? (size + group_size - 1) / group_size : lanes;
   }
 };
+
+template <class Element, class Total, class Op>
+void launch_reduce(const call& caller, const reduce_job& job, const Total& init, const Op& op) {
+  reduce_kernel<Element, Total, Op>{job, init, op, {}}.run(caller);
+}
 
 }  // namespace detail
 LANEWISE_END_NAMESPACE

@@ -7,10 +7,13 @@
 #include <cstddef>
 #include <lanewise/detail/operator_traits.hpp>
 #include <lanewise/detail/reduce_job.hpp>
-#include <lanewise/detail/reduce_kernel.hpp>
 #include <lanewise/detail/scalar.hpp>
 #include <memory>
 #include <type_traits>
+
+#if LANEWISE_COMPILES_KERNELS
+#include <lanewise/detail/reduce_kernel.hpp>
+#endif
 
 LANEWISE_BEGIN_NAMESPACE
 namespace detail {
@@ -89,9 +92,8 @@ struct typed_reduction {
     } else if constexpr (compiles_kernels<Op>) {
       using types = kernel_types<Element, Total, own_op>;
       using total = typename types::total;
-      const reduce_kernel<typename types::element, total, own_op> kernel{
-          job, from_bytes<total>(std::addressof(self.value)), own_operator<Total>(self.op), {}};
-      kernel.run(caller);
+      launch_reduce<typename types::element>(
+          caller, job, from_bytes<total>(std::addressof(self.value)), own_operator<Total>(self.op));
     } else {
       static_assert(compiles_kernels<Op>,
                     "lanewise: a reduction with your own operator or type needs a file that nvcc "

@@ -26,6 +26,9 @@ inline constexpr int tile_edge_bytes = 32;
 /// shared memory in the same banks: 16 single bytes lose 6%.
 inline constexpr int units_per_store = 4;
 
+/// Their descriptions are the kernel's arguments, and fill 1 KiB.
+inline constexpr int reverse_columns_per_launch = 16;
+
 /// `fill` loads nothing, so a block needs more to write to be worth starting.
 inline constexpr int fill_tile_bytes = 16384;
 

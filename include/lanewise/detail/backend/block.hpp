@@ -18,8 +18,6 @@
 
 #if defined(LANEWISE_BACKEND_HOST)
 #include <lanewise/detail/backend/host_block.hpp>
-#elif defined(__CUDACC__)
-#include <lanewise/detail/backend/cuda_block.hpp>
 #else
-#include <lanewise/detail/backend/absent_block.hpp>
+#include <lanewise/detail/backend/cuda_block.hpp>
 #endif

@@ -25,6 +25,13 @@
 #define LANEWISE_DEVICE __attribute__((always_inline)) inline
 #endif
 
+// Whether this file's compiler can build a kernel.
+#if defined(LANEWISE_BACKEND_HOST) || defined(__CUDACC__)
+#define LANEWISE_COMPILES_KERNELS 1
+#else
+#define LANEWISE_COMPILES_KERNELS 0
+#endif
+
 // The statement exists only in the host's copy of a LANEWISE_HOST_DEVICE function.
 #if defined(__CUDA_ARCH__)
 #define LANEWISE_ON_HOST(...)
@@ -63,19 +70,13 @@ using native_stream = CUstream_st*;
 
 #if defined(LANEWISE_BACKEND_HOST)
 using native_error = int;
-inline constexpr bool runs_on_gpu = false;
 #else
 using native_error = cudaError_t;
-inline constexpr bool runs_on_gpu = true;
 #endif
 
-/// Whether this file's compiler can build a kernel. A template, for use in a `static_assert`.
+/// A template, so that a `static_assert` on it fails only where it is used.
 template <class>
-#if defined(LANEWISE_BACKEND_HOST) || defined(__CUDACC__)
-constexpr bool compiles_kernels = true;
-#else
-constexpr bool compiles_kernels = false;
-#endif
+constexpr bool compiles_kernels = LANEWISE_COMPILES_KERNELS != 0;
 
 }  // namespace detail
 LANEWISE_END_NAMESPACE
