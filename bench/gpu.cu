@@ -131,6 +131,7 @@ std::string add_rows() {
   add_interleave_rows();
   add_sum_rows();
   add_small_rows();
+  add_drop_in_rows();
 
   arena(0);  // With no GPU, this gives lanewise's explanation.
   cudaDeviceProp card{};

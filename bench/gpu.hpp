@@ -72,5 +72,6 @@ void add_reverse_rows();
 void add_interleave_rows();
 void add_sum_rows();
 void add_small_rows();
+void add_drop_in_rows();
 
 }  // namespace bench

@@ -13,7 +13,7 @@
 namespace bench {
 namespace {
 
-constexpr int rounds = 15;
+constexpr int rounds = 21;
 
 struct tally {
   int rows = 0;

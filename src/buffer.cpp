@@ -15,9 +15,6 @@ LANEWISE_BEGIN_NAMESPACE
 namespace detail {
 namespace {
 
-/// What `cudaMalloc` gives, and so what users' kernels count on.
-constexpr std::size_t least_alignment = 256;
-
 /// Moves each column whose capacity is not `wanted(column)` into new memory.
 template <class Wanted>
 void reallocate(const char* operation, list<buffer> columns, Wanted wanted) {

@@ -58,6 +58,13 @@ void require_equal_sizes(const char* operation, list<const range> columns) {
   }
 }
 
+std::size_t range_size(const char* operation, std::ptrdiff_t distance) {
+  if (distance < 0) {
+    fail<std::invalid_argument>(operation, "last is ", -distance, " elements before first");
+  }
+  return static_cast<std::size_t>(distance);
+}
+
 void require_disjoint(const char* operation, list<const target> targets, list<const range> inputs,
                       overlap allowed) {
   for (std::size_t t = 0; t < targets.size(); ++t) {

@@ -3,7 +3,7 @@ find_package(Threads REQUIRED)
 
 # Adds a test that exits with 77 where it cannot run.
 function(add_skippable_test name)
-  add_test(NAME ${name} COMMAND ${ARGN})
+  add_test(NAME ${name} COMMAND ${ARGN} COMMAND_EXPAND_LISTS)
   set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)
 endfunction()
 
@@ -15,12 +15,17 @@ function(add_test_program name)
 endfunction()
 
 # Each file holds the suite of its name.
-set(suites containers.cpp large.cpp memory.cpp movement.cpp movement_property.cpp reduce.cpp
+set(suites containers.cpp drop_ins.cu iterators.cu large.cpp memory.cpp movement.cpp movement_property.cpp reduce.cpp
            reduce_custom.cu streams.cpp tables.cpp)
 
 if(LANEWISE_BACKEND STREQUAL "cuda")
-  list(APPEND suites cuda_types.cpp gpu/graphs.cpp gpu/runtime.cu)
+  list(APPEND suites cuda_types.cpp gpu/drop_in_policies.cu gpu/graphs.cpp gpu/runtime.cu)
   add_test_program(lanewise_tests support/main.cpp support/platform_cuda.cu ${suites})
+
+  add_test_program(per_thread gpu/per_thread.cu support/platform_cuda.cu)
+  target_compile_options(per_thread PRIVATE --default-stream=per-thread)
+  add_skippable_test(per_thread per_thread)
+  set_source_files_properties(gpu/drop_in_policies.cu PROPERTIES COMPILE_OPTIONS --extended-lambda)
 
   add_test_program(two_devices gpu/two_devices.cpp)
   add_skippable_test(two_devices two_devices)
@@ -62,4 +67,30 @@ if(TARGET lanewise_demo)
   set_tests_properties(demo PROPERTIES SKIP_REGULAR_EXPRESSION "no usable GPU")
 endif()
 
+# What a user's file is compiled with, for the tests that call a compiler themselves.
+add_library(user_file OBJECT)
+lanewise_own_target(user_file compile_errors/mistakes.cpp)
+target_link_libraries(user_file PRIVATE lanewise::lanewise)
+set(includes "$<TARGET_PROPERTY:user_file,INCLUDE_DIRECTORIES>")
+set(definitions "$<TARGET_PROPERTY:user_file,COMPILE_DEFINITIONS>")
+set(user_flags "-I$<JOIN:${includes},$<SEMICOLON>-I>"
+               "-DNDEBUG$<$<BOOL:${definitions}>:$<SEMICOLON>-D$<JOIN:${definitions},$<SEMICOLON>-D>>")
+
+function(compile_headers_alone name)
+  foreach(standard 17 20)
+    add_skippable_test(
+      headers.${name}.c++${standard} ${CMAKE_CURRENT_SOURCE_DIR}/headers_alone
+      ${PROJECT_SOURCE_DIR}/include ${ARGN} -std=c++${standard} ${user_flags})
+  endforeach()
+endfunction()
+
+set(strict -fsyntax-only -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Werror)
+compile_headers_alone(g++ g++ ${strict} ${OpenMP_CXX_FLAGS})
+compile_headers_alone(clang++ clang++ ${strict})
+if(LANEWISE_BACKEND STREQUAL "cuda")
+  compile_headers_alone(nvcc ${CMAKE_CUDA_COMPILER} -x cu --Werror=all-warnings
+                        -Xcompiler=-Wall,-Wextra,-Werror)
+endif()
+
 add_subdirectory(compile_errors)
+add_subdirectory(package)

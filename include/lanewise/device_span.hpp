@@ -77,6 +77,12 @@ class device_span : public detail::view_base<device_span, device_array, T>,
       : device_span(array.view()) {}
   device_span(const device_array<value_type>&&) = delete;
 
+  /// Drops the stream.
+  template <class U, std::enable_if_t<detail::is_viewable_as<T, U>, int> = 0>
+  LANEWISE_HOST_DEVICE operator cuda::std::span<U>() const noexcept {
+    return {data_, size_};
+  }
+
   [[nodiscard]] LANEWISE_HOST_DEVICE T* data() const noexcept { return data_; }
   [[nodiscard]] LANEWISE_HOST_DEVICE std::size_t size() const noexcept { return size_; }
 

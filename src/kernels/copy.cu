@@ -16,6 +16,7 @@ namespace {
 template <class Unit, class Byte>
 struct copy_kernel {
   static constexpr int lanes = tuning::move_lanes;
+  static constexpr bool is_light = true;
   static constexpr bool swaps = !std::is_const_v<Byte>;
   static constexpr int tiles_per_block = swaps ? 2 : 1;
   struct shared_storage {

@@ -13,6 +13,7 @@ namespace {
 template <class Columns, class Shape>
 struct deinterleave_kernel {
   static constexpr int lanes = tuning::move_lanes;
+  static constexpr bool is_light = true;
   using shared_storage = staging_area<tuning::move_tile_bytes>;
 
   Columns columns;

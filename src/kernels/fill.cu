@@ -15,6 +15,7 @@ namespace {
 template <class Shape>
 struct fill_kernel {
   static constexpr int lanes = tuning::move_lanes;
+  static constexpr bool is_light = true;
   static constexpr int capacity = Shape::is_fixed ? word_bytes : tuning::fill_pattern_bytes;
   struct shared_storage {
     alignas(word_bytes) std::byte value[capacity];

@@ -13,6 +13,7 @@ namespace {
 template <class Columns, class Shape>
 struct interleave_kernel {
   static constexpr int lanes = tuning::move_lanes;
+  static constexpr bool is_light = true;
   struct shared_storage {
     staging_area<tuning::move_tile_bytes, Columns::capacity> area;
     int column_starts[Columns::capacity];

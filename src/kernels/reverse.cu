@@ -20,6 +20,7 @@ constexpr int tile_bytes = tuning::move_tile_bytes;
 template <bool InPlace, int Capacity>
 struct reverse_kernel {
   static constexpr int lanes = tuning::move_lanes;
+  static constexpr bool is_light = true;
   static constexpr int tiles_per_block = InPlace ? 2 : 1;
   struct shared_storage {
     staging_area<tile_bytes> tiles[tiles_per_block];

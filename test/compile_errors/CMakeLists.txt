@@ -1,14 +1,8 @@
-add_library(mistakes OBJECT)
-lanewise_own_target(mistakes mistakes.cpp)
-target_link_libraries(mistakes PRIVATE lanewise::lanewise)
-
 function(expect_compile_error mistake sentence)
-  set(includes "$<TARGET_PROPERTY:mistakes,INCLUDE_DIRECTORIES>")
-  set(definitions "$<TARGET_PROPERTY:mistakes,COMPILE_DEFINITIONS>;${mistake}")
   add_test(
     NAME compile_error.${mistake}
-    COMMAND ${CMAKE_CXX_COMPILER} -std=c++17 -fsyntax-only "-I$<JOIN:${includes},;-I>"
-            "-D$<JOIN:${definitions},;-D>" ${CMAKE_CURRENT_SOURCE_DIR}/mistakes.cpp
+    COMMAND ${CMAKE_CXX_COMPILER} -std=c++17 -fsyntax-only ${user_flags} -D${mistake}
+            ${CMAKE_CURRENT_SOURCE_DIR}/mistakes.cpp
     COMMAND_EXPAND_LISTS)
   set_tests_properties(
     compile_error.${mistake}

@@ -25,6 +25,9 @@ struct type_list {
   static constexpr std::size_t size = sizeof...(Ts);
 };
 
+template <class... As, class... Bs>
+type_list<As..., Bs...> operator+(type_list<As...>, type_list<Bs...>);
+
 enum class layout : unsigned char { none, array, table };
 
 template <layout Layout, bool Owns, class... Ts>

@@ -57,5 +57,8 @@ void require_subspan(std::size_t offset, std::size_t count, std::size_t size);
 /// Throws `std::invalid_argument` unless all have one length.
 void require_equal_sizes(const char* operation, list<const range> columns);
 
+/// The length of an iterator range. Throws `std::invalid_argument` if its ends are swapped.
+std::size_t range_size(const char* operation, std::ptrdiff_t distance);
+
 }  // namespace detail
 LANEWISE_END_NAMESPACE

@@ -11,6 +11,7 @@
 #include <cstddef>
 #include <lanewise/detail/backend/block.hpp>
 #include <lanewise/detail/element.hpp>
+#include <lanewise/detail/operator_traits.hpp>
 #include <lanewise/detail/reduce_job.hpp>
 #include <lanewise/detail/tuning.hpp>
 #include <new>
@@ -32,6 +33,8 @@ struct store_unchanged {
 template <class Element, class Total, class Op, class Share = Total, class Store = store_unchanged>
 struct reduce_kernel {
   static constexpr int lanes = tuning::reduce_lanes;
+  static constexpr bool is_light =
+      kind_of<Op> == operator_kind::plus && std::is_arithmetic_v<Total>;
   static constexpr int rows = tuning::reduce_loads_per_lane;
   static constexpr bool packs_words = word_bytes % sizeof(Element) == 0;
   static constexpr int group_size =

@@ -51,6 +51,11 @@ inline constexpr std::size_t reduce_max_blocks = 1024;
 /// errors.
 inline constexpr int result_watch_microseconds = 50;
 
+// The drop-ins.
+
+/// Below this, Thrust's kernel for a zip is up to 0.7 microseconds sooner done than ours.
+inline constexpr std::size_t least_zip_bytes = std::size_t{16} << 20;
+
 // The host back end.
 
 /// Below this many blocks, waking OpenMP's threads costs about as much as the work.

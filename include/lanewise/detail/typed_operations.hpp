@@ -36,9 +36,6 @@ void fill_with(const char* operation, Target&& destination, const Ts&... values)
   fill(operation, access::targets(std::forward<Target>(destination)), addresses);
 }
 
-template <class... As, class... Bs>
-type_list<As..., Bs...> operator+(type_list<As...>, type_list<Bs...>);
-
 template <class Element, class First, class... Rest>
 constexpr void require_interleavable(type_list<Element> /*array*/,
                                      type_list<First, Rest...> /*columns*/) {

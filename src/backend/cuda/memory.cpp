@@ -23,7 +23,7 @@ constexpr const char* allocating = "allocate";
 class cuda_resource : public memory_resource {
  public:
   void* allocate(std::size_t bytes, std::size_t alignment, stream_ref stream) final {
-    const std::size_t slack = alignment > native_alignment ? alignment : 0;
+    const std::size_t slack = alignment > least_alignment ? alignment : 0;
     void* block = nullptr;
     const cudaError_t status = bytes > std::size_t{PTRDIFF_MAX}
                                    ? cudaErrorMemoryAllocation
@@ -47,7 +47,7 @@ class cuda_resource : public memory_resource {
 
   void deallocate(void* pointer, std::size_t /*bytes*/, std::size_t alignment,
                   stream_ref stream) final {
-    if (alignment > native_alignment) {
+    if (alignment > least_alignment) {
       const std::scoped_lock lock(mutex_);
       pointer = blocks_.extract(pointer).mapped();
     }
@@ -55,13 +55,11 @@ class cuda_resource : public memory_resource {
   }
 
  private:
-  static constexpr std::size_t native_alignment = 256;
-
   virtual cudaError_t obtain(void** block, std::size_t bytes, cudaStream_t stream) = 0;
   virtual cudaError_t release(void* block, cudaStream_t stream) = 0;
 
   std::mutex mutex_;
-  std::map<void*, void*> blocks_;  // Where each allocation with more than native alignment began.
+  std::map<void*, void*> blocks_;  // Where each allocation with a larger alignment began.
 };
 
 class malloc_resource final : public cuda_resource {

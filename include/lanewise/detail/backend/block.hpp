@@ -3,6 +3,7 @@
 // A kernel is a trivially copyable struct that holds its arguments and has:
 //
 //   static constexpr int lanes;     the threads of a block, a multiple of 32
+//   static constexpr bool is_light; it fits in 32 registers, and should be held to that
 //   struct shared_storage;          the block's shared memory, uninitialised
 //   void operator()(block<lanes>, shared_storage&) const;
 //

@@ -22,6 +22,9 @@ struct call {
   stream_ref stream;
 };
 
+/// What `cudaMalloc` gives, and so what users' kernels count on.
+inline constexpr std::size_t least_alignment = 256;
+
 /// The scratch memory of one reduction holds this much of its blocks' partial results.
 inline constexpr std::size_t scratch_partial_bytes = std::size_t{64} << 10;
 

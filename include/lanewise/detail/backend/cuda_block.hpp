@@ -172,9 +172,18 @@ LANEWISE_DEVICE float half_to_float(std::uint16_t bits) {
   return value;
 }
 
+/// The blocks that must fit on a multiprocessor, or 0 to leave the registers to the compiler.
+/// Only the large cards hold so many threads that their registers run short.
+template <class Kernel>
+#if __CUDA_ARCH__ == 800 || __CUDA_ARCH__ == 900 || __CUDA_ARCH__ / 100 == 10
+constexpr int resident_blocks = Kernel::is_light ? 2048 / Kernel::lanes : 0;
+#else
+constexpr int resident_blocks = 0;
+#endif
+
 // Static, or two shared libraries built for different GPUs would register one symbol twice.
 template <class Kernel>
-static __global__ void __launch_bounds__(Kernel::lanes)
+static __global__ void __launch_bounds__(Kernel::lanes, resident_blocks<Kernel>)
     run_kernel(const __grid_constant__ Kernel kernel) {
   __shared__ typename Kernel::shared_storage shared;
   kernel(block<Kernel::lanes>{}, shared);

@@ -1,0 +1,72 @@
+// What the drop-ins for Thrust's algorithms share. Each uses lanewise's kernels where the policy
+// and the iterators allow, and a fallback where they do not.
+#pragma once
+
+#include <thrust/iterator/iterator_traits.h>
+
+#include <array>
+#include <cstddef>
+#include <lanewise/detail/backend/thrust_system.hpp>
+#include <lanewise/detail/drop_in/iterator_columns.hpp>
+#include <lanewise/detail/tuning.hpp>
+
+LANEWISE_BEGIN_NAMESPACE
+namespace detail {
+
+#if THRUST_MAJOR_VERSION < 3
+template <class Iterator>
+using value_traits = thrust::iterator_traits<Iterator>;
+#else
+template <class Iterator>
+using value_traits = cuda::std::iterator_traits<Iterator>;
+#endif
+
+template <class Iterator>
+using value_of = typename value_traits<Iterator>::value_type;
+
+template <class Iterator>
+using system_of = typename thrust::iterator_system<Iterator>::type;
+
+/// Thrust passes a policy as a const base, and uses it as the mutable derived class.
+template <class Policy>
+using policy_base = thrust::detail::execution_policy_base<Policy>;
+
+template <class Policy>
+Policy& derived(const policy_base<Policy>& policy) {
+  return const_cast<Policy&>(static_cast<const Policy&>(policy));
+}
+
+/// Calls `work`, and throws what Thrust would have, since that is what the program catches.
+template <class Work>
+void with_thrust_errors(Work work) {
+  try {
+    work();
+  } catch (const cuda_error& error) {
+    throw_as_thrust(error);
+  }
+}
+
+/// A small zip is left to Thrust, in a file that can build Thrust's kernels.
+template <class Policy, class Iterator>
+constexpr bool thrust_may_win =
+    runs_on_gpu<Policy> && compiles_kernels<Policy> && walks_of<Iterator>::size > 1;
+
+inline bool thrust_wins(list<const range> columns) {
+  std::size_t bytes = 0;
+  for (const range& column : columns) {
+    bytes += column.bytes();
+  }
+  return bytes < tuning::least_zip_bytes;
+}
+
+template <std::size_t Count>
+std::array<target, Count> as_targets(const std::array<range, Count>& columns) {
+  std::array<target, Count> targets{};
+  for (std::size_t i = 0; i < Count; ++i) {
+    targets[i] = {columns[i], nullptr};
+  }
+  return targets;
+}
+
+}  // namespace detail
+LANEWISE_END_NAMESPACE

@@ -1,0 +1,64 @@
+// Drop-ins for Thrust's `reverse`, `reverse_copy` and `reduce`, and a policy for the rest of
+// Thrust.
+//
+// The drop-ins have Thrust's signatures, results and exceptions, run on the policy's stream, and
+// wait where Thrust would. They are objects, since argument-dependent lookup would find functions
+// beside Thrust's and make unqualified calls ambiguous.
+#pragma once
+
+#include <cstddef>
+#include <lanewise/detail/backend/thrust_system.hpp>
+#include <lanewise/detail/drop_in/reduce.hpp>
+#include <lanewise/detail/drop_in/reverse.hpp>
+#include <lanewise/detail/drop_in/reverse_copy.hpp>
+#include <lanewise/memory_resource.hpp>
+#include <lanewise/stream_ref.hpp>
+#include <utility>
+
+LANEWISE_BEGIN_NAMESPACE
+
+/// `reverse([policy,] first, last)`
+LANEWISE_GLOBAL_CONSTANT detail::reverse_function reverse{};
+
+/// `reverse_copy([policy,] first, last, result)`
+LANEWISE_GLOBAL_CONSTANT detail::reverse_copy_function reverse_copy{};
+
+/// `reduce([policy,] first, last[, init[, op]])`. As in Thrust, and unlike the containers' member,
+/// it adds up in the elements' own type if there is no `init`.
+LANEWISE_GLOBAL_CONSTANT detail::reduce_function reduce{};
+
+namespace detail {
+
+/// Thrust's temporaries, from a memory resource and in stream order.
+struct temporary_allocator {
+  using value_type = char;
+
+  memory_resource* resource;
+  stream_ref stream;
+
+  [[nodiscard]] char* allocate(std::size_t bytes) const {
+    return static_cast<char*>(resource->allocate(bytes, least_alignment, stream));
+  }
+
+  void deallocate(char* pointer, std::size_t bytes) const {
+    resource->deallocate(pointer, bytes, least_alignment, stream);
+  }
+};
+
+using pooled_policy = decltype(nosync_policy(std::declval<temporary_allocator>(), {}));
+
+}  // namespace detail
+
+/// A Thrust policy that runs on `stream`, takes its temporaries from the default resource, and
+/// waits only where Thrust returns a value.
+class exec_policy : public detail::pooled_policy {
+ public:
+  explicit exec_policy(stream_ref stream = {})
+      : detail::pooled_policy(detail::nosync_policy(
+            detail::temporary_allocator{default_memory_resource(), stream}, stream)) {}
+
+  /// Make a new policy instead: this one's temporaries are ordered on its own stream.
+  void on(stream_ref stream) const = delete;
+};
+
+LANEWISE_END_NAMESPACE

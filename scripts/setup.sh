@@ -1,0 +1,118 @@
+# shellcheck shell=bash
+# Sourced by the other scripts: installs what is missing on Debian or Ubuntu, and finds CUDA.
+set -euo pipefail
+cd "$(dirname "${BASH_SOURCE[0]}")/.."
+
+readonly downloads=$PWD/build/downloads
+
+say() { echo "lanewise: $*" >&2; }
+
+# Usage: need PACKAGE=PROBE ...
+# A probe is a command, or a header in angle brackets. Installs the packages whose probe fails.
+need() {
+  local wanted probe missing=()
+  for wanted in "$@"; do
+    probe=${wanted#*=}
+    if [[ $probe == \<* ]]; then
+      echo "#if !__has_include($probe)"$'\n#error\n#endif' | c++ -E -x c++ - &>/dev/null && continue
+    elif command -v "$probe" >/dev/null; then
+      continue
+    fi
+    missing+=("${wanted%%=*}")
+  done
+  ((${#missing[@]} > 0)) || return 0
+
+  local as_root=()
+  ((EUID == 0)) || as_root=(sudo -n)
+  if command -v apt-get >/dev/null && "${as_root[@]}" true 2>/dev/null; then
+    say "installing ${missing[*]}"
+    "${as_root[@]}" apt-get update -qq || say "going on with the package lists at hand"
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+      apt-get install -qq -y --no-install-recommends "${missing[@]}"
+  else
+    say "some packages are missing. Install them, then run this again:"
+    echo "  sudo apt-get update && sudo apt-get install -y ${missing[*]}" >&2
+    exit 1
+  fi
+}
+
+# Unpacks NVIDIA's own Python wheels into build/downloads/$1. The distributions' CUDA is too old.
+download() {
+  local folder=$downloads/$1
+  shift
+  [[ ! -d $folder ]] || return 0
+  python3 -m pip --version &>/dev/null || need python3-pip=pip3
+  say "downloading $* into $folder"
+  rm -rf "$folder.part"
+  python3 -m pip install --quiet --disable-pip-version-check --no-deps --target "$folder.part" "$@"
+  mv "$folder.part" "$folder"
+}
+
+has_gpu() { nvidia-smi -L 2>/dev/null | grep '^GPU' >/dev/null; }
+
+# Succeeds if there is an nvcc of release 12.9 or later, and chooses it.
+find_nvcc() {
+  local nvcc release
+  for nvcc in "${CUDACXX:-nvcc}" /usr/local/cuda/bin/nvcc "$downloads/cuda/nvidia/cu13/bin/nvcc"; do
+    release=$("$nvcc" --version 2>/dev/null | sed -n 's/.*release \([0-9.]*\),.*/\1/p') || continue
+    if printf '12.9\n%s\n' "$release" | sort --check=quiet --version-sort; then
+      CUDACXX=$(command -v "$nvcc")
+      PATH=$(dirname "$CUDACXX"):$PATH
+      export CUDACXX PATH
+      return 0
+    fi
+  done
+  return 1
+}
+
+download_nvcc() {
+  download cuda 'nvidia-cuda-nvcc==13.0.*' 'nvidia-cuda-crt==13.0.*' 'nvidia-nvvm==13.0.*' \
+    'nvidia-cuda-runtime==13.0.*' 'nvidia-cuda-cccl==13.0.*'
+  # Two names that nvcc and CMake look for, and the wheels lack.
+  ln -sfn lib "$downloads/cuda/nvidia/cu13/lib64"
+  ln -sfn libcudart.so.13 "$downloads/cuda/nvidia/cu13/lib/libcudart.so"
+}
+
+# Installs the build tools. Sets has_nvcc, and backend to the one that can run here.
+set_up() {
+  need g++=c++ cmake=cmake ninja-build=ninja
+  if has_gpu && ! find_nvcc; then
+    download_nvcc
+  fi
+
+  has_nvcc=false backend=host
+  if find_nvcc; then
+    has_nvcc=true
+    if has_gpu; then backend=cuda; fi
+  elif [[ -z ${CCCL_ROOT:-} ]]; then
+    download cccl 'nvidia-cuda-cccl==13.0.*'
+    export CCCL_ROOT=$downloads/cccl/nvidia/cu13
+  fi
+}
+
+# Usage: configure PRESET [CMAKE_OPTION ...]
+# Builds for the GPUs that CUDAARCHS names, or else for this machine's, or else for an H100.
+configure() {
+  local preset=$1 own_gpus options=()
+  shift
+  if [[ $preset == cuda ]]; then
+    own_gpus=$(nvidia-smi --query-gpu=compute_cap --format=csv,noheader 2>/dev/null |
+      grep -E '^[0-9.]+$' | tr -d . | sort -u | paste -sd ';') || own_gpus=90
+    options=("-DCMAKE_CUDA_ARCHITECTURES=${CUDAARCHS:-$own_gpus}")
+  fi
+  cmake --preset "$preset" --log-level=WARNING "${options[@]}" "$@" >/dev/null
+}
+
+build() { cmake --build "build/$1" --parallel "$(nproc)" "${@:2}"; }
+
+# Usage: build_and_run FOLDER TARGET CMAKE_OPTION [ARGUMENT ...]
+build_and_run() {
+  configure "$backend" "$3"
+  build "$backend" --target "$2" >&2
+  if [[ $backend == cuda ]]; then
+    say "running on $(nvidia-smi --query-gpu=name --format=csv,noheader | sed -n 1p)"
+  else
+    say "running on the CPU, with the host back end"
+  fi
+  "build/$backend/$1/$2" "${@:4}"
+}
