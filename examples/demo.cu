@@ -17,7 +17,6 @@
 #include <random>
 #include <stdexcept>
 #include <string>
-#include <string_view>
 #include <vector>
 
 namespace {
@@ -117,13 +116,12 @@ bool run_demo(std::size_t size) {
   return all_right;
 }
 
-std::size_t parse_size(std::string_view text) {
+std::size_t parse_size(const std::string& text) {
   std::size_t size = 0;
   const char* const end = text.data() + text.size();
   const std::from_chars_result parsed = std::from_chars(text.data(), end, size);
   if (parsed.ec != std::errc() || parsed.ptr != end || size == 0) {
-    throw std::invalid_argument("the size must be a whole number above 0, not '" +
-                                std::string(text) + "'");
+    throw std::invalid_argument("the size must be a whole number above 0, not '" + text + "'");
   }
   return size;
 }

@@ -94,3 +94,12 @@ endif()
 
 add_subdirectory(compile_errors)
 add_subdirectory(package)
+
+# The README's example.
+file(READ ${PROJECT_SOURCE_DIR}/README.md readme)
+string(REGEX REPLACE ".*```cpp\n([^`]*)```.*" "\\1" example "${readme}")
+file(GENERATE OUTPUT readme_example.cpp CONTENT "${example}")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/README.md)
+add_test_program(readme_example ${CMAKE_CURRENT_BINARY_DIR}/readme_example.cpp)
+add_test(NAME readme_example COMMAND sh -c "$<TARGET_FILE:readme_example>")
+set_tests_properties(readme_example PROPERTIES SKIP_REGULAR_EXPRESSION "no usable GPU")

@@ -107,7 +107,7 @@ BOOST_AUTO_TEST_CASE(reverse_zips) {
 }
 
 BOOST_AUTO_TEST_CASE(zips_too_large_to_leave_to_thrust) {
-  const ints numbers = support::counting<int>(detail::tuning::least_zip_bytes / 8 + 1);
+  const ints numbers = support::counting<int>(detail::tuning::thrust_wins_below_bytes / 8 + 1);
   const ints backwards = support::reversed(numbers);
   lanewise::soa_pair<int> in(lanewise::device_array<int>{numbers},
                              lanewise::device_array<int>{backwards});

@@ -31,10 +31,10 @@ struct multiply_row {
   }
 };
 
+static_assert(std::is_same_v<decltype(std::declval<ints&>().begin()), thrust::device_ptr<int>>);
 static_assert(
-    std::is_same_v<decltype(std::declval<ints&>().begin()), thrust::device_ptr<int>> &&
-    std::is_same_v<decltype(std::declval<ints&>().cbegin()), thrust::device_ptr<const int>> &&
-    std::is_same_v<decltype(std::declval<const ints&>().end()), ints::const_iterator>);
+    std::is_same_v<decltype(std::declval<ints&>().cbegin()), thrust::device_ptr<const int>>);
+static_assert(std::is_same_v<decltype(std::declval<const ints&>().end()), ints::const_iterator>);
 
 struct on_a_stream {
   support::stream stream;

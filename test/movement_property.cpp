@@ -138,7 +138,7 @@ constexpr std::size_t tile_bytes = lanewise::detail::tuning::move_tile_bytes;
 BOOST_AUTO_TEST_SUITE(movement_property)
 
 BOOST_AUTO_TEST_CASE(random_lengths_and_offsets) {
-  std::mt19937_64 random(1);  // NOLINT(bugprone-random-generator-seed): tests must repeat.
+  std::mt19937_64 random(1);
   for (const operations& on : every_size()) {
     for (int round = 0; round < 15; ++round) {
       const std::size_t alignment = std::size_t{1}

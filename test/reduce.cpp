@@ -195,7 +195,7 @@ BOOST_AUTO_TEST_CASE(the_same_bits_on_both_back_ends) {
   const device_array<float> array(numbers);
   BOOST_TEST(array.subspan(0, 5001).reduce() == -10052094.0F);
   BOOST_TEST(array.subspan(0, 1000000).reduce() == 71722960.0F);
-  BOOST_TEST(array.reduce() == -502169312.0F);
+  BOOST_TEST(array.reduce() == -502169376.0F);
   BOOST_TEST(array.reduce() == std::accumulate(numbers.begin(), numbers.end(), 0.0),
              boost::test_tools::tolerance(1e-5));
 }

@@ -11,7 +11,7 @@ namespace detail {
 
 template <class T>
 LANEWISE_HOST_DEVICE bool is_negative(const T& number) {
-  const double widened = convert<double>(number);
+  const auto widened = convert<double>(number);
   return from_bytes<std::int64_t>(&widened) < 0;
 }
 

@@ -1,11 +1,9 @@
 // The library's version. The build reads it from here.
 #pragma once
 
-// NOLINTBEGIN(modernize-macro-to-enum): they are for use in #if.
 #define LANEWISE_VERSION_MAJOR 0
 #define LANEWISE_VERSION_MINOR 1
 #define LANEWISE_VERSION_PATCH 0
-// NOLINTEND(modernize-macro-to-enum)
 
 /// One number that grows with each release: 1.2.3 is 10203.
 #define LANEWISE_VERSION \

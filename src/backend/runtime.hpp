@@ -20,9 +20,9 @@ class device_scope {
   [[nodiscard]] int device() const noexcept { return device_; }
 
  private:
-  int device_;
-  int device_before_ = any_device;
-  int capture_mode_before_ = 0;
+  int device_ = 0;
+  [[maybe_unused]] int device_before_ = any_device;
+  [[maybe_unused]] int capture_mode_before_ = 0;
 };
 
 /// The device that `pointer` is on, `any_device` if all reach it, or nothing if none does.

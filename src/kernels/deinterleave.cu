@@ -23,7 +23,7 @@ struct deinterleave_kernel {
 
   LANEWISE_DEVICE void operator()(move_block block, shared_storage& shared) const {
     const tile own = tiles[block.index()];
-    const int element_bytes = shape.bytes.value();
+    const int element_bytes = shape.bytes();
     const int row_bytes = element_bytes * columns.count.value();
     const std::byte* const rows =
         stage(block, {shared.bytes, source + own.first * row_bytes, own.size * row_bytes});

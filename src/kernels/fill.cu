@@ -27,11 +27,11 @@ struct fill_kernel {
   std::byte value[capacity];
 
   LANEWISE_DEVICE void operator()(move_block block, shared_storage& shared) const {
-    block.for_each(shape.bytes.value(), [&](int i) { shared.value[i] = value[i]; });
+    block.for_each(shape.bytes(), [&](int i) { shared.value[i] = value[i]; });
     block.barrier();
 
     const tile own = tiles[block.index()];
-    store_elements(block, destination + own.first * shape.bytes.value(), shape, own.size,
+    store_elements(block, destination + own.first * shape.bytes(), shape, own.size,
                    [&](int /*any*/) -> const std::byte* { return shared.value; });
   }
 };
@@ -40,7 +40,7 @@ void fill_tiles(const call& caller, std::byte* destination, extent column, const
   const tiling tiles(destination, column, tuning::fill_tile_bytes);
   any_shape(column.element_bytes, alignment_bits(destination)).visit([&](auto shape) {
     fill_kernel<decltype(shape)> kernel{destination, tiles, shape, {}};
-    std::memcpy(kernel.value, value, shape.bytes.value());
+    std::memcpy(kernel.value, value, shape.bytes());
     launch(caller, kernel, tiles.count());
   });
 }

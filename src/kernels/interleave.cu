@@ -28,7 +28,7 @@ struct interleave_kernel {
   LANEWISE_DEVICE void operator()(move_block block, shared_storage& shared) const {
     const tile own = tiles[block.index()];
     const int count = columns.count.value();
-    const int element_bytes = shape.bytes.value();
+    const int element_bytes = shape.bytes();
     const std::size_t offset = own.first * element_bytes;
     const auto range_at = [&](int column) {
       return staged_range{shared.area.bytes + column * slot_bytes,

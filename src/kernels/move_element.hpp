@@ -34,14 +34,15 @@ LANEWISE_DEVICE void move_ends(std::byte* a, Byte* b, int bytes) {
 /// a size known only at run time would cost more than a small element's bytes.
 template <class Shape, class Byte>
 LANEWISE_DEVICE void move_element(Shape shape, std::byte* a, Byte* b) {
-  int bytes = shape.bytes.value();
+  constexpr int least_bytes = 3 * Shape::unit_bytes;
+  int bytes = shape.bytes();
   if constexpr (Shape::is_fixed) {
-    move_ends<decltype(shape.bytes)::value()>(a, b, bytes);
-  } else if (bytes < 4) {
+    move_ends<decltype(shape.units)::value() * Shape::unit_bytes>(a, b, bytes);
+  } else if (least_bytes < 4 && bytes < 4) {
     move_ends<2>(a, b, bytes);
-  } else if (bytes < 8) {
+  } else if (least_bytes < 8 && bytes < 8) {
     move_ends<4>(a, b, bytes);
-  } else if (bytes < 16) {
+  } else if (least_bytes < 16 && bytes < 16) {
     move_ends<8>(a, b, bytes);
   } else {
     for (; bytes > 32; bytes -= 16, a += 16, b += 16) {

@@ -20,7 +20,7 @@ constexpr int tile_bytes = tuning::move_tile_bytes;
 template <bool InPlace, int Capacity>
 struct reverse_kernel {
   static constexpr int lanes = tuning::move_lanes;
-  static constexpr bool is_light = true;
+  static constexpr bool is_light = Capacity == 1 || !InPlace;
   static constexpr int tiles_per_block = InPlace ? 2 : 1;
   struct shared_storage {
     staging_area<tile_bytes> tiles[tiles_per_block];
@@ -54,7 +54,7 @@ struct reverse_kernel {
         auto* const to = own.destination + front;
         auto* const end = own.source + back + bytes;
         block.for_each(part.size, [=](int i) {
-          move_element(shape, to + i * shape.bytes.value(), end - (i + 1) * shape.bytes.value());
+          move_element(shape, to + i * shape.bytes(), end - (i + 1) * shape.bytes());
         });
       });
       return;
@@ -66,9 +66,9 @@ struct reverse_kernel {
     stage(block, tiles_per_block, range_at);
     own.shape.visit([&](auto shape) {
       for (int i = 0; i < tiles_per_block; ++i) {
-        const std::byte* const last = range_at(i).begin() + bytes - shape.bytes.value();
+        const std::byte* const last = range_at(i).begin() + bytes - shape.bytes();
         store_elements(block, own.destination + (i == 0 ? front : back), shape, part.size,
-                       [=](int element) { return last - element * shape.bytes.value(); });
+                       [=](int element) { return last - element * shape.bytes(); });
       }
     });
   }

@@ -34,9 +34,7 @@ struct fixed_divisor {
 
   static constexpr LANEWISE_HOST_DEVICE int value() { return Value; }
 
-  static LANEWISE_DEVICE int divide(int dividend) {
-    return static_cast<int>(static_cast<unsigned>(dividend) / Value);
-  }
+  static LANEWISE_DEVICE int divide(int dividend) { return quotient<Value>(dividend); }
 };
 
 /// Stands for three units or more, counted at run time.
@@ -49,10 +47,12 @@ struct shape {
   static constexpr int unit_bytes = sizeof(Unit);
   static constexpr bool is_fixed = Units != many_units;
 
-  std::conditional_t<is_fixed, fixed_divisor<is_fixed ? Units * unit_bytes : 1>, divisor> bytes;
+  std::conditional_t<is_fixed, fixed_divisor<Units>, divisor> units;
 
   shape() = default;
-  LANEWISE_HOST_DEVICE explicit shape(divisor element_bytes) : bytes(element_bytes) {}
+  LANEWISE_HOST_DEVICE explicit shape(divisor unit_count) : units(unit_count) {}
+
+  [[nodiscard]] LANEWISE_HOST_DEVICE int bytes() const { return units.value() * unit_bytes; }
 };
 
 /// Gathers the sizes, pitches and addresses that a unit has to divide.
@@ -93,40 +93,42 @@ LANEWISE_HOST_DEVICE void with_unit(int unit_bytes, const Use& use) {
 class any_shape {
  public:
   any_shape() = default;
-  any_shape(std::size_t element_bytes, alignment_bits addresses)
-      : bytes_(static_cast<int>(element_bytes)) {
+  any_shape(std::size_t element_bytes, alignment_bits addresses) {
     addresses.add(element_bytes);
     unit_bytes_ = addresses.unit_bytes();
+    units_ = divisor(static_cast<int>(element_bytes) / unit_bytes_);
   }
 
-  [[nodiscard]] LANEWISE_HOST_DEVICE int element_bytes() const { return bytes_.value(); }
+  [[nodiscard]] LANEWISE_HOST_DEVICE int element_bytes() const {
+    return units_.value() * unit_bytes_;
+  }
 
   /// Calls `use` with the `shape`: on the host to choose a kernel, or within one.
   template <class Use>
   LANEWISE_HOST_DEVICE void visit(const Use& use) const {
-    with_unit(unit_bytes_, with_units<Use>{bytes_, use});
+    with_unit(unit_bytes_, with_units<Use>{units_, use});
   }
 
  private:
   template <class Use>
   struct with_units {
-    divisor bytes;
+    divisor units;
     const Use& use;
 
     LANEWISE_CALLS_EITHER_SIDE
     template <class Unit>
     LANEWISE_HOST_DEVICE void operator()(Unit /*unit*/) const {
-      if (bytes.value() == sizeof(Unit)) {
-        use(shape<Unit, 1>(bytes));
-      } else if (bytes.value() == 2 * sizeof(Unit)) {
-        use(shape<Unit, 2>(bytes));
+      if (units.value() == 1) {
+        use(shape<Unit, 1>(units));
+      } else if (units.value() == 2) {
+        use(shape<Unit, 2>(units));
       } else {
-        use(shape<Unit, many_units>(bytes));
+        use(shape<Unit, many_units>(units));
       }
     }
   };
 
-  divisor bytes_{1};
+  divisor units_{1};
   int unit_bytes_ = 1;
 };
 

@@ -45,7 +45,7 @@ LANEWISE_DEVICE void stage(const move_block& block, int count, RangeAt range_at)
   for (int i = 0; i < count; ++i) {
     const staged_range range = range_at(i);
     const int start = phase(range.source, tuning::line_bytes);
-    block.for_each((start + range.bytes) / word_bytes, [&](int word_index) {
+    block.for_each(quotient<word_bytes>(start + range.bytes), [&](int word_index) {
       const int offset = word_index * word_bytes;
       if (offset >= start) {
         block.fetch_word(range.slot + offset, range.source + (offset - start));
@@ -56,11 +56,11 @@ LANEWISE_DEVICE void stage(const move_block& block, int count, RangeAt range_at)
   // These loads stall their lanes, so they come after every fetch has started.
   constexpr int edge_lanes = 2 * word_bytes;
   block.for_each(count * edge_lanes, [&](int lane) {
-    const staged_range range = range_at(lane / edge_lanes);
+    const staged_range range = range_at(quotient<edge_lanes>(lane));
     const int head_bytes = distance_to(range.source, word_bytes);
     const int tail_bytes = phase(range.source + range.bytes, word_bytes);
-    const int place = lane % word_bytes;
-    const bool is_head = lane % edge_lanes < word_bytes;
+    const int place = lane & (word_bytes - 1);
+    const bool is_head = (lane & word_bytes) == 0;
     const int offset = is_head ? place : range.bytes - 1 - place;
     if (is_head ? offset < head_bytes && offset < range.bytes
                 : place < tail_bytes && offset >= head_bytes) {

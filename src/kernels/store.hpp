@@ -23,36 +23,36 @@ struct alignas(std::min<std::size_t>(tuning::units_per_store * sizeof(Unit), wor
   Unit units[size];
 };
 
-/// The unit at byte `offset` of the elements.
+/// Unit number `place` of the elements.
 template <class Shape, class ElementAt>
-LANEWISE_DEVICE auto gather_unit(const Shape& shape, int offset, const ElementAt& element_at) {
-  const int index = shape.bytes.divide(offset);
-  return move_block::load<typename Shape::unit>(element_at(index) +
-                                                (offset - index * shape.bytes.value()));
+LANEWISE_DEVICE auto gather_unit(const Shape& shape, int place, const ElementAt& element_at) {
+  const int index = shape.units.divide(place);
+  const int within = place - index * shape.units.value();
+  return move_block::load<typename Shape::unit>(element_at(index) + within * Shape::unit_bytes);
 }
 
-/// The packet at byte `offset` of the elements.
+/// The packet that starts at unit number `place` of the elements.
 template <class Shape, class ElementAt>
-LANEWISE_DEVICE auto gather_packet(const Shape& shape, int offset, const ElementAt& element_at) {
+LANEWISE_DEVICE auto gather_packet(const Shape& shape, int place, const ElementAt& element_at) {
   using unit = typename Shape::unit;
   packet<unit> result;
   if constexpr (Shape::is_fixed) {
     LANEWISE_UNROLL
     for (int i = 0; i < result.size; ++i) {
-      result.units[i] = gather_unit(shape, offset + i * Shape::unit_bytes, element_at);
+      result.units[i] = gather_unit(shape, place + i, element_at);
     }
   } else {
     // Elements of three units or more: the packet lies in two at most, so divide only once.
     static_assert(packet<unit>::size <= 4);
-    const int index = shape.bytes.divide(offset);
-    const int skipped = offset - index * shape.bytes.value();
-    const int left = shape.bytes.value() - skipped;
-    const std::byte* const current = element_at(index) + skipped;
-    const std::byte* const next = element_at(index + 1) - left;
+    const int index = shape.units.divide(place);
+    const int within = place - index * shape.units.value();
+    const int left = shape.units.value() - within;
+    const std::byte* const current = element_at(index) + within * Shape::unit_bytes;
+    const std::byte* const next = element_at(index + 1) - left * Shape::unit_bytes;
     LANEWISE_UNROLL
     for (int i = 0; i < result.size; ++i) {
-      const int place = i * Shape::unit_bytes;
-      result.units[i] = move_block::load<unit>((i == 0 || place < left ? current : next) + place);
+      result.units[i] =
+          move_block::load<unit>((i == 0 || i < left ? current : next) + i * Shape::unit_bytes);
     }
   }
   return result;
@@ -64,30 +64,30 @@ template <class Shape, class ElementAt>
 LANEWISE_DEVICE void store_elements(const move_block& block, std::byte* destination, Shape shape,
                                     int size, ElementAt element_at) {
   if (!coalesces()) {
-    block.for_each(size, [&](int i) {
-      move_element(shape, destination + i * shape.bytes.value(), element_at(i));
-    });
+    block.for_each(
+        size, [&](int i) { move_element(shape, destination + i * shape.bytes(), element_at(i)); });
     return;
   }
 
-  constexpr int packet_bytes = sizeof(packet<typename Shape::unit>);
-  const int bytes = size * shape.bytes.value();
-  const int to_line = distance_to(destination, tuning::line_bytes);
-  const int head_bytes = to_line < bytes ? to_line : bytes;
-  const int packet_count = (bytes - head_bytes) / packet_bytes;
-  const int body_bytes = packet_count * packet_bytes;
+  constexpr int packet_units = packet<typename Shape::unit>::size;
+  const int units = size * shape.units.value();
+  const int to_line = quotient<Shape::unit_bytes>(distance_to(destination, tuning::line_bytes));
+  const int head_units = to_line < units ? to_line : units;
+  const int packet_count = quotient<packet_units>(units - head_units);
+  const int body_units = packet_count * packet_units;
 
   block.for_each(packet_count, [&](int i) {
-    const int offset = head_bytes + i * packet_bytes;
-    move_block::store(destination + offset, gather_packet(shape, offset, element_at));
+    const int place = head_units + i * packet_units;
+    move_block::store(destination + place * Shape::unit_bytes,
+                      gather_packet(shape, place, element_at));
   });
 
   // Single units, before the first whole line and after the last whole packet.
   static_assert(tuning::line_bytes + word_bytes <= tuning::move_lanes);
-  block.each_lane((bytes - body_bytes) / Shape::unit_bytes, [&](int lane) {
-    const int place = lane * Shape::unit_bytes;
-    const int offset = place < head_bytes ? place : place + body_bytes;
-    move_block::store(destination + offset, gather_unit(shape, offset, element_at));
+  block.each_lane(units - body_units, [&](int lane) {
+    const int place = lane < head_units ? lane : lane + body_units;
+    move_block::store(destination + place * Shape::unit_bytes,
+                      gather_unit(shape, place, element_at));
   });
 }
 

@@ -22,15 +22,16 @@ class tiling {
 
   /// Tiles of at most `tile_bytes`, which hold at least one element. Where the sizes allow, the
   /// first is cut short so that the others start on a sector of `destination`.
-  tiling(const std::byte* destination, extent column, int tile_bytes)
-      : size_(column.size), tile_size_(tile_bytes / static_cast<int>(column.element_bytes)) {
-    constexpr int edge = tuning::tile_edge_bytes;
-    const int element_bytes = static_cast<int>(column.element_bytes);
-    const int step = std::gcd(element_bytes, edge);  // Element edges fall this far apart in it.
-    const int period = edge / step;
+  tiling(const std::byte* destination, extent column, int tile_bytes) : size_(column.size) {
+    constexpr unsigned edge = tuning::tile_edge_bytes;
+    const auto element_bytes = static_cast<unsigned>(column.element_bytes);
+    const unsigned step =
+        std::gcd(element_bytes, edge);  // Element edges fall this far apart in it.
+    const unsigned period = edge / step;
+    tile_size_ = tile_bytes / element_bytes;
     if (tile_size_ >= period) {
       tile_size_ -= tile_size_ % period;
-      while (((phase(destination, edge) - shortfall_ * element_bytes) & (edge - 1)) >= step) {
+      while ((phase(destination, edge) - shortfall_ * element_bytes) % edge >= step) {
         ++shortfall_;
       }
     }
@@ -41,15 +42,15 @@ class tiling {
   }
 
   LANEWISE_DEVICE tile operator[](unsigned index) const {
-    const std::size_t end = (std::size_t{index} + 1) * tile_size_ - shortfall_;
+    const std::size_t end = std::size_t{index + 1} * tile_size_ - shortfall_;
     const std::size_t first = index == 0 ? 0 : end - tile_size_;
     return {first, static_cast<int>((end < size_ ? end : size_) - first)};
   }
 
  private:
   std::size_t size_ = 0;
-  int tile_size_ = 1;
-  int shortfall_ = 0;  // The elements that the first tile lacks.
+  unsigned tile_size_ = 1;
+  unsigned shortfall_ = 0;  // The elements that the first tile lacks.
 };
 
 }  // namespace detail

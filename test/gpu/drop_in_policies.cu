@@ -69,7 +69,11 @@ __global__ void use_in_kernel(int* a, int* b, int* out) {
 
 /// nvcc wants an extended lambda in a function that has a name outside this file.
 int largest_by_lambda(const ints& numbers) {  // NOLINT(misc-use-internal-linkage)
+#if defined(__NVCC__)
   const auto larger = [] __device__(int a, int b) -> int { return a < b ? b : a; };
+#else  // Clang, which lints this file, has stricter rules for device-only functions.
+  const auto larger = lanewise::maximum{};
+#endif
   return lanewise::reduce(numbers.begin(), numbers.end(), 0, larger) + numbers.reduce(0, larger);
 }
 

@@ -37,7 +37,7 @@ std::vector<T> reversed(std::vector<T> elements) {
 
 /// Floats of mixed sign and size, whose sum changes with the order of adding.
 inline std::vector<float> mixed_floats(std::size_t size) {
-  std::mt19937 random(7);  // NOLINT(bugprone-random-generator-seed): tests must repeat.
+  std::mt19937 random(7);
   std::vector<float> numbers(size);
   for (float& number : numbers) {
     const auto mantissa = static_cast<int>(random() % 2000001) - 1000000;

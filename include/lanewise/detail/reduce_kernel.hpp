@@ -14,7 +14,6 @@
 #include <lanewise/detail/operator_traits.hpp>
 #include <lanewise/detail/reduce_job.hpp>
 #include <lanewise/detail/tuning.hpp>
-#include <new>
 #include <type_traits>
 
 LANEWISE_BEGIN_NAMESPACE
@@ -112,63 +111,68 @@ struct reduce_kernel {
     return lanes_for(size_of_tile(job.size - start));
   }
 
-  /// A lane's share of a whole tile. All loads are under way before the first is used.
+  /// A lane's share of a whole tile: each row's group, and then the rows. No load depends on
+  /// another, so they are in flight together.
   template <bool Shifted>
   LANEWISE_DEVICE Share fold_whole(const Element* tile, int lane, int shift) const {
-    uninitialized<Element> elements[rows][group_size];
-    LANEWISE_UNROLL
-    for (int row = 0; row < rows; ++row) {
+    const auto fold_row = [&](int row) {
       const Element* const group = tile + row * row_size + lane * group_size;
       if constexpr (packs_words) {
         const auto* const address = reinterpret_cast<const std::byte*>(group);
         const word loaded = Shifted ? block_type::load_shifted(address, shift)
                                     : block_type::template load<word>(address);
-        memcpy(static_cast<void*>(elements[row]), &loaded, word_bytes);
+        return fold_word(loaded);
       } else {
-        new (&elements[row][0].value) Element(*group);
+        return convert<Share>(*group);
       }
-    }
+    };
 
-    // Down the rows and then across, so that `fold_edge` has several loads in flight too.
-    uninitialized<Share> columns[group_size];
+    Share share = fold_row(0);
     LANEWISE_UNROLL
-    for (int i = 0; i < group_size; ++i) {
-      auto column = convert<Share>(elements[0][i].value);
-      LANEWISE_UNROLL
-      for (int row = 1; row < rows; ++row) {
-        column = fold(column, convert<Share>(elements[row][i].value));
-      }
-      columns[i].value = column;
-    }
-    Share share = columns[0].value;
-    LANEWISE_UNROLL
-    for (int i = 1; i < group_size; ++i) {
-      share = fold(share, columns[i].value);
+    for (int row = 1; row < rows; ++row) {
+      share = fold(share, fold_row(row));
     }
     return share;
   }
 
-  /// The same share in the same order, an element at a time, of a tile of `size` elements.
+  /// The same share in the same order, read an element at a time, of a tile of `size` elements.
   LANEWISE_DEVICE Share fold_edge(const Element* tile, int lane, int size) const {
-    const auto at = [&](int i) {
-      return convert<Share>(
-          block_type::template load<Element>(reinterpret_cast<const std::byte*>(tile + i)));
-    };
-    const auto fold_column = [&](int top) {
-      Share column = at(top);
-      LANEWISE_UNROLL
-      for (int row = 1; row < rows; ++row) {
-        if (top + row * row_size < size) {
-          column = fold(column, at(top + row * row_size));
-        }
-      }
-      return column;
+    const auto fold_from = [&](int first) {
+      return fold_group(size - first, [&](int i) {
+        return block_type::template load<Element>(
+            reinterpret_cast<const std::byte*>(tile + first + i));
+      });
     };
 
-    const int first = lane * group_size;
-    Share share = fold_column(first);
-    for (int i = first + 1; i < first + group_size && i < size; ++i) {
-      share = fold(share, fold_column(i));
+    Share share = fold_from(lane * group_size);
+    LANEWISE_NO_UNROLL
+    for (int first = lane * group_size + row_size; first < size; first += row_size) {
+      share = fold(share, fold_from(first));
+    }
+    return share;
+  }
+
+  [[nodiscard]] LANEWISE_DEVICE Share fold_word(const word& group) const {
+    if constexpr (std::is_integral_v<Element> && sizeof(Element) == 1 &&
+                  std::is_same_v<Share, int> && std::is_same_v<Op, plus>) {
+      return sum_bytes<Element>(group);
+    } else {
+      return fold_group(group_size, [&](int i) {
+        return from_bytes<Element>(reinterpret_cast<const std::byte*>(&group) +
+                                   i * sizeof(Element));
+      });
+    }
+  }
+
+  /// Folds one group, or its first `count` elements if that is fewer.
+  template <class ElementAt>
+  LANEWISE_DEVICE Share fold_group(int count, ElementAt element_at) const {
+    auto share = convert<Share>(element_at(0));
+    LANEWISE_UNROLL
+    for (int i = 1; i < group_size; ++i) {
+      if (i < count) {
+        share = fold(share, convert<Share>(element_at(i)));
+      }
     }
     return share;
   }
@@ -198,6 +202,7 @@ struct reduce_kernel {
     const int busy_lanes = count < lanes ? count : lanes;
     block.each_lane(busy_lanes, [&](int lane) {
       totals[lane] = partials[lane];
+      LANEWISE_NO_UNROLL
       for (int i = lane + lanes; i < count; i += lanes) {
         totals[lane] = fold(totals[lane], partials[i]);
       }

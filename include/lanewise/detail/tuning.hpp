@@ -53,8 +53,9 @@ inline constexpr int result_watch_microseconds = 50;
 
 // The drop-ins.
 
-/// Below this, Thrust's kernel for a zip is up to 0.7 microseconds sooner done than ours.
-inline constexpr std::size_t least_zip_bytes = std::size_t{16} << 20;
+/// Below this, which the L2 cache holds, Thrust is up to 0.7 microseconds sooner done with a zip,
+/// and with reversing aligned 16-byte elements in place.
+inline constexpr std::size_t thrust_wins_below_bytes = std::size_t{24} << 20;
 
 // The host back end.
 

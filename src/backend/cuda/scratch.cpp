@@ -153,7 +153,7 @@ scratch_lease::~scratch_lease() {
 void* scratch_lease::partials() const noexcept { return slot_->memory.get(); }
 
 unsigned* scratch_lease::arrivals() const noexcept {
-  return static_cast<unsigned*>(partials()) + scratch_partial_bytes / sizeof(unsigned);
+  return reinterpret_cast<unsigned*>(static_cast<std::byte*>(partials()) + scratch_partial_bytes);
 }
 
 std::byte* scratch_lease::results() {

@@ -6,7 +6,7 @@
 LANEWISE_BEGIN_NAMESPACE
 namespace detail {
 
-device_scope::device_scope(const char* /*operation*/, int /*device*/) : device_(0) {}
+device_scope::device_scope(const char* /*operation*/, int /*device*/) {}
 
 device_scope::~device_scope() = default;
 

@@ -46,11 +46,14 @@
 #define LANEWISE_CALLS_EITHER_SIDE
 #endif
 
-// Unrolls the next loop on the GPU, so that the arrays which it indexes stay in registers.
+// On the GPU: unroll the next loop, so that the arrays which it indexes stay in registers; or keep
+// a rare loop from being unrolled, which would cost the whole kernel registers.
 #if defined(__CUDA_ARCH__)
 #define LANEWISE_UNROLL _Pragma("unroll")
+#define LANEWISE_NO_UNROLL _Pragma("unroll 1")
 #else
 #define LANEWISE_UNROLL
+#define LANEWISE_NO_UNROLL
 #endif
 
 // CUDA's own tags, declared here so that the host back end needs none of its headers.

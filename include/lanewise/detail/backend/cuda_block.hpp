@@ -6,6 +6,7 @@
 #include <lanewise/detail/backend/call.hpp>
 #include <lanewise/detail/backend/cuda_check.hpp>
 #include <lanewise/detail/backend/word.hpp>
+#include <type_traits>
 
 LANEWISE_BEGIN_NAMESPACE
 namespace detail {
@@ -163,6 +164,17 @@ class block {
 /// The high half of the product.
 LANEWISE_DEVICE std::uint32_t multiply_high(std::uint32_t a, std::uint32_t b) {
   return __umulhi(a, b);
+}
+
+/// The sum of a word's 16 integers of one byte, in four instructions.
+template <class Byte>
+LANEWISE_DEVICE int sum_bytes(const word& bytes) {
+  using quarter_type = std::conditional_t<std::is_signed_v<Byte>, int, unsigned>;
+  quarter_type sum = 0;
+  for (const std::uint32_t quarter : bytes.quarters) {
+    sum = __dp4a(static_cast<quarter_type>(quarter), quarter_type{0x01010101}, sum);
+  }
+  return static_cast<int>(sum);
 }
 
 /// The value of an IEEE half-precision number.

@@ -1,12 +1,14 @@
 // The block primitives on the CPU. See block.hpp, and cuda_block.hpp for what each one does.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
 #include <lanewise/detail/backend/call.hpp>
 #include <lanewise/detail/backend/word.hpp>
 #include <lanewise/detail/tuning.hpp>
+#include <numeric>
 #include <utility>
 #include <vector>
 
@@ -138,6 +140,12 @@ class block {
 
 inline std::uint32_t multiply_high(std::uint32_t a, std::uint32_t b) {
   return static_cast<std::uint32_t>(std::uint64_t{a} * b >> 32);
+}
+
+template <class Byte>
+int sum_bytes(const word& bytes) {
+  const auto numbers = from_bytes<std::array<Byte, word_bytes>>(&bytes);
+  return std::accumulate(numbers.begin(), numbers.end(), 0);
 }
 
 inline float half_to_float(std::uint16_t bits) {

@@ -32,6 +32,12 @@ LANEWISE_HOST_DEVICE T from_bytes(const void* bytes) {
   return result.value;
 }
 
+/// For a `dividend` that is not negative, which saves the instructions that would round one.
+template <int Divisor>
+LANEWISE_HOST_DEVICE constexpr int quotient(int dividend) {
+  return static_cast<int>(static_cast<unsigned>(dividend) / Divisor);
+}
+
 /// How far `pointer` lies past a multiple of `boundary`, a power of two.
 LANEWISE_HOST_DEVICE inline int phase(const void* pointer, int boundary) {
   return static_cast<int>(reinterpret_cast<std::uintptr_t>(pointer) &

@@ -46,17 +46,20 @@ void with_thrust_errors(Work work) {
   }
 }
 
-/// A small zip is left to Thrust, in a file that can build Thrust's kernels.
-template <class Policy, class Iterator>
+/// Whether a short range is left to Thrust. Only a file that can build Thrust's kernels has the
+/// choice.
+template <class Policy, class Iterator, bool InPlace>
 constexpr bool thrust_may_win =
-    runs_on_gpu<Policy> && compiles_kernels<Policy> && walks_of<Iterator>::size > 1;
+    runs_on_gpu<Policy> && compiles_kernels<Policy> &&
+    (walks_of<Iterator>::size > 1 ||
+     (InPlace && sizeof(value_of<Iterator>) == 16 && alignof(value_of<Iterator>) == 16));
 
 inline bool thrust_wins(list<const range> columns) {
   std::size_t bytes = 0;
   for (const range& column : columns) {
     bytes += column.bytes();
   }
-  return bytes < tuning::least_zip_bytes;
+  return bytes < tuning::thrust_wins_below_bytes;
 }
 
 template <std::size_t Count>
