@@ -37,7 +37,8 @@ if(NOT BUILD_SHARED_LIBS)
 endif()
 
 # Thrust and CUB lie in the same folder. CCCL::CCCL would choose a Thrust system of its own.
-target_link_libraries(lanewise PUBLIC libcudacxx::libcudacxx)
+# Some releases make this target an alias, which cannot be exported, so the package adds it itself.
+target_link_libraries(lanewise PUBLIC $<BUILD_INTERFACE:libcudacxx::libcudacxx>)
 
 if(LANEWISE_BACKEND STREQUAL "cuda")
   # The same CUDA runtime as the target that links us: static, unless it asks for the shared one.

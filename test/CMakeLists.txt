@@ -22,10 +22,25 @@ if(LANEWISE_BACKEND STREQUAL "cuda")
   list(APPEND suites cuda_types.cpp gpu/drop_in_policies.cu gpu/graphs.cpp gpu/runtime.cu)
   add_test_program(lanewise_tests support/main.cpp support/platform_cuda.cu ${suites})
 
-  add_test_program(per_thread gpu/per_thread.cu support/platform_cuda.cu)
-  target_compile_options(per_thread PRIVATE --default-stream=per-thread)
-  add_skippable_test(per_thread per_thread)
   set_source_files_properties(gpu/drop_in_policies.cu PROPERTIES COMPILE_OPTIONS --extended-lambda)
+
+  set(with_gpu ${CMAKE_CURRENT_SOURCE_DIR}/with_gpu)
+  add_test_program(per_thread gpu/per_thread.cu)
+  target_compile_options(per_thread PRIVATE --default-stream=per-thread)
+  add_skippable_test(per_thread ${with_gpu} $<TARGET_FILE:per_thread>)
+
+  add_test_program(debug_build gpu/debug_build.cpp ../src/kernels/reverse.cu)
+  target_include_directories(debug_build PRIVATE ../src)
+  target_compile_options(debug_build PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:-G>)
+  add_skippable_test(debug_build ${with_gpu} compute-sanitizer --error-exitcode 1
+                     $<TARGET_FILE:debug_build>)
+
+  if(NOT BUILD_SHARED_LIBS)
+    add_test_program(hidden_allocation gpu/hidden_allocation.cpp)
+    target_link_options(hidden_allocation PRIVATE
+                        LINKER:--wrap=cudaMalloc,--wrap=cudaFree,--wrap=cudaHostAlloc)
+    add_skippable_test(hidden_allocation ${with_gpu} $<TARGET_FILE:hidden_allocation>)
+  endif()
 
   add_test_program(two_devices gpu/two_devices.cpp)
   add_skippable_test(two_devices two_devices)

@@ -135,11 +135,11 @@ BOOST_AUTO_TEST_CASE(reverse_host_ranges) {
 
 BOOST_AUTO_TEST_CASE(reverse_zips_where_thrust_goes_wrong) {
   ints a = support::counting<int>(6);
-  std::vector<std::string> b{"a", "b", "c", "d", "e", "f"};
+  std::vector<char> b{'a', 'b', 'c', 'd', 'e', 'f'};
   const auto rows = zip(a.begin(), b.begin());
   lanewise::reverse(rows, rows + 6);
   BOOST_TEST(a == (ints{5, 4, 3, 2, 1, 0}));
-  BOOST_TEST(b == (std::vector<std::string>{"f", "e", "d", "c", "b", "a"}));
+  BOOST_TEST(b == (std::vector<char>{'f', 'e', 'd', 'c', 'b', 'a'}));
   const auto backwards = thrust::make_reverse_iterator(rows + 5);
   lanewise::reverse(thrust::seq, backwards, backwards + 5);
   BOOST_TEST(a == (ints{1, 2, 3, 4, 5, 0}));

@@ -42,7 +42,7 @@ class soa : public detail::owner_base<soa_span, soa, Ts...>,
 
   /// Adopts the arrays, on the first one's stream; each keeps its resource.
   /// Throws `std::invalid_argument` if the lengths differ, and then takes nothing from them.
-  explicit soa(device_array<Ts>&&... columns) : soa() {
+  soa(device_array<Ts>&&... columns) : soa() {
     detail::adopt(this->buffers_, detail::concatenate(detail::access::targets(columns)...));
   }
 

@@ -49,16 +49,16 @@ using pooled_policy = decltype(nosync_policy(std::declval<temporary_allocator>()
 
 }  // namespace detail
 
-/// A Thrust policy that runs on `stream`, takes its temporaries from the default resource, and
+/// A Thrust policy that runs on a stream, takes its temporaries from the default resource, and
 /// waits only where Thrust returns a value.
 class exec_policy : public detail::pooled_policy {
  public:
-  explicit exec_policy(stream_ref stream = {})
+  explicit exec_policy(stream_ref where = {})
       : detail::pooled_policy(detail::nosync_policy(
-            detail::temporary_allocator{default_memory_resource(), stream}, stream)) {}
+            detail::temporary_allocator{default_memory_resource(), where}, where)) {}
 
   /// Make a new policy instead: this one's temporaries are ordered on its own stream.
-  void on(stream_ref stream) const = delete;
+  void on(stream_ref where) const = delete;
 };
 
 LANEWISE_END_NAMESPACE

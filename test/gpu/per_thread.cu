@@ -1,17 +1,9 @@
 // Built with `--default-stream per-thread`. The drop-ins then use the thread's stream, as Thrust
 // does, and the containers keep the legacy one.
-#include <cstdio>
 #include <lanewise/lanewise.hpp>
 #include <lanewise/thrust.hpp>
-#include <string>
-
-#include "support/platform.hpp"
 
 int main() {  // NOLINT(bugprone-exception-escape): that fails the test.
-  if (const std::string reason = support::why_unusable(); !reason.empty()) {
-    std::printf("skipped: %s\n", reason.c_str());
-    return support::skip_status;
-  }
   lanewise::device_array<int> numbers{1, 2, 3};
 
   // Only work on the captured stream becomes a node.

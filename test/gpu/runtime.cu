@@ -112,16 +112,6 @@ BOOST_AUTO_TEST_CASE(no_hidden_waits) {
   lanewise::stream_ref(busy).synchronize();
 }
 
-BOOST_AUTO_TEST_CASE(sums_reuse_their_scratch) {
-  const ints numbers(1 << 20, 1);
-  BOOST_TEST(numbers.reduce() == 1 << 20);
-  const std::size_t before = free_device_bytes();
-  for (int call = 0; call < 100; ++call) {  // A slot for each would fill several pages.
-    BOOST_TEST_REQUIRE(numbers.reduce() == 1 << 20);
-  }
-  BOOST_TEST(free_device_bytes() == before);
-}
-
 BOOST_AUTO_TEST_CASE(the_pool_keeps_memory_until_it_is_trimmed) {
   constexpr std::size_t bytes = std::size_t{256} << 20;
   lanewise::device_array<char>(bytes, lanewise::no_init).synchronize();
