@@ -100,8 +100,8 @@ struct reduce_kernel {
 
       if (left >= tile_size && (shift == 0 || !packs_words)) {
         block.each_lane(lanes, [&](int lane) { add(lane, fold_whole<false>(tile, lane, 0)); });
-      } else if (first > 0 &&
-                 left >= tile_size + group_size) {  // Both neighbouring words are ours.
+      } else if (first > 0 && left >= tile_size + group_size) {
+        // The aligned words at both ends of the tile lie within the range.
         block.each_lane(lanes, [&](int lane) { add(lane, fold_whole<true>(tile, lane, shift)); });
       } else {
         const int size = size_of_tile(left);

@@ -58,7 +58,7 @@ class block {
 
   /// Starts to copy an aligned word into shared memory. It has arrived after the next `barrier`.
   LANEWISE_DEVICE void fetch_word(std::byte* shared, const std::byte* global) const {
-#if __CUDA_ARCH__ >= 800
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
     asm volatile("cp.async.cg.shared.global [%0], [%1], 16;"
                  :
                  : "r"(static_cast<unsigned>(__cvta_generic_to_shared(shared))), "l"(global)
@@ -69,7 +69,7 @@ class block {
   }
 
   LANEWISE_DEVICE void barrier() const {
-#if __CUDA_ARCH__ >= 800
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
     asm volatile("cp.async.wait_all;" ::: "memory");
 #endif
     __syncthreads();
@@ -184,14 +184,17 @@ LANEWISE_DEVICE float half_to_float(std::uint16_t bits) {
   return value;
 }
 
-/// The blocks that must fit on a multiprocessor, or 0 to leave the registers to the compiler.
-/// Only the large cards hold so many threads that their registers run short.
-template <class Kernel>
-#if __CUDA_ARCH__ == 800 || __CUDA_ARCH__ == 900 || __CUDA_ARCH__ / 100 == 10
-constexpr int resident_blocks = Kernel::is_light ? 2048 / Kernel::lanes : 0;
+// Only the large cards hold so many threads that their registers run short.
+#if defined(__CUDA_ARCH__) && \
+    (__CUDA_ARCH__ == 800 || __CUDA_ARCH__ == 900 || __CUDA_ARCH__ / 100 == 10)
+inline constexpr int threads_to_fit = 2048;
 #else
-constexpr int resident_blocks = 0;
+inline constexpr int threads_to_fit = 0;
 #endif
+
+/// The blocks that must fit on a multiprocessor, or 0 to leave the registers to the compiler.
+template <class Kernel>
+constexpr int resident_blocks = Kernel::is_light ? threads_to_fit / Kernel::lanes : 0;
 
 // Static, or two shared libraries built for different GPUs would register one symbol twice.
 template <class Kernel>
