@@ -2,6 +2,7 @@
 // of them as a contiguous range.
 #include "kernels/column_set.hpp"
 #include "kernels/kernels.hpp"
+#include "kernels/move_element.hpp"
 #include "kernels/stage.hpp"
 #include "kernels/store.hpp"
 #include "kernels/tiling.hpp"
@@ -25,6 +26,20 @@ struct deinterleave_kernel {
     const tile own = tiles[block.index()];
     const int element_bytes = shape.bytes();
     const int row_bytes = element_bytes * columns.count.value();
+
+    if (!coalesces()) {
+      const Columns to = columns;
+      const std::byte* const rows = source + own.first * row_bytes;
+      const std::size_t offset = own.first * element_bytes;
+      block.for_each(own.size, [=, each = shape](int row) {
+        for (int column = 0; column < to.count.value(); ++column) {
+          move_element(each, to.addresses[column] + offset + row * each.bytes(),
+                       rows + (row * to.count.value() + column) * each.bytes());
+        }
+      });
+      return;
+    }
+
     const std::byte* const rows =
         stage(block, {shared.bytes, source + own.first * row_bytes, own.size * row_bytes});
 

@@ -2,6 +2,7 @@
 // as one contiguous range.
 #include "kernels/column_set.hpp"
 #include "kernels/kernels.hpp"
+#include "kernels/move_element.hpp"
 #include "kernels/stage.hpp"
 #include "kernels/store.hpp"
 #include "kernels/tiling.hpp"
@@ -30,6 +31,19 @@ struct interleave_kernel {
     const int count = columns.count.value();
     const int element_bytes = shape.bytes();
     const std::size_t offset = own.first * element_bytes;
+
+    if (!coalesces()) {
+      const Columns from = columns;
+      std::byte* const rows = destination + offset * count;
+      block.for_each(own.size, [=, each = shape](int row) {
+        for (int column = 0; column < from.count.value(); ++column) {
+          move_element(each, rows + (row * from.count.value() + column) * each.bytes(),
+                       from.addresses[column] + offset + row * each.bytes());
+        }
+      });
+      return;
+    }
+
     const auto range_at = [&](int column) {
       return staged_range{shared.area.bytes + column * slot_bytes,
                           columns.addresses[column] + offset, own.size * element_bytes};
