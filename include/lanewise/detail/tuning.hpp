@@ -59,7 +59,7 @@ inline constexpr std::size_t thrust_wins_below_bytes = std::size_t{24} << 20;
 
 // The host back end.
 
-/// Below this many blocks, waking OpenMP's threads costs about as much as the work.
+/// Fewer blocks take a few microseconds, too little to wake OpenMP's threads for. An estimate.
 inline constexpr std::size_t host_parallel_blocks = 16;
 
 }  // namespace detail::tuning
