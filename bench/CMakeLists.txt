@@ -4,7 +4,9 @@ add_executable(lanewise_bench)
 target_link_libraries(lanewise_bench PRIVATE lanewise::lanewise benchmark::benchmark)
 
 if(LANEWISE_BACKEND STREQUAL "cuda")
-  lanewise_own_target(lanewise_bench drop_ins.cu gpu.cu harness.cpp interleave.cu reverse.cu small.cu sum.cu)
+  lanewise_own_target(
+    lanewise_bench drop_ins.cu gather.cu gpu.cu harness.cpp interleave.cu records.cu reverse.cu
+    segments.cu small.cu sum.cu transform.cu)
 else()
   lanewise_own_target(lanewise_bench harness.cpp host.cpp)
 endif()

@@ -10,18 +10,29 @@
 namespace bench {
 namespace {
 
-__device__ std::byte byte_at(pattern contents, std::size_t offset) {
-  const auto index = static_cast<std::int64_t>(offset / contents.element_bytes);
-  const auto origin = static_cast<std::size_t>(contents.first + index * contents.step);
-  return static_cast<std::byte>(
-      random_bits(origin * contents.element_bytes + offset % contents.element_bytes));
+/// Where a byte of a pattern lies, and its value.
+struct placed_byte {
+  std::size_t offset;
+  std::byte value;
+};
+
+__device__ placed_byte byte_of(const pattern& contents, std::size_t number) {
+  const std::size_t i = number / contents.element_bytes;
+  const std::size_t within = number % contents.element_bytes;
+  const std::size_t origin = contents.origins != nullptr ? contents.origins[i] : i;
+  const std::size_t element = contents.first + static_cast<std::int64_t>(origin) * contents.step;
+  return {(contents.is_scattered ? origin : i) * contents.pitch + within,
+          static_cast<std::byte>(random_bits(element * contents.element_bytes + within))};
 }
 
 struct write_byte {
   std::byte* destination;
   pattern contents;
 
-  __device__ void operator()(std::size_t i) const { destination[i] = byte_at(contents, i); }
+  __device__ void operator()(std::size_t i) const {
+    const auto [offset, value] = byte_of(contents, i);
+    destination[offset] = value;
+  }
 };
 
 struct check_byte {
@@ -30,11 +41,16 @@ struct check_byte {
   bool* all_right;
 
   __device__ void operator()(std::size_t i) const {
-    if (address[i] != byte_at(contents, i)) {
+    if (const auto [offset, value] = byte_of(contents, i); address[offset] != value) {
       *all_right = false;
     }
   }
 };
+
+__global__ void hold_stream(long long cycles) {
+  for (const long long end = clock64() + cycles; clock64() < end;) {
+  }
+}
 
 template <class Body>
 void for_each_byte(pattern contents, Body body) {
@@ -48,6 +64,22 @@ cudaEvent_t make_event() {
   return event;
 }
 
+/// The seconds between two events around `calls` calls.
+double between_events(const std::function<void()>& run, int calls) {
+  static cudaEvent_t start = make_event();
+  static cudaEvent_t stop = make_event();
+  run();  // Keeps the GPU busy while the next call is launched, and leaves the cache as it would.
+  require(cudaEventRecord(start));
+  for (int call = 0; call < calls; ++call) {
+    run();
+  }
+  require(cudaEventRecord(stop));
+  require(cudaEventSynchronize(stop));
+  float milliseconds = 0;
+  require(cudaEventElapsedTime(&milliseconds, start, stop));
+  return milliseconds / 1e3;
+}
+
 }  // namespace
 
 void require(cudaError_t status) {
@@ -59,7 +91,7 @@ void require(cudaError_t status) {
 std::byte* arena(int index, std::size_t offset) {
   static std::array<lanewise::device_array<std::byte>, 4> areas;
   auto& area = areas.at(index);
-  area.resize(gibibyte + (1 << 20), lanewise::no_init);
+  area.resize(gibibyte / 2 * 3 + (1 << 20), lanewise::no_init);
   return area.data() + offset;
 }
 
@@ -100,17 +132,12 @@ contender plain_copy(std::size_t bytes, double goal) {
           goal};
 }
 
-double event_time(const std::function<void()>& run) {
-  static cudaEvent_t start = make_event();
-  static cudaEvent_t stop = make_event();
-  run();  // Keeps the GPU busy while the next call is launched, and leaves the cache as it would.
-  require(cudaEventRecord(start));
-  run();
-  require(cudaEventRecord(stop));
-  require(cudaEventSynchronize(stop));
-  float milliseconds = 0;
-  require(cudaEventElapsedTime(&milliseconds, start, stop));
-  return milliseconds / 1e3;
+double event_time(const std::function<void()>& run) { return between_events(run, 1); }
+
+double queued_time(const std::function<void()>& run) {
+  constexpr int calls = 50;
+  hold_stream<<<1, 1>>>(2'000'000);  // A millisecond.
+  return between_events(run, calls) / calls;
 }
 
 double time_per_call(const std::function<void()>& run) {
@@ -129,6 +156,10 @@ double time_per_call(const std::function<void()>& run) {
 std::string add_rows() {
   add_reverse_rows();
   add_interleave_rows();
+  add_record_rows();
+  add_segment_rows();
+  add_gather_rows();
+  add_transform_rows();
   add_sum_rows();
   add_small_rows();
   add_drop_in_rows();

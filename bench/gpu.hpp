@@ -24,7 +24,7 @@ struct alignas(Alignment) element {
 
 void require(cudaError_t status);
 
-/// One of four areas of a little over 1 GiB, from `offset` bytes in.
+/// One of four areas of a little over 1.5 GiB, from `offset` bytes in.
 std::byte* arena(int index, std::size_t offset = 0);
 
 template <class T>
@@ -44,6 +44,9 @@ struct pattern {
   std::size_t size;
   std::int64_t first = 0;
   std::int64_t step = 1;
+  std::size_t pitch = element_bytes;
+  const std::uint32_t* origins = nullptr;  ///< If given, `origins[i]` stands for `i`.
+  bool is_scattered = false;               ///< And element `i` lies at place `origins[i]`.
 
   [[nodiscard]] pattern reversed() const {
     return {element_bytes, size, first + static_cast<std::int64_t>(size - 1) * step, -step};
@@ -68,7 +71,14 @@ double event_time(const std::function<void()>& run);
 /// The host's time a call over many calls in a row, up to the end of their work on the GPU.
 double time_per_call(const std::function<void()>& run);
 
+/// The GPU's time a call, over many calls that were all queued before the first began.
+double queued_time(const std::function<void()>& run);
+
 void add_reverse_rows();
+void add_record_rows();
+void add_segment_rows();
+void add_gather_rows();
+void add_transform_rows();
 void add_interleave_rows();
 void add_sum_rows();
 void add_small_rows();

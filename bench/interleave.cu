@@ -1,12 +1,8 @@
 // Two columns to 1 GiB of pairs and back, beside CUB, Thrust and a plain copy.
-#include <thrust/execution_policy.h>
-#include <thrust/for_each.h>
-#include <thrust/iterator/counting_iterator.h>
-
 #include <cub/device/device_transform.cuh>
 #include <utility>
 
-#include "gpu.hpp"
+#include "tables.hpp"
 
 namespace bench {
 namespace {
@@ -58,36 +54,15 @@ struct split_row {
   }
 };
 
-template <class Body>
-contender thrust_loop(Body body, const checker& check) {
-  return {"thrust",
-          [=] {
-            thrust::for_each_n(thrust::cuda::par_nosync, thrust::counting_iterator<std::size_t>(0),
-                               body.at.pairs.size(), body);
-          },
-          check, peer_goal};
-}
-
 /// Checks that a run fills the pairs from the columns, or the columns from the pairs.
 template <class T>
 checker moves(const layout<T>& at, bool to_pairs) {
-  return [=](const std::function<void()>& run) {
-    const std::size_t size = at.pairs.size();
-    const auto bytes_of = [](auto span) { return reinterpret_cast<std::byte*>(span.data()); };
-    const std::pair<std::byte*, pattern> operands[] = {{bytes_of(at.pairs), {sizeof(T), 2 * size}},
-                                                       {bytes_of(at.a), {sizeof(T), size, 0, 2}},
-                                                       {bytes_of(at.b), {sizeof(T), size, 1, 2}}};
-    for (const auto& [address, contents] : operands) {
-      if ((address == operands[0].first) == to_pairs) {
-        poison(address, contents.size * sizeof(T));
-      } else {
-        write(address, contents);
-      }
-    }
-    run();
-    return std::all_of(std::begin(operands), std::end(operands),
-                       [](const auto& operand) { return holds(operand.first, operand.second); });
-  };
+  const std::size_t size = at.pairs.size();
+  const auto address = [](auto span) { return reinterpret_cast<std::byte*>(span.data()); };
+  const operands pairs{{address(at.pairs), {sizeof(T), 2 * size}}};
+  const operands columns{{address(at.a), {sizeof(T), size, 0, 2}},
+                         {address(at.b), {sizeof(T), size, 1, 2}}};
+  return to_pairs ? turns(columns, pairs) : turns(pairs, columns);
 }
 
 template <class T>
@@ -102,15 +77,16 @@ trial interleave_trial(const layout<T>& at, double copy_goal) {
           {"lanewise", [=] { at.pairs.interleave_from(at.a, at.b); }, check},
           {plain_copy(at.bytes(), copy_goal),
            {"cub", transform, check, peer_goal},
-           thrust_loop(join_row<T>{at}, check)}};
+           thrust_loop(at.pairs.size(), join_row<T>{at}, check)}};
 }
 
 template <class T>
 trial deinterleave_trial(const layout<T>& at, double copy_goal) {
   const checker check = moves(at, false);
-  return {2 * at.bytes(),
-          {"lanewise", [=] { at.pairs.deinterleave_into(at.a, at.b); }, check},
-          {plain_copy(at.bytes(), copy_goal), thrust_loop(split_row<T>{at}, check)}};
+  return {
+      2 * at.bytes(),
+      {"lanewise", [=] { at.pairs.deinterleave_into(at.a, at.b); }, check},
+      {plain_copy(at.bytes(), copy_goal), thrust_loop(at.pairs.size(), split_row<T>{at}, check)}};
 }
 
 template <class T>

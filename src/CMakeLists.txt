@@ -8,16 +8,23 @@ lanewise_own_target(
   backend/${LANEWISE_BACKEND}/scratch.cpp
   buffer.cpp
   checks.cpp
+  gather.cpp
   kernels/copy.cu
-  kernels/deinterleave.cu
+  kernels/element_copy.cu
   kernels/fill.cu
-  kernels/interleave.cu
+  kernels/find_fault.cu
+  kernels/pairs.cu
+  kernels/records.cu
+  kernels/reduce_columns.cu
   kernels/reduce_floats.cu
   kernels/reduce_integers.cu
   kernels/reverse.cu
+  kernels/segments.cu
   memory_resource.cpp
   movement.cpp
   operation.cpp
+  position_checks.cpp
+  records.cpp
   reduce.cpp
   transfer.cpp)
 

@@ -24,13 +24,16 @@ void reallocate(const char* operation, list<buffer> columns, Wanted wanted) {
       moves.emplace_back(&column, column.with_capacity(operation, wanted(column)));
     }
   }
+  column_list targets;
+  column_list sources;
   for (auto& [column, moved] : moves) {
-    const range& old = column->elements();
-    if (old.size > 0) {
-      const device_scope scope(operation, old.home.device);
-      launch_copy({operation, old.home.stream}, moved.elements().data, old.data, old.bytes());
-    }
-    moved.set_size(old.size);
+    moved.set_size(column->elements().size);
+    targets.push_back(moved.elements());
+    sources.push_back(column->elements());
+  }
+  if (!moves.empty() && sources[0].size > 0) {
+    const device_scope scope(operation, sources[0].home.device);
+    launch_copy({operation, sources[0].home.stream}, targets, sources);
   }
   for (auto& [column, moved] : moves) {
     *column = std::move(moved);
@@ -149,8 +152,7 @@ void set_stream(list<buffer> columns, stream_ref stream) {
 
 void adopt(list<buffer> columns, list<const target> sources) {
   constexpr const char* operation = "soa";
-  const std::vector<range> ranges(sources.begin(), sources.end());
-  require_equal_sizes(operation, ranges);
+  require_equal_sizes(operation, column_list(sources));
   require_disjoint(operation, sources, {}, overlap::none);
 
   const stream_ref stream = sources[0].home.stream;

@@ -20,17 +20,38 @@ range footprint(const target& column) {
   return whole;
 }
 
-bool overlaps(const range& a, const range& b) {
-  return a.size > 0 && b.size > 0 && address(a.data) < address(b.data) + b.bytes() &&
-         address(b.data) < address(a.data) + a.bytes();
+/// The same elements, from the lowest address up.
+range rising(const range& column) { return column.pitch < 0 ? column.reversed() : column; }
+
+std::uintptr_t end_of(const range& column) {
+  return address(column.elements()[column.size - 1]) + column.element_bytes;
+}
+
+bool overlaps(const range& one, const range& other) {
+  const range a = rising(one);
+  const range b = rising(other);
+  if (a.size == 0 || b.size == 0 || address(a.data) >= end_of(b) || address(b.data) >= end_of(a)) {
+    return false;
+  }
+  if (a.pitch != b.pitch) {
+    return true;
+  }
+  // Different fields of the same records pass each other by.
+  const auto gap = static_cast<std::size_t>(((b.data - a.data) % a.pitch + a.pitch) % a.pitch);
+  return gap < a.element_bytes || gap + b.element_bytes > static_cast<std::size_t>(a.pitch);
+}
+
+bool is_same_range(const range& a, const range& b) {
+  return a.data == b.data && a.size == b.size && a.element_bytes == b.element_bytes &&
+         (a.pitch == b.pitch || a.size == 1);
 }
 
 [[noreturn]] void fail_on_overlap(const char* operation, const range& written, const char* other_is,
                                   const range& other) {
   fail<std::invalid_argument>(operation, "the target (", written.bytes(), " bytes at ",
                               static_cast<const void*>(written.data), ") overlaps ", other_is, " (",
-                              other.bytes(), " bytes at ", static_cast<const void*>(other.data),
-                              ")");
+                              other.bytes(), " bytes at ",
+                              static_cast<const void*>(rising(other).data), ")");
 }
 
 }  // namespace
@@ -47,6 +68,20 @@ void require_subspan(std::size_t offset, std::size_t count, std::size_t size) {
     fail<std::out_of_range>("subspan", count, " elements from offset ", offset,
                             " do not lie within ", size);
   }
+}
+
+range member_range(const range& records, std::optional<std::size_t> offset, std::size_t bytes,
+                   std::size_t alignment) {
+  if (!offset) {
+    fail<std::invalid_argument>("field", "a null pointer to a member");
+  }
+  std::byte* const first = records.size > 0 ? records.data + *offset : nullptr;
+  if ((address(first) | records.element_bytes) % alignment != 0) {
+    fail<std::invalid_argument>("field", "the member at byte ", *offset, " of ",
+                                records.element_bytes, " is not aligned to ", alignment,
+                                " bytes in every record");
+  }
+  return {first, records.size, bytes, records.home, records.pitch};
 }
 
 void require_equal_sizes(const char* operation, list<const range> columns) {
@@ -77,10 +112,9 @@ void require_disjoint(const char* operation, list<const target> targets, list<co
       }
     }
     for (std::size_t i = 0; i < inputs.size(); ++i) {
-      const bool is_allowed = allowed == overlap::same_range && i == t &&
-                              inputs[i].data == targets[t].data &&
-                              inputs[i].size == targets[t].size;
-      if (!is_allowed && overlaps(written, inputs[i])) {
+      const bool may_be_same =
+          allowed == overlap::any_same_range || (allowed == overlap::same_range && i == t);
+      if (overlaps(written, inputs[i]) && !(may_be_same && is_same_range(targets[t], inputs[i]))) {
         fail_on_overlap(operation, written, "an input", inputs[i]);
       }
     }

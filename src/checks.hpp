@@ -13,7 +13,8 @@ void require_representable(const char* operation, std::size_t size, std::size_t 
 /// What a target may share with the inputs.
 enum class overlap : unsigned char {
   none,
-  same_range  ///< Target `i` may be the very same range as input `i`.
+  same_range,     ///< Target `i` may be the very same range as input `i`.
+  any_same_range  ///< Or as any input.
 };
 
 /// Throws `std::invalid_argument` if targets overlap each other, or inputs other than as allowed.

@@ -1,82 +1,99 @@
-// The operations that move elements within device memory.
-#include <array>
+// The operations that fill, copy and reverse columns within device memory.
+#include <algorithm>
 #include <lanewise/detail/operations.hpp>
 #include <stdexcept>
+#include <vector>
 
 #include "fail.hpp"
 #include "kernels/kernels.hpp"
 #include "operation.hpp"
+#include "position_checks.hpp"
 
 LANEWISE_BEGIN_NAMESPACE
 namespace detail {
+namespace {
+
+/// All of an operand's columns have one kind of pitch, so the first stands for them.
+void copy_on(const char* operation, stream_ref stream, list<target> targets,
+             list<const range> sources) {
+  if (targets[0].is_contiguous() && sources[0].reversed().is_contiguous()) {
+    std::vector<range> forwards;
+    for (const range& source : sources) {
+      forwards.push_back(source.reversed());
+    }
+    reverse(operation, targets, forwards);
+    return;
+  }
+  overwrite(operation, stream, targets, sources[0].size, sources, overlap::same_range,
+            [&](const operation_scope& scope, list<const range> written) {
+              if (written[0].is_contiguous() && sources[0].is_contiguous()) {
+                launch_copy(scope.caller(), written, sources);
+              } else if (written[0].data != sources[0].data) {
+                launch_element_copy(scope.caller(), written, sources, sources[0].size);
+              }
+            });
+}
+
+}  // namespace
 
 void fill(const char* operation, list<target> targets, list<const void* const> values) {
   overwrite(operation, targets[0].home.stream, targets, targets[0].size, {}, overlap::none,
-            [&](const operation_scope& scope) {
-              for (std::size_t i = 0; i < targets.size(); ++i) {
-                launch_fill(scope.caller(), targets[i].data,
-                            {targets[i].size, targets[i].element_bytes},
-                            static_cast<const std::byte*>(values[i]));
-              }
+            [&](const operation_scope& scope, list<const range> written) {
+              launch_fill(scope.caller(), written, values);
             });
 }
 
 void copy(const char* operation, list<target> targets, list<const range> sources) {
-  overwrite(operation, targets[0].home.stream, targets, sources[0].size, sources,
-            overlap::same_range, [&](const operation_scope& scope) {
-              for (std::size_t i = 0; i < targets.size(); ++i) {
-                if (targets[i].data != sources[i].data) {
-                  launch_copy(scope.caller(), targets[i].data, sources[i].data, sources[i].bytes());
-                }
-              }
-            });
+  copy_on(operation, targets[0].home.stream, targets, sources);
+}
+
+void copy_out(target destination, const range& field) {
+  constexpr const char* operation = "copy_to";
+  copy_on(operation, stream_into(operation, destination, field), {&destination, 1}, {&field, 1});
 }
 
 void reverse(const char* operation, list<target> targets, list<const range> sources) {
-  overwrite(
-      operation, targets[0].home.stream, targets, sources[0].size, sources, overlap::same_range,
-      [&](const operation_scope& scope) { launch_reverse(scope.caller(), targets, sources); });
+  overwrite(operation, targets[0].home.stream, targets, sources[0].size, sources,
+            overlap::same_range, [&](const operation_scope& scope, list<const range> written) {
+              launch_reverse(scope.caller(), written, sources);
+            });
 }
 
-void interleave(list<target> targets, list<const range> sources) {
-  constexpr const char* operation = "interleave_from";
-  require_equal_sizes(operation, sources);
-  const std::size_t row_count = sources[0].size;
-  const std::size_t input_count = sources.size() / targets.size();
-  require_representable(operation, row_count, sources[0].element_bytes * input_count);
-  const bool makes_records = targets[0].element_bytes != sources[0].element_bytes;
-
-  overwrite(operation, targets[0].home.stream, targets,
-            makes_records ? row_count : row_count * input_count, sources, overlap::none,
-            [&](const operation_scope& scope) {
-              for (std::size_t t = 0; t < targets.size(); ++t) {
-                std::array<const std::byte*, max_interleaved_columns> columns{};
-                for (std::size_t i = 0; i < input_count; ++i) {
-                  columns[i] = sources[i * targets.size() + t].data;
-                }
-                launch_interleave(scope.caller(), targets[t].data, {columns.data(), input_count},
-                                  {row_count, sources[t].element_bytes});
+void reverse_rows(list<target> targets, std::size_t width) {
+  constexpr const char* operation = "reverse_rows_in_place";
+  const std::size_t size = targets[0].size;
+  if (width == 0 || size % width != 0) {
+    fail<std::invalid_argument>(operation, "the width ", width, " does not divide the size, ",
+                                size);
+  }
+  overwrite(operation, targets[0].home.stream, targets, size, {}, overlap::none,
+            [&](const operation_scope& scope, list<const range> written) {
+              if (width > 1) {
+                launch_reverse_rows(scope.caller(), written, width);
               }
             });
 }
 
-void deinterleave(const char* operation, list<target> targets, const range& source) {
-  const std::size_t element_bytes = targets[0].element_bytes;
-  const std::size_t row_bytes = element_bytes * targets.size();
-  if (source.bytes() % row_bytes != 0) {
-    fail<std::invalid_argument>(operation, source.size, " elements do not divide into ",
-                                targets.size(), " columns");
-  }
-  const std::size_t row_count = source.bytes() / row_bytes;
-
-  overwrite(operation, stream_into(operation, targets[0], source), targets, row_count, {&source, 1},
-            overlap::none, [&](const operation_scope& scope) {
-              std::array<std::byte*, max_interleaved_columns> columns{};
-              for (std::size_t i = 0; i < targets.size(); ++i) {
-                columns[i] = targets[i].data;
+void reverse_segments(list<target> targets, const positions& offsets) {
+  constexpr const char* operation = "reverse_segments_in_place";
+  require_offsets(operation, targets, offsets);
+  overwrite(operation, targets[0].home.stream, targets, targets[0].size, {&offsets, 1},
+            overlap::none, [&](const operation_scope& scope, list<const range> written) {
+              if (offsets.size > 1) {
+                launch_reverse_segments(scope.caller(), written, position_list::of(offsets));
               }
-              launch_deinterleave(scope.caller(), {columns.data(), targets.size()}, source.data,
-                                  {row_count, element_bytes});
+            });
+}
+
+void run_on_rows(const char* operation, stream_ref stream, list<target> targets,
+                 list<const range> inputs, callback<const call&, list<const range>> launch) {
+  require_equal_sizes(operation, inputs);
+  overwrite(operation, stream, targets, inputs.size() > 0 ? inputs[0].size : targets[0].size,
+            inputs, overlap::any_same_range,
+            [&](const operation_scope& scope, list<const range> written) {
+              column_list operands(written);
+              operands.append(inputs);
+              launch(scope.caller(), operands);
             });
 }
 

@@ -8,6 +8,7 @@
 
 #include "backend/runtime.hpp"
 #include "checks.hpp"
+#include "column_list.hpp"
 
 LANEWISE_BEGIN_NAMESPACE
 namespace detail {
@@ -62,7 +63,8 @@ class target_sizing {
 /// unless only the source's is being captured: the work would then run before its input exists.
 stream_ref stream_into(const char* operation, const range& destination, const range& source);
 
-/// Overwrites `targets` with `size` elements each, which `launch(scope)` enqueues on `stream`.
+/// Overwrites `targets` with `size` elements each. `launch(scope, written)` enqueues that on
+/// `stream`, given the memory to write.
 template <class Launch>
 void overwrite(const char* operation, stream_ref stream, list<target> targets, std::size_t size,
                list<const range> inputs, overlap allowed, Launch launch) {
@@ -70,7 +72,7 @@ void overwrite(const char* operation, stream_ref stream, list<target> targets, s
   const operation_scope scope(operation, stream, targets, inputs);
   target_sizing sizing(operation, targets, size);
   if (size > 0) {
-    scope.run([&] { launch(scope); });
+    scope.run([&] { launch(scope, column_list(targets)); });
   }
   sizing.commit();
 }

@@ -19,7 +19,7 @@ range element_of(const char* operation, const range& column, std::size_t index) 
   if (index >= column.size) {
     fail<std::out_of_range>(operation, "index ", index, " is not below the size, ", column.size);
   }
-  return {column.data + index * column.element_bytes, 1, column.element_bytes, column.home};
+  return column.part(index, 1);
 }
 
 void wait_on(const queue& home) {
@@ -51,7 +51,7 @@ void copy_to_host(const char* operation, void* host, const range& source) {
 void copy_from_host(const char* operation, target destination, const void* host, std::size_t size) {
   require_host_pointer(operation, host, size);
   overwrite(operation, destination.home.stream, {&destination, 1}, size, {}, overlap::none,
-            [&](const operation_scope& scope) {
+            [&](const operation_scope& scope, list<const range> /*written*/) {
               scope.require_can_wait();
               transfer(scope.caller(), destination.data, host, destination.bytes());
             });

@@ -15,8 +15,10 @@ function(add_test_program name)
 endfunction()
 
 # Each file holds the suite of its name.
-set(suites containers.cpp drop_ins.cu iterators.cu large.cpp memory.cpp movement.cpp movement_property.cpp reduce.cpp
-           reduce_custom.cu streams.cpp tables.cpp)
+set(suites
+    containers.cpp drop_ins.cu fields.cpp indexed.cpp iterators.cu large.cpp memory.cpp movement.cpp
+    movement_property.cpp records_property.cpp reduce.cpp reduce_custom.cu row_functions.cu
+    segments.cpp streams.cpp tables.cpp)
 
 if(LANEWISE_BACKEND STREQUAL "cuda")
   list(APPEND suites cuda_types.cpp gpu/drop_in_policies.cu gpu/graphs.cpp gpu/runtime.cu)
@@ -71,7 +73,7 @@ foreach(file IN LISTS suites)
   endif()
 
   # The sanitized build imitates a GPU. These suites also run on the paths that a CPU takes.
-  if(LANEWISE_SANITIZE AND suite MATCHES "^(movement_property|reduce|reduce_custom)$")
+  if(LANEWISE_SANITIZE AND suite MATCHES "property|reduce|fields|indexed|row_functions|segments")
     add_test(NAME ${suite}.cpu_paths COMMAND lanewise_tests --run_test=${suite})
     set_tests_properties(${suite}.cpu_paths PROPERTIES ENVIRONMENT LANEWISE_TEST_CPU_PATHS=1)
   endif()

@@ -123,4 +123,14 @@ BOOST_AUTO_TEST_CASE(views_convert_to_and_from_a_standard_span) {
   BOOST_TEST(holds(device_span<int>(standard), {1, 2, 3}));
 }
 
+BOOST_AUTO_TEST_CASE(a_reversed_view_is_a_thrust_range) {
+  const lanewise::soa_pair<int> pair(lanewise::device_array<int>{1, 2, 3},
+                                     lanewise::device_array<int>{4, 5, 6});
+  lanewise::soa_pair<int> copy(3);
+  const auto backwards = pair.reversed();
+  thrust::copy(thrust::device, backwards.begin(), backwards.end(), copy.begin());
+  BOOST_TEST(support::holds(copy.second(), {6, 5, 4}));
+  BOOST_TEST(*backwards.column<0>().begin() == 3);
+}
+
 BOOST_AUTO_TEST_SUITE_END()

@@ -1,4 +1,4 @@
-// Every operation that moves data, over element sizes, lengths and offsets, against `std::`.
+// Fill, copy, reverse and interleave, over element sizes, lengths and offsets, against `std::`.
 #include <algorithm>
 #include <lanewise/detail/tuning.hpp>
 #include <utility>
@@ -79,8 +79,7 @@ struct trial {
   void check_one_column() {
     const byte_string input = elements(size);
     const std::vector<std::size_t> order = support::reversed(support::counting<std::size_t>(size));
-    const byte_string backwards =
-        gather(size, [&](std::size_t i) { return &input[order[i] * on.element_bytes]; });
+    const byte_string backwards = support::gathered(input, on.element_bytes, order);
     guarded source(input, source_offset);
     guarded target(elements(size), target_offset);
 

@@ -158,4 +158,20 @@ BOOST_AUTO_TEST_CASE(rows_of_several_tables_in_turn) {
   BOOST_TEST(merged.size() == 6U);
 }
 
+BOOST_AUTO_TEST_CASE(more_columns_than_one_launch_takes) {
+  using wide = lanewise::soa<float, char, double, short, float, float, float, float, float, float,
+                             float, float, float, float, float, float, float, std::uint64_t>;
+  const lanewise::device_array<float> numbers(support::mixed_floats(100003));
+  wide rows(numbers.size());
+  rows.fill(0, -1, 0.5, 300, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 0, 17);
+  rows.column<0>().copy_from(numbers);
+  rows.column<16>().copy_from(numbers.reversed());
+  const auto sums = rows.clone().reverse().reduce();
+  BOOST_TEST(support::same_bits(std::get<0>(sums), numbers.reverse().reduce()));
+  BOOST_TEST(support::same_bits(std::get<16>(sums), numbers.reduce()));
+  BOOST_TEST((std::get<1>(sums) == char(-1) * 100003 && std::get<2>(sums) == 50001.5));
+  BOOST_TEST((std::get<3>(sums) == 30000900 && std::get<15>(sums) == 1500045 &&
+              std::get<17>(sums) == 1700051U));
+}
+
 BOOST_AUTO_TEST_SUITE_END()

@@ -3,10 +3,11 @@
 #include <cstddef>
 #include <initializer_list>
 #include <lanewise/detail/array_reader.hpp>
+#include <lanewise/detail/column_reducer.hpp>
 #include <lanewise/detail/owner_base.hpp>
 #include <lanewise/device_span.hpp>
 #include <lanewise/memory_resource.hpp>
-#include <lanewise/no_init.hpp>
+#include <lanewise/tags.hpp>
 #include <type_traits>
 #include <vector>
 
@@ -25,10 +26,11 @@ constexpr bool is_fill_value =
 ///
 /// `T` is any trivially copyable type. The array lives on the device that is current when it is
 /// made. Its stream and its resource, the default one if null, must outlive it.
-/// Its operations are in detail/owner_base.hpp and detail/array_reader.hpp.
+/// Its operations are in the headers of its base classes.
 template <class T>
 class device_array : public detail::owner_base<device_span, device_array, T>,
-                     public detail::array_reader<device_array<T>, T> {
+                     public detail::array_reader<device_array<T>, T>,
+                     public detail::column_reducer<device_array<T>, T> {
   using base = detail::owner_base<device_span, device_array, T>;
 
  public:
@@ -87,6 +89,23 @@ class device_array : public detail::owner_base<device_span, device_array, T>,
   [[nodiscard]] T* data() & noexcept { return this->view().data(); }
   [[nodiscard]] const T* data() const& noexcept { return this->view().data(); }
   void data() const&& = delete;
+
+  // As on a `device_span`.
+  template <class Member, class Record>
+  [[nodiscard]] auto field(Member Record::* member) & {
+    return this->view().field(member);
+  }
+  template <class Member, class Record>
+  [[nodiscard]] auto field(Member Record::* member) const& {
+    return this->view().field(member);
+  }
+  template <class Member, class Record>
+  void field(Member Record::* member) const&& = delete;
+
+  template <class Source, class Indices, class... Tags>
+  void pack_from(const Source& source, const Indices& indices, Tags... tags) {
+    detail::pack_into(*this, source, indices, tags...);
+  }
 
   /// Takes `size` elements from `host`, which is free for reuse on return. Waits.
   void copy_from_host(const T* host, std::size_t size) {

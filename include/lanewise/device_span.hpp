@@ -7,9 +7,11 @@
 #include <cuda/std/span>
 #include <lanewise/detail/access.hpp>
 #include <lanewise/detail/array_reader.hpp>
+#include <lanewise/detail/column_reducer.hpp>
 #include <lanewise/detail/element.hpp>
 #include <lanewise/detail/view_base.hpp>
 #include <lanewise/errors.hpp>
+#include <lanewise/field_span.hpp>
 #include <lanewise/stream_ref.hpp>
 #include <memory>
 #include <type_traits>
@@ -33,10 +35,11 @@ using foreign_element = std::enable_if_t<
 /// A view of contiguous device memory, with the stream that its operations run on.
 ///
 /// Pass it to a kernel by value: `[]`, `size`, `empty`, `data` and `subspan` work there.
-/// Its operations are in detail/view_base.hpp and detail/array_reader.hpp.
+/// Its operations are in the headers of its base classes.
 template <class T>
 class device_span : public detail::view_base<device_span, device_array, T>,
-                    public detail::array_reader<device_span<T>, std::remove_const_t<T>> {
+                    public detail::array_reader<device_span<T>, std::remove_const_t<T>>,
+                    public detail::column_reducer<device_span<T>, std::remove_const_t<T>> {
   static_assert(detail::is_element<std::remove_const_t<T>>,
                 "lanewise: elements must be trivially copyable.");
 
@@ -101,6 +104,21 @@ class device_span : public detail::view_base<device_span, device_array, T>,
 
   [[nodiscard]] iterator begin() const noexcept { return iterator(data_); }
   [[nodiscard]] iterator end() const noexcept { return iterator(data_ + size_); }
+
+  /// A view of one member of every element. Throws `std::invalid_argument` if it is misaligned.
+  template <class Member, class Record>
+  [[nodiscard]] auto field(Member Record::* member) const {
+    using element = std::conditional_t<std::is_const_v<T>, const Member, Member>;
+    return detail::access::make<field_span<element>>(
+        detail::member_range<value_type>(ranges()[0], member));
+  }
+
+  /// Makes a record of each row of `source` that `indices` names, as `interleave_from` does of all.
+  /// Waits to check the indices, and throws `std::out_of_range`, unless `unchecked` follows.
+  template <class Source, class Indices, class... Tags>
+  void pack_from(const Source& source, const Indices& indices, Tags... tags) const {
+    detail::pack_into(*this, source, indices, tags...);
+  }
 
   /// Copies `size` elements from `host`, which is free for reuse on return. Waits.
   /// Throws `std::invalid_argument` unless `size` is the view's.

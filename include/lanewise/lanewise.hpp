@@ -4,10 +4,13 @@
 #include <lanewise/device_array.hpp>
 #include <lanewise/device_span.hpp>
 #include <lanewise/errors.hpp>
+#include <lanewise/field_span.hpp>
+#include <lanewise/grid_stride.hpp>
 #include <lanewise/memory_resource.hpp>
-#include <lanewise/no_init.hpp>
 #include <lanewise/operators.hpp>
+#include <lanewise/reversed_view.hpp>
 #include <lanewise/soa.hpp>
 #include <lanewise/soa_span.hpp>
 #include <lanewise/stream_ref.hpp>
+#include <lanewise/tags.hpp>
 #include <lanewise/version.hpp>

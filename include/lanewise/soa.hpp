@@ -11,7 +11,7 @@ LANEWISE_BEGIN_NAMESPACE
 /// A structure of arrays: owns one column for each type, all of one length and on one stream.
 ///
 /// Streams, resources and devices are as for `device_array`.
-/// Its operations are in detail/owner_base.hpp and detail/table_reader.hpp.
+/// Its operations are in the headers of its base classes.
 template <class... Ts>
 class soa : public detail::owner_base<soa_span, soa, Ts...>,
             public detail::table_reader<soa<Ts...>, Ts...> {
@@ -83,6 +83,21 @@ class soa : public detail::owner_base<soa_span, soa, Ts...>,
   template <class Source>
   void deinterleave_from(const Source& source) {
     detail::deinterleave_array("deinterleave_from", source, *this);
+  }
+
+  // As on a `soa_span`.
+  template <class Records, class Indices, class... Tags>
+  void unpack_from(const Records& records, const Indices& indices, Tags... tags) {
+    this->view().unpack_from(records, indices, tags...);
+  }
+
+  template <class Function>
+  void for_each(Function function) {
+    this->view().for_each(function);
+  }
+  template <class Function>
+  void for_each(Function function) const {
+    this->view().for_each(function);
   }
 
  private:

@@ -18,7 +18,7 @@ LANEWISE_BEGIN_NAMESPACE
 /// A view of several columns of one length. Operations run on the first column's stream.
 ///
 /// Pass it to a kernel by value: `size`, `empty` and the single columns work there.
-/// Its operations are in detail/view_base.hpp and detail/table_reader.hpp.
+/// Its operations are in the headers of its base classes.
 template <class... Ts>
 class soa_span : public detail::view_base<soa_span, soa, Ts...>,
                  public detail::table_reader<soa_span<Ts...>, std::remove_const_t<Ts>...> {
@@ -88,6 +88,20 @@ class soa_span : public detail::view_base<soa_span, soa, Ts...>,
   template <class Source>
   void deinterleave_from(const Source& source) const {
     detail::deinterleave_array("deinterleave_from", source, *this);
+  }
+
+  /// Writes `records[i]` to row `indices[i]`. A row that is named twice is left unspecified.
+  /// Waits to check the indices, and throws `std::out_of_range`, unless `unchecked` follows.
+  template <class Records, class Indices, class... Tags>
+  void unpack_from(const Records& records, const Indices& indices, Tags... tags) const {
+    detail::unpack(detail::access::targets(*this), detail::access::ranges(records)[0],
+                   detail::layout_of<Records, soa_span>(), detail::positions_of(indices, tags...));
+  }
+
+  /// Calls `function(Ts&...)` on each row, in any order, and returns at once. Needs nvcc.
+  template <class Function>
+  void for_each(Function function) const {
+    detail::for_each_row<Ts...>(ranges(), function);
   }
 
  private:

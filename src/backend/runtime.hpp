@@ -28,6 +28,9 @@ class device_scope {
 /// The device that `pointer` is on, `any_device` if all reach it, or nothing if none does.
 std::optional<int> device_of(const char* operation, const void* pointer);
 
+/// Whether the user's code has left an error for `cudaGetLastError`.
+bool has_pending_error() noexcept;
+
 bool is_capturing(const call& caller);
 
 /// Throws `cuda_error` during graph capture, and leaves the capture usable.

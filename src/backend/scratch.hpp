@@ -21,8 +21,8 @@ class scratch_lease {
   /// `scratch_partial_bytes` of device memory.
   [[nodiscard]] void* partials() const noexcept;
 
-  /// A counter in device memory. It is zero, and each launch must leave it so.
-  [[nodiscard]] unsigned* arrivals() const noexcept;
+  /// `scratch_counter_bytes` of device memory that are zero. Each launch must leave them so.
+  [[nodiscard]] unsigned* counters() const noexcept;
 
   /// `scratch_result_bytes` that kernels can write and the host can read.
   [[nodiscard]] std::byte* results();

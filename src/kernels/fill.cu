@@ -1,71 +1,81 @@
 // Fill. The value travels as a kernel argument, so the call neither waits nor keeps a pointer to
 // host memory. A block puts it in shared memory and writes whole lines of copies of it.
-#include <algorithm>
 #include <cstring>
+#include <lanewise/detail/kernels/tiling.hpp>
 
+#include "kernels/batch.hpp"
+#include "kernels/joint.hpp"
 #include "kernels/kernels.hpp"
 #include "kernels/shape.hpp"
 #include "kernels/store.hpp"
-#include "kernels/tiling.hpp"
 
 LANEWISE_BEGIN_NAMESPACE
 namespace detail {
 namespace {
 
-template <class Shape>
+template <int Capacity>
 struct fill_kernel {
   static constexpr int lanes = tuning::move_lanes;
   static constexpr bool is_light = true;
-  static constexpr int capacity = Shape::is_fixed ? word_bytes : tuning::fill_pattern_bytes;
   struct shared_storage {
-    alignas(word_bytes) std::byte value[capacity];
+    alignas(word_bytes) std::byte value[Capacity];
   };
 
-  std::byte* destination;
+  strided<std::byte> destination{};
   tiling tiles;
-  Shape shape;
-  std::byte value[capacity];
+  any_shape element;
+  std::byte value[Capacity] = {};
+
+  fill_kernel() = default;
+  fill_kernel(const range& column, const std::byte* bytes)
+      : destination(column.elements<std::byte>()),
+        tiles(column.data, {column.size, column.element_bytes}, tuning::fill_tile_bytes),
+        element(column.element_bytes, alignment_bits(column.data, column.pitch)) {
+    std::memcpy(value, bytes, column.element_bytes);
+  }
 
   LANEWISE_DEVICE void operator()(move_block block, shared_storage& shared) const {
-    block.for_each(shape.bytes(), [&](int i) { shared.value[i] = value[i]; });
+    block.for_each(element.element_bytes(), [&](int i) { shared.value[i] = value[i]; });
     block.barrier();
 
     const tile own = tiles[block.index()];
-    store_elements(block, destination + own.first * shape.bytes(), shape, own.size,
-                   [&](int /*any*/) -> const std::byte* { return shared.value; });
+    const auto same = [&](int /*any*/) -> const std::byte* { return shared.value; };
+    if (destination.pitch == element.element_bytes()) {
+      element.visit([&](auto shape) {
+        store_elements(block, destination[own.first], shape, own.size, same);
+      });
+    } else {
+      copy_batches<memory_space::global>(
+          block, element, own.size, [&](int i) { return destination[own.first + i]; }, same);
+    }
   }
 };
 
-void fill_tiles(const call& caller, std::byte* destination, extent column, const std::byte* value) {
-  const tiling tiles(destination, column, tuning::fill_tile_bytes);
-  any_shape(column.element_bytes, alignment_bits(destination)).visit([&](auto shape) {
-    fill_kernel<decltype(shape)> kernel{destination, tiles, shape, {}};
-    std::memcpy(kernel.value, value, shape.bytes());
-    launch(caller, kernel, tiles.count());
-  });
+/// An element too large for an argument is filled as several fields.
+void fill_large(const call& caller, const range& column, const std::byte* value) {
+  for (std::size_t done = 0; done < column.element_bytes; done += tuning::fill_large_bytes) {
+    range field = column;
+    field.data += done;
+    field.element_bytes =
+        lesser<std::size_t>(column.element_bytes - done, tuning::fill_large_bytes);
+    const fill_kernel<tuning::fill_large_bytes> kernel(field, value + done);
+    launch(caller, kernel, kernel.tiles.count());
+  }
 }
 
 }  // namespace
 
-void launch_fill(const call& caller, std::byte* destination, extent column,
-                 const std::byte* value) {
-  constexpr std::size_t piece_bytes = tuning::fill_pattern_bytes;
-  const std::size_t element_bytes = column.element_bytes;
-  if (element_bytes <= piece_bytes) {
-    fill_tiles(caller, destination, column, value);
-    return;
-  }
-
-  // Too large for an argument: write the first element in pieces, and copy it to the rest.
-  for (std::size_t done = 0; done < element_bytes; done += piece_bytes) {
-    fill_tiles(caller, destination + done, {1, std::min(piece_bytes, element_bytes - done)},
-               value + done);
-  }
-  if (column.size > 1) {
-    launch_strided_copy(caller,
-                        {destination + element_bytes, static_cast<std::ptrdiff_t>(element_bytes)},
-                        {destination, 0}, {column.size - 1, element_bytes});
-  }
+void launch_fill(const call& caller, list<const range> targets, list<const void* const> values) {
+  using small_kernel = fill_kernel<tuning::fill_small_bytes>;
+  launch_jointly<small_kernel>(caller, targets.size(), [&](std::size_t i, auto add) {
+    const auto* const value = static_cast<const std::byte*>(values[i]);
+    if (targets[i].element_bytes > tuning::fill_small_bytes) {
+      fill_large(caller, targets[i], value);
+    } else {
+      const small_kernel kernel(targets[i], value);
+      add(kernel, kernel.tiles.count());
+    }
+  });
 }
 
 }  // namespace detail

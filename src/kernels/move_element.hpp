@@ -9,12 +9,6 @@
 LANEWISE_BEGIN_NAMESPACE
 namespace detail {
 
-template <int Bytes>
-using piece = std::conditional_t<
-    (Bytes > 4), std::conditional_t<Bytes == 8, std::uint64_t, word>,
-    std::conditional_t<Bytes == 4, std::uint32_t,
-                       std::conditional_t<Bytes == 2, std::uint16_t, std::uint8_t>>>;
-
 /// Moves between `Bytes` and twice as many bytes, as a first and a last piece that may overlap.
 template <int Bytes, class Byte>
 LANEWISE_DEVICE void move_ends(std::byte* a, Byte* b, int bytes) {
@@ -49,6 +43,28 @@ LANEWISE_DEVICE void move_element(Shape shape, std::byte* a, Byte* b) {
       move_ends<16>(a, b, 16);
     }
     move_ends<16>(a, b, bytes);
+  }
+}
+
+/// The same for `size` elements at `a`, and as many at `b` taken backwards.
+template <class Block, class Shape, class Byte>
+LANEWISE_DEVICE void move_mirrored(const Block& block, Shape shape, std::byte* a, Byte* b,
+                                   int size) {
+  Byte* const end = b + size * shape.bytes();
+  block.for_each(size, [=](int i) {
+    move_element(shape, a + i * shape.bytes(), end - (i + 1) * shape.bytes());
+  });
+}
+
+/// The same for a run of bytes.
+template <class Byte>
+LANEWISE_DEVICE void move_bytes(std::byte* a, Byte* b, int bytes) {
+  if constexpr (std::is_const_v<Byte>) {
+    memcpy(a, b, bytes);
+  } else {
+    for (int i = 0; i < bytes; ++i) {
+      move_ends<1>(a + i, b + i, 1);
+    }
   }
 }
 

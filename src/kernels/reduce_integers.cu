@@ -8,22 +8,23 @@ LANEWISE_BEGIN_NAMESPACE
 namespace detail {
 namespace {
 
-struct store_truncated {
+template <class Element, class Total, class Op>
+struct truncating_fold : scalar_fold<Element, Total, Op> {
   scalar_type type;
 
-  template <class Total>
-  LANEWISE_DEVICE void operator()(void* result, Total total) const {
-    const auto store = [&](auto value) { *static_cast<decltype(value)*>(result) = value; };
+  LANEWISE_DEVICE void store(void* result, Total of_elements) const {
+    const Total whole = (*this)(this->init, of_elements);
+    const auto write = [&](auto value) { *static_cast<decltype(value)*>(result) = value; };
     if (type.kind == scalar_kind::boolean) {
-      store(total != 0);
+      write(whole != 0);
     } else if (type.bytes == 1) {
-      store(static_cast<std::uint8_t>(total));
+      write(static_cast<std::uint8_t>(whole));
     } else if (type.bytes == 2) {
-      store(static_cast<std::uint16_t>(total));
+      write(static_cast<std::uint16_t>(whole));
     } else if (type.bytes == 4) {
-      store(static_cast<std::uint32_t>(total));
+      write(static_cast<std::uint32_t>(whole));
     } else {
-      store(total);
+      write(whole);
     }
   }
 };
@@ -33,9 +34,8 @@ void run(const call& caller, const reduce_job& job, const scalar_reduction& what
   Total init = 0;
   with_integer(what.total,
                [&](auto given) { init = convert<Total>(from_bytes<decltype(given)>(what.init)); });
-  using share = share_type<Element, Total, Op>;
-  reduce_kernel<Element, Total, Op, share, store_truncated>{job, init, {}, {what.total}}.run(
-      caller);
+  launch_fold<Element>(caller, job,
+                       truncating_fold<Element, Total, Op>{{{init, {}, {}}}, what.total});
 }
 
 }  // namespace

@@ -9,16 +9,19 @@
 LANEWISE_BEGIN_NAMESPACE
 namespace detail {
 
-/// Divides by multiplying. Exact for a divisor above 1 while dividend × divisor is below 2^32.
+/// Divides by multiplying. Exact for any dividend up to `limit`, or below the divisor.
 class divisor {
  public:
+  static constexpr int limit = 1 << 15;
+
   explicit divisor(int value)
-      : value_(value), reciprocal_(UINT32_MAX / static_cast<std::uint32_t>(value) + 1) {}
+      : value_(value),
+        reciprocal_(value > limit ? 0 : static_cast<std::uint32_t>(INT32_MAX / value) + 1) {}
 
   [[nodiscard]] LANEWISE_HOST_DEVICE int value() const { return value_; }
 
   [[nodiscard]] LANEWISE_DEVICE int divide(int dividend) const {
-    return static_cast<int>(multiply_high(static_cast<std::uint32_t>(dividend), reciprocal_));
+    return static_cast<int>(multiply_high(2 * static_cast<std::uint32_t>(dividend), reciprocal_));
   }
 
  private:
@@ -64,6 +67,7 @@ class alignment_bits {
   }
 
   void add(const std::byte* address) { bits_ |= reinterpret_cast<std::uintptr_t>(address); }
+  void add(const alignment_bits& others) { bits_ |= others.bits_; }
   void add(std::size_t bytes) { bits_ |= bytes; }
   void add(std::ptrdiff_t pitch) { bits_ |= static_cast<std::uintptr_t>(pitch); }
 
@@ -75,9 +79,8 @@ class alignment_bits {
 };
 
 /// Calls `use` with a value of the unit of that size.
-LANEWISE_CALLS_EITHER_SIDE
 template <class Use>
-LANEWISE_HOST_DEVICE void with_unit(int unit_bytes, const Use& use) {
+LANEWISE_DEVICE void with_unit(int unit_bytes, const Use& use) {
   if (unit_bytes == 8) {
     use(std::uint64_t{});
   } else if (unit_bytes == 4) {
@@ -99,35 +102,29 @@ class any_shape {
     units_ = divisor(static_cast<int>(element_bytes) / unit_bytes_);
   }
 
+  [[nodiscard]] LANEWISE_HOST_DEVICE divisor units() const { return units_; }
+  [[nodiscard]] LANEWISE_HOST_DEVICE int unit_bytes() const { return unit_bytes_; }
+
   [[nodiscard]] LANEWISE_HOST_DEVICE int element_bytes() const {
     return units_.value() * unit_bytes_;
   }
 
-  /// Calls `use` with the `shape`: on the host to choose a kernel, or within one.
+  /// Calls `use` with the `shape`.
   template <class Use>
-  LANEWISE_HOST_DEVICE void visit(const Use& use) const {
-    with_unit(unit_bytes_, with_units<Use>{units_, use});
+  LANEWISE_DEVICE void visit(const Use& use) const {
+    with_unit(unit_bytes_, [&](auto unit) {
+      using unit_type = decltype(unit);
+      if (units_.value() == 1) {
+        use(shape<unit_type, 1>(units_));
+      } else if (units_.value() == 2) {
+        use(shape<unit_type, 2>(units_));
+      } else {
+        use(shape<unit_type, many_units>(units_));
+      }
+    });
   }
 
  private:
-  template <class Use>
-  struct with_units {
-    divisor units;
-    const Use& use;
-
-    LANEWISE_CALLS_EITHER_SIDE
-    template <class Unit>
-    LANEWISE_HOST_DEVICE void operator()(Unit /*unit*/) const {
-      if (units.value() == 1) {
-        use(shape<Unit, 1>(units));
-      } else if (units.value() == 2) {
-        use(shape<Unit, 2>(units));
-      } else {
-        use(shape<Unit, many_units>(units));
-      }
-    }
-  };
-
   divisor units_{1};
   int unit_bytes_ = 1;
 };

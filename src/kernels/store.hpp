@@ -8,10 +8,10 @@
 #include <algorithm>
 #include <cstddef>
 #include <lanewise/detail/backend/block.hpp>
+#include <lanewise/detail/kernels/stage.hpp>
 #include <lanewise/detail/tuning.hpp>
 
 #include "kernels/move_element.hpp"
-#include "kernels/stage.hpp"
 
 LANEWISE_BEGIN_NAMESPACE
 namespace detail {
@@ -89,6 +89,14 @@ LANEWISE_DEVICE void store_elements(const move_block& block, std::byte* destinat
     move_block::store(destination + place * Shape::unit_bytes,
                       gather_unit(shape, place, element_at));
   });
+}
+
+/// Writes the `size` elements that are staged at `staged` backwards.
+template <class Shape>
+LANEWISE_DEVICE void store_reversed(const move_block& block, std::byte* destination, Shape shape,
+                                    const std::byte* staged, int size) {
+  const std::byte* const last = staged + (size - 1) * shape.bytes();
+  store_elements(block, destination, shape, size, [=](int i) { return last - i * shape.bytes(); });
 }
 
 }  // namespace detail

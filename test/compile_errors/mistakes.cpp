@@ -17,6 +17,28 @@ struct triple {
   float c;
 };
 
+struct hides_a_member {
+  double a;
+  float b;
+  char in_the_padding;
+};
+
+struct alignas(8) vector2 {
+  float x;
+  float y;
+};
+
+struct nests_a_struct {  // As large as three floats and a double, but laid out otherwise.
+  float a;
+  vector2 b;
+  double c;
+};
+
+struct aligns_a_member {
+  float a;
+  alignas(8) float b;
+};
+
 struct first_of {
   float operator()(float a, float /*b*/) const { return a; }
 };
@@ -34,6 +56,23 @@ struct first_of {
   lanewise::device_array<triple>().interleave_from(floats, floats);
 #elif defined(record_of_one_wider_member)
   lanewise::device_array<double>().interleave_from(floats, floats);
+#elif defined(record_with_a_member_in_its_padding)
+  lanewise::device_array<hides_a_member>().interleave_from(lanewise::soa<double, float>());
+#elif defined(record_with_a_nested_struct)
+  lanewise::soa<float, float, float, double>().deinterleave_from(
+      lanewise::device_array<nests_a_struct>());
+#elif defined(record_with_an_aligned_member)
+  lanewise::soa_pair<float>().unpack_from(lanewise::device_array<aligns_a_member>(),
+                                          lanewise::device_array<int>());
+#elif defined(record_in_another_order)
+  lanewise::device_array<mixed> records;
+  records.pack_from(lanewise::soa<int, float>(), lanewise::device_array<int>());
+#elif defined(indices_that_are_floats)
+  floats.gather_from(floats, floats);
+#elif defined(reverse_from_a_reversed_view)
+  floats.reverse_from(floats.reversed());
+#elif defined(own_function_without_nvcc)
+  floats.transform_from(first_of{}, floats, floats);
 #elif defined(soa_from_arrays)
   lanewise::soa_pair<float>().interleave_from(floats, floats);
 #elif defined(source_of_another_type)

@@ -18,6 +18,18 @@ __global__ void scale(lanewise::device_span<int> numbers, lanewise::soa_span<con
   }
 }
 
+struct sample {
+  char kind;
+  int count;
+};
+
+__global__ void add_backwards(lanewise::field_span<int> counts,
+                              lanewise::reversed_view<lanewise::soa_span<int, int>> pair) {
+  for (const auto i : lanewise::grid_stride(counts.size())) {
+    atomicAdd(&counts[i], pair.column<0>()[i]);
+  }
+}
+
 std::size_t free_device_bytes() {
   std::size_t free = 0;
   std::size_t total = 0;
@@ -35,6 +47,19 @@ BOOST_AUTO_TEST_CASE(views_work_in_a_users_kernel) {
   lanewise::soa_pair<int> pair(ints({4}, stream), ints({6}, stream));
   scale<<<1, 32, 0, numbers.stream()>>>(numbers, pair);
   BOOST_TEST(holds(numbers, {1, 20, 30}));
+}
+
+BOOST_AUTO_TEST_CASE(a_grid_stride_visits_each_index_once_in_any_launch) {
+  const std::vector<int> numbers = support::counting<int>(10007);
+  lanewise::soa_pair<int> pair(ints{numbers}, ints{numbers});
+  for (const auto& [grid, lanes] : {std::pair{dim3(1), dim3(1)}, std::pair{dim3(100), dim3(256)},
+                                    std::pair{dim3(2, 3, 4), dim3(5, 3, 2)}}) {
+    lanewise::device_array<sample> samples(numbers.size());
+    add_backwards<<<grid, lanes>>>(samples.field(&sample::count), pair.reversed());
+    ints counts;
+    samples.field(&sample::count).copy_to(counts);
+    BOOST_TEST(holds(counts, support::reversed(numbers)));
+  }
 }
 
 BOOST_AUTO_TEST_CASE(stream_zero_is_the_legacy_stream) {

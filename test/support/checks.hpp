@@ -78,6 +78,7 @@ class counting_resource final : public lanewise::memory_resource {
  public:
   std::size_t allocations = 0;
   std::size_t live_bytes = 0;
+  std::size_t peak_bytes = 0;
   std::size_t fail_at = 0;  ///< The number of the allocation to refuse, from 1.
 
   void* allocate(std::size_t bytes, std::size_t alignment, lanewise::stream_ref stream) override {
@@ -86,6 +87,7 @@ class counting_resource final : public lanewise::memory_resource {
     }
     void* const pointer = upstream_->allocate(bytes, alignment, stream);
     live_bytes += bytes;
+    peak_bytes = std::max(peak_bytes, live_bytes);
     return pointer;
   }
 

@@ -19,6 +19,22 @@ inline byte_string random_bytes(std::size_t size, std::mt19937_64& random) {
   return bytes;
 }
 
+template <class T>
+byte_string bytes_of(const std::vector<T>& elements) {
+  const auto* const first = reinterpret_cast<const std::byte*>(elements.data());
+  return {first, first + elements.size() * sizeof(T)};
+}
+
+/// The elements at `rows`, in that order.
+inline byte_string gathered(const byte_string& elements, std::size_t element_bytes,
+                            const std::vector<std::size_t>& rows) {
+  byte_string result(rows.size() * element_bytes);
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    std::copy_n(&elements[rows[i] * element_bytes], element_bytes, &result[i * element_bytes]);
+  }
+  return result;
+}
+
 class guarded {
  public:
   /// `contents`, `offset` bytes past an address that is aligned to 256.

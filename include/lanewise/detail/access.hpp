@@ -17,6 +17,10 @@ template <class... Ts>
 class soa;
 template <class... Ts>
 class soa_span;
+template <class T>
+class field_span;
+template <class View>
+class reversed_view;
 
 namespace detail {
 
@@ -36,6 +40,18 @@ struct operand_traits {
   static constexpr layout kind = Layout;
   static constexpr bool owns = Owns;
   static constexpr bool is_writable = (!std::is_const_v<Ts> && ...);
+  static constexpr bool is_reversed = false;
+  static constexpr bool is_field = false;
+};
+
+template <class T>
+struct field_traits : operand_traits<layout::array, false, T> {
+  static constexpr bool is_field = true;
+};
+
+template <class Traits>
+struct reversed_traits : Traits {
+  static constexpr bool is_reversed = true;
 };
 
 // Overloads rather than specialisations, so that a user's derived class counts as its base.
@@ -47,6 +63,10 @@ template <class... Ts>
 operand_traits<layout::table, true, Ts...> traits_for(const soa<Ts...>*);
 template <class... Ts>
 operand_traits<layout::table, false, Ts...> traits_for(const soa_span<Ts...>*);
+template <class T>
+field_traits<T> traits_for(const field_span<T>*);
+template <class View>
+reversed_traits<decltype(traits_for(std::declval<View*>()))> traits_for(const reversed_view<View>*);
 operand_traits<layout::none, false> traits_for(const void*);
 
 template <class Operand>
@@ -54,6 +74,20 @@ using traits_of = decltype(traits_for(std::declval<std::remove_reference_t<Opera
 
 template <class Operand>
 using column_types_of = typename traits_of<Operand>::column_types;
+
+/// Whether its elements lie side by side and in order, as most operations need.
+template <class Operand>
+constexpr bool is_contiguous = !traits_of<Operand>::is_reversed && !traits_of<Operand>::is_field;
+
+template <class Operand>
+constexpr bool is_array = traits_of<Operand>::kind == layout::array && is_contiguous<Operand>;
+
+template <class Operand>
+constexpr bool is_table = traits_of<Operand>::kind == layout::table && is_contiguous<Operand>;
+
+template <class A, class B>
+constexpr bool are_alike = traits_of<A>::kind == traits_of<B>::kind &&
+                           std::is_same_v<column_types_of<A>, column_types_of<B>>;
 
 /// The friend of every container and view.
 struct access {
@@ -65,6 +99,8 @@ struct access {
   template <class Operand>
   static auto targets(Operand&& operand) {
     using traits = traits_of<Operand>;
+    static_assert(!traits::is_reversed,
+                  "lanewise: a reversed view cannot be an operation's target.");
     static_assert(traits::is_writable, "lanewise: a view of const elements cannot be written to.");
     static_assert(!traits::owns || (std::is_lvalue_reference_v<Operand> &&
                                     !std::is_const_v<std::remove_reference_t<Operand>>),

@@ -1,4 +1,4 @@
-// The members that only read one column, which `device_array` and `device_span` share.
+// The members that copy one column elsewhere, which `device_array` and `device_span` share.
 #pragma once
 
 #include <array>
@@ -6,9 +6,7 @@
 #include <lanewise/detail/access.hpp>
 #include <lanewise/detail/backend/word.hpp>
 #include <lanewise/detail/operations.hpp>
-#include <lanewise/detail/reduction.hpp>
 #include <lanewise/detail/typed_operations.hpp>
-#include <lanewise/operators.hpp>
 #include <type_traits>
 #include <utility>
 #include <vector>
@@ -51,31 +49,6 @@ class array_reader {
   template <class... Targets>
   void deinterleave_into(Targets&&... targets) const {
     deinterleave_array("deinterleave_into", self(), std::forward<Targets>(targets)...);
-  }
-
-  /// The sum. Signed integers add up in `int64_t`, unsigned ones and `bool` in `uint64_t`, half and
-  /// bfloat16 in `float`, and other types in their own. Waits.
-  [[nodiscard]] sum_type<T> reduce() const { return reduce(sum_type<T>()); }
-
-  /// Folds `init` and the elements in `init`'s type, which must not narrow them. `op` is
-  /// associative and commutative; `init` is used once and need not be its identity. Waits.
-  template <class Init, class Op = plus>
-  [[nodiscard]] Init reduce(Init init, Op op = {}) const {
-    require_no_narrowing<T, Init>();
-    typed_reduction<T, Init, Op> job{init, op};
-    reduce_to_host("reduce", std::array{job.over(column())});
-    return job.value;
-  }
-
-  /// The same into `result`, a view or container of one `Init`, without waiting.
-  /// Throws `std::invalid_argument` if it has another size or lies among the elements.
-  template <class Result, class Init, class Op = plus>
-  void reduce_into(Result&& result, Init init, Op op = {}) const {
-    require_no_narrowing<T, Init>();
-    static_assert(are_alike<Result, device_span<Init>>,
-                  "lanewise: the result of reduce_into must be a device_span of init's type.");
-    typed_reduction<T, Init, Op> job{init, op};
-    reduce_to_device(access::targets(std::forward<Result>(result))[0], job.over(column()));
   }
 
  private:

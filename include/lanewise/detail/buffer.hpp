@@ -21,6 +21,7 @@ class buffer {
 
   [[nodiscard]] const range& elements() const noexcept { return elements_; }
   [[nodiscard]] std::size_t capacity() const noexcept { return capacity_; }
+  [[nodiscard]] memory_resource* resource() const noexcept { return resource_; }
 
   /// An empty buffer of the same type, stream and resource.
   [[nodiscard]] buffer empty_like() const noexcept;

@@ -31,5 +31,13 @@ LANEWISE_HOST_DEVICE To convert(const From& value) {
   }
 }
 
+/// The transform of a reduction that has none.
+struct unchanged {
+  template <class T>
+  LANEWISE_HOST_DEVICE const T& operator()(const T& element) const {
+    return element;  // NOLINT(bugprone-return-const-ref-from-parameter): used at once.
+  }
+};
+
 }  // namespace detail
 LANEWISE_END_NAMESPACE

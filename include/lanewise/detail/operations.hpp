@@ -11,16 +11,47 @@ namespace detail {
 /// The most columns that one call interleaves or deinterleaves.
 inline constexpr int max_interleaved_columns = 32;
 
+/// Where the columns' elements lie in a row of an interleaved array.
+struct record_layout {
+  std::size_t bytes;
+  list<const std::size_t> offsets;
+};
+
+/// Integers of 4 or 8 bytes in device memory, that say where elements are.
+struct positions : range {
+  bool is_signed;
+  bool is_checked;
+};
+
 /// `values[i]` points to one element for `targets[i]`, in host memory.
 void fill(const char* operation, list<target> targets, list<const void* const> values);
 
-// A source may be the very same range as its target.
+// A source may be the very same range as its target. The copies take any pitch.
 void copy(const char* operation, list<target> targets, list<const range> sources);
+void copy_out(target destination, const range& field);
 void reverse(const char* operation, list<target> targets, list<const range> sources);
 
-/// `sources` holds the inputs one after another, each with a column for every target.
-void interleave(list<target> targets, list<const range> sources);
-void deinterleave(const char* operation, list<target> targets, const range& source);
+void reverse_rows(list<target> targets, std::size_t width);
+void reverse_segments(list<target> targets, const positions& offsets);
+
+void interleave(target records, const record_layout& layout, list<const range> columns);
+void deinterleave(const char* operation, list<target> columns, const range& records,
+                  const record_layout& layout);
+
+/// `sources` holds the tables one after another, each with a column for every target.
+void interleave_tables(list<target> targets, list<const range> sources);
+
+void gather(list<target> targets, list<const range> sources, const positions& indices,
+            bool may_borrow);
+void pack(target records, const record_layout& layout, list<const range> columns,
+          const positions& indices);
+void unpack(list<target> columns, const range& records, const record_layout& layout,
+            const positions& indices);
+
+/// Runs a kernel from a header, which gets the targets and then the inputs, all of one length.
+/// A target may be the very same range as an input.
+void run_on_rows(const char* operation, stream_ref stream, list<target> targets,
+                 list<const range> inputs, callback<const call&, list<const range>> launch);
 
 // These wait.
 void synchronize(list<const range> columns);

@@ -6,8 +6,9 @@
 #include <lanewise/detail/access.hpp>
 #include <lanewise/detail/buffer.hpp>
 #include <lanewise/detail/element.hpp>
+#include <lanewise/detail/row_functions.hpp>
 #include <lanewise/detail/typed_operations.hpp>
-#include <lanewise/no_init.hpp>
+#include <lanewise/tags.hpp>
 #include <type_traits>
 #include <utility>
 
@@ -78,10 +79,26 @@ class owner_base {
   void synchronize() const { view().synchronize(); }
   void fill(const Ts&... values) { view().fill(values...); }
   void reverse_in_place() { view().reverse_in_place(); }
+  void reverse_rows_in_place(std::size_t width) { view().reverse_rows_in_place(width); }
+
+  template <class Offsets, class... Tags>
+  void reverse_segments_in_place(const Offsets& offsets, Tags... tags) {
+    view().reverse_segments_in_place(offsets, tags...);
+  }
+
+  template <class Source, class Indices, class... Tags>
+  void gather_from(const Source& source, const Indices& indices, Tags... tags) {
+    gather_into(self(), source, indices, tags...);
+  }
+
+  template <class Function, class... Inputs>
+  void transform_from(Function function, const Inputs&... inputs) {
+    transform_into(self(), function, inputs...);
+  }
 
   template <class Source>
   void copy_from(const Source& source) {
-    detail::copy("copy_from", targets(), source_ranges<Owner<Ts...>>(source));
+    copy_into("copy_from", self(), source);
   }
 
   template <class Source>
@@ -91,7 +108,7 @@ class owner_base {
 
   template <class... Sources>
   void interleave_from(const Sources&... sources) {
-    interleave_into(static_cast<Owner<Ts...>&>(*this), sources...);
+    interleave_into(self(), sources...);
   }
 
   // Views and iterators. A temporary gives none, since they would outlive it.
@@ -108,6 +125,10 @@ class owner_base {
     return view().subspan(offset, count);
   }
   void subspan(std::size_t offset, std::size_t count) const&& = delete;
+
+  [[nodiscard]] auto reversed() & { return view().reversed(); }
+  [[nodiscard]] auto reversed() const& { return view().reversed(); }
+  void reversed() const&& = delete;
 
   [[nodiscard]] auto begin() & { return view().begin(); }
   [[nodiscard]] auto begin() const& { return view().begin(); }
@@ -136,6 +157,8 @@ class owner_base {
 
   owner_base(queue home, memory_resource* resource) noexcept
       : buffers_{buffer(sizeof(Ts), alignof(Ts), home, resource)...} {}
+
+  [[nodiscard]] Owner<Ts...>& self() noexcept { return static_cast<Owner<Ts...>&>(*this); }
 
   [[nodiscard]] std::array<range, sizeof...(Ts)> ranges() const noexcept {
     std::array<range, sizeof...(Ts)> columns{};

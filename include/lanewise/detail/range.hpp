@@ -4,6 +4,7 @@
 #include <array>
 #include <cstddef>
 #include <lanewise/detail/backend/call.hpp>
+#include <optional>
 #include <type_traits>
 
 LANEWISE_BEGIN_NAMESPACE
@@ -11,14 +12,49 @@ namespace detail {
 
 class buffer;
 
-/// Contiguous elements in device memory: one column.
+/// Elements a fixed number of bytes apart, which may be zero or negative.
+template <class Byte>
+struct strided {
+  Byte* first;
+  std::ptrdiff_t pitch;
+
+  LANEWISE_HOST_DEVICE Byte* operator[](std::size_t index) const noexcept {
+    return first + static_cast<std::ptrdiff_t>(index) * pitch;
+  }
+};
+
+/// The size of one column.
+struct extent {
+  std::size_t size;
+  std::size_t element_bytes;
+};
+
+/// One column in device memory.
 struct range {
-  std::byte* data;
+  std::byte* data;  ///< Element 0, which lies last in a reversed view.
   std::size_t size;
   std::size_t element_bytes;
   queue home;  ///< Where its other work runs.
+  std::ptrdiff_t pitch = static_cast<std::ptrdiff_t>(element_bytes);
 
   [[nodiscard]] std::size_t bytes() const noexcept { return size * element_bytes; }
+
+  [[nodiscard]] bool is_contiguous() const noexcept {
+    return pitch == static_cast<std::ptrdiff_t>(element_bytes);
+  }
+
+  template <class Byte = const std::byte>
+  [[nodiscard]] strided<Byte> elements() const noexcept {
+    return {data, pitch};
+  }
+
+  [[nodiscard]] range part(std::size_t offset, std::size_t count) const noexcept {
+    return {elements<std::byte>()[offset], count, element_bytes, home, pitch};
+  }
+
+  [[nodiscard]] range reversed() const noexcept {
+    return {size > 0 ? elements<std::byte>()[size - 1] : data, size, element_bytes, home, -pitch};
+  }
 };
 
 /// A column that an operation writes.
@@ -48,8 +84,30 @@ class list {
   std::size_t count_ = 0;
 };
 
+/// Refers to a function object that the caller holds, so that the compiled library can call it.
+template <class... Arguments>
+class callback {
+ public:
+  template <class Function>
+  callback(const Function& function)
+      : function_(&function), call_([](const void* erased, Arguments... arguments) {
+          (*static_cast<const Function*>(erased))(arguments...);
+        }) {}
+
+  void operator()(Arguments... arguments) const { call_(function_, arguments...); }
+
+ private:
+  const void* function_;
+  void (*call_)(const void*, Arguments...);
+};
+
 /// Checks a user's pointer and size, and returns the device that the memory is on.
 int locate(const void* data, std::size_t size, std::size_t element_bytes, std::size_t alignment);
+
+/// The column of the member at `offset`. Throws `std::invalid_argument` if there is none, or if it
+/// is misaligned in some record.
+range member_range(const range& records, std::optional<std::size_t> offset, std::size_t bytes,
+                   std::size_t alignment);
 
 /// Throws `std::out_of_range` unless `[offset, offset + count)` lies within `size` elements.
 void require_subspan(std::size_t offset, std::size_t count, std::size_t size);

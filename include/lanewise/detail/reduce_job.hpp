@@ -7,24 +7,36 @@
 LANEWISE_BEGIN_NAMESPACE
 namespace detail {
 
-/// The memory that one launch works on.
-struct reduce_job {
-  const void* data;
-  std::size_t size;    ///< Never zero.
+/// What a reduction's kernel writes.
+struct reduce_memory {
   void* partials;      ///< `scratch_partial_bytes` of scratch.
-  unsigned* arrivals;  ///< Zero, and left so.
+  unsigned* counters;  ///< `scratch_counter_bytes` that are zero, and are left so.
   void* result;
+
+  /// For a later launch, whose result lies `offset` bytes on.
+  [[nodiscard]] reduce_memory at(std::size_t offset) const noexcept {
+    return {partials, counters, static_cast<std::byte*>(result) + offset};
+  }
 };
 
-/// A reduction of one column. The library finds the scratch and orders the streams around `launch`.
+struct reduce_job {
+  list<const range> inputs;  ///< Of one length, never zero.
+  reduce_memory memory;
+
+  /// The job of one input, where each has `part_bytes` of the result.
+  [[nodiscard]] reduce_job only(std::size_t input, std::size_t part_bytes) const noexcept {
+    return {{&inputs[input], 1}, memory.at(input * part_bytes)};
+  }
+};
+
+/// The library finds the scratch and orders the streams around `launch`.
 struct reduction {
-  range input;
-  void* value;  ///< `init` on the way in, and the result on the way out.
+  list<const range> inputs;
+  void* value;  ///< The result for no rows on the way in, and the result on the way out.
   std::size_t value_bytes;
-  std::size_t value_alignment;
-  bool is_one_store;  ///< Whether the kernel writes the whole result with one instruction.
-  const void* context;
-  void (*launch)(const void* context, const call& caller, const reduce_job& job);
+  /// If not zero, each such part of the result is written once, with one instruction.
+  std::size_t part_bytes;
+  callback<const call&, const reduce_job&> launch;
 };
 
 enum class wait_for : unsigned char {
@@ -32,14 +44,14 @@ enum class wait_for : unsigned char {
   stream
 };
 
-/// Runs all the reductions, then waits once.
-void reduce_to_host(const char* operation, list<const reduction> reductions,
+void reduce_to_host(const char* operation, const reduction& job,
                     wait_for until = wait_for::results);
 void reduce_to_device(target result, const reduction& job);
 
-/// Defined in reduce_kernel.hpp, which only a compiler of kernels can read.
-template <class Element, class Total, class Op>
-void launch_reduce(const call& caller, const reduce_job& job, const Total& init, const Op& op);
+/// Defined in kernels/reduce.hpp, which only a compiler of kernels can read.
+template <class... Elements, class Total, class Op, class Transform>
+void launch_reduce(const call& caller, const reduce_job& job, const Total& init, const Op& op,
+                   const Transform& transform);
 
 // The kernels that are compiled into the library.
 
@@ -78,6 +90,9 @@ struct scalar_reduction {
 
 void launch_integer_total(const call& caller, const reduce_job& job, const scalar_reduction& what);
 void launch_floating_total(const call& caller, const reduce_job& job, const scalar_reduction& what);
+
+/// Sums each input on its own, into 8 bytes of the result each.
+void launch_column_sums(const call& caller, const reduce_job& job, list<const scalar_type> types);
 
 }  // namespace detail
 LANEWISE_END_NAMESPACE

@@ -12,7 +12,7 @@
 #include <type_traits>
 
 #if LANEWISE_COMPILES_KERNELS
-#include <lanewise/detail/reduce_kernel.hpp>
+#include <lanewise/detail/kernels/reduce.hpp>
 #endif
 
 LANEWISE_BEGIN_NAMESPACE
@@ -67,37 +67,37 @@ template <class A, class B>
 struct kernel_types<std::complex<A>, std::complex<B>, multiplies>
     : kernel_types<std::complex<A>, std::complex<B>, plus> {};
 
-template <class Element, class Total, class Op>
-struct typed_reduction {
+template <class Total>
+constexpr void require_total() {
   static_assert(is_element<Total> && sizeof(Total) <= max_total_bytes,
                 "lanewise: init must be trivially copyable, and no larger than 2 KiB.");
+}
 
-  Total value;  ///< `init`, and then the result.
+/// `value` is `init` on the way in, and the result on the way out.
+template <class Total, class Launch>
+reduction reduction_of(list<const range> inputs, Total& value, const Launch& launch) {
+  require_total<Total>();
+  return {inputs, std::addressof(value), sizeof(Total), is_scalar<Total> ? sizeof(Total) : 0,
+          launch};
+}
+
+/// Launches the fold of `init` and one column.
+template <class Element, class Total, class Op>
+struct column_fold {
+  Total init;
   Op op;
 
-  reduction over(const range& input) {
-    return {input,  std::addressof(value), sizeof(Total), alignof(Total), is_scalar<Total>, this,
-            &launch};
-  }
-
- private:
-  static void launch(const void* context, const call& caller, const reduce_job& job) {
+  void operator()(const call& caller, const reduce_job& job) const {
     using own_op = own_operator_t<Total, Op>;
-    const auto& self = *static_cast<const typed_reduction*>(context);
-
     if constexpr (has_compiled_kernel<Element, Total, own_op>()) {
       (is_integer<Total> ? launch_integer_total : launch_floating_total)(
           caller, job,
-          {scalar_type_of<Element>(), scalar_type_of<Total>(), kind_of<own_op>, &self.value});
-    } else if constexpr (compiles_kernels<Op>) {
+          {scalar_type_of<Element>(), scalar_type_of<Total>(), kind_of<own_op>, &init});
+    } else if constexpr (can_launch<Op>()) {
       using types = kernel_types<Element, Total, own_op>;
-      using total = typename types::total;
       launch_reduce<typename types::element>(
-          caller, job, from_bytes<total>(std::addressof(self.value)), own_operator<Total>(self.op));
-    } else {
-      static_assert(compiles_kernels<Op>,
-                    "lanewise: a reduction with your own operator or type needs a file that nvcc "
-                    "compiles.");
+          caller, job, from_bytes<typename types::total>(std::addressof(init)),
+          own_operator<Total>(op), unchanged{});
     }
   }
 };

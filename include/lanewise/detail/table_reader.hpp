@@ -1,8 +1,11 @@
 // The members that only read several columns, which `soa` and `soa_span` share.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
+#include <cstdint>
+#include <cstring>
 #include <lanewise/detail/access.hpp>
 #include <lanewise/detail/reduction.hpp>
 #include <lanewise/operators.hpp>
@@ -26,12 +29,32 @@ class table_reader {
 
   template <std::size_t... Is>
   [[nodiscard]] std::tuple<sum_type<Ts>...> sum_columns(std::index_sequence<Is...> /*all*/) const {
-    static_assert(((sizeof(sum_type<Ts>) + alignof(sum_type<Ts>)) + ...) <= scratch_result_bytes,
+    constexpr bool are_scalars = (is_scalar<Ts> && ...);
+    constexpr std::size_t part_bytes =
+        round_up(std::max({sizeof(sum_type<Ts>)...}),
+                 std::max({sizeof(std::uint64_t), alignof(sum_type<Ts>)...}));
+    static_assert(part_bytes * sizeof...(Ts) <= scratch_result_bytes,
                   "lanewise: these columns' sums are too large to return at once; reduce each.");
-    const auto columns = access::ranges(static_cast<const Table&>(*this));
-    std::tuple<typed_reduction<Ts, sum_type<Ts>, plus>...> jobs{};
-    reduce_to_host("reduce", std::array{std::get<Is>(jobs).over(columns[Is])...});
-    return {std::get<Is>(jobs).value...};
+    std::byte sums[sizeof...(Ts)][part_bytes];
+    (store_zero<sum_type<Ts>>(sums[Is]), ...);
+
+    const auto launch = [](const call& caller, const reduce_job& job) {
+      if constexpr (are_scalars) {
+        launch_column_sums(caller, job, std::array{scalar_type_of<Ts>()...});
+      } else {
+        (column_fold<Ts, sum_type<Ts>, plus>{}(caller, job.only(Is, part_bytes)), ...);
+      }
+    };
+    reduce_to_host("reduce", {access::ranges(static_cast<const Table&>(*this)), sums, sizeof sums,
+                              are_scalars ? part_bytes : 0, launch});
+    return {from_bytes<sum_type<Ts>>(sums[Is])...};
+  }
+
+  template <class Sum>
+  static void store_zero(std::byte* place) {
+    require_total<Sum>();
+    const Sum zero{};
+    std::memcpy(place, static_cast<const void*>(&zero), sizeof zero);
   }
 };
 

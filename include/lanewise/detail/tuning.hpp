@@ -26,14 +26,51 @@ inline constexpr int tile_edge_bytes = 32;
 /// shared memory in the same banks: 16 single bytes lose 6%.
 inline constexpr int units_per_store = 4;
 
-/// Their descriptions are the kernel's arguments, and fill 1 KiB.
-inline constexpr int reverse_columns_per_launch = 16;
+/// Their descriptions are the kernel's arguments, and a launch takes longer with more of those.
+inline constexpr int columns_per_launch = 16;
+
+/// Units that a lane has in flight where it copies them one by one.
+inline constexpr int units_per_lane = 4;
+
+/// The records that a block holds in shared memory.
+inline constexpr int record_tile_bytes = 12288;
+
+/// Records of up to this many members have kernels with fewer arguments, which launch sooner.
+inline constexpr int few_members = 8;
+
+/// The indices that a block holds beside them.
+inline constexpr int record_tile_indices = 512;
+
+/// A block of a gather takes this many rows, so that its L1 cache sees all of a local shuffle.
+inline constexpr int gather_tile_rows = 1024;
+
+/// From this many tiles, which fill any card, a block of a gather takes one for every column.
+inline constexpr std::size_t gather_many_tiles = 1024;
+
+/// Neighbouring indices further apart than this count as scattered.
+inline constexpr std::size_t gather_near_rows = std::size_t{1} << 16;
+
+/// What a read of one scattered element costs: two sectors.
+inline constexpr std::size_t scattered_read_bytes = 64;
+
+/// What a block moves when it reverses rows or segments.
+inline constexpr int segment_tile_bytes = 12288;
+
+/// A segment up to this long is not shared between blocks, which saves four ranges a tile.
+inline constexpr int short_segment_bytes = 1024;
+
+/// A block of `transform_from` holds this much of its inputs and outputs together.
+inline constexpr int transform_tile_bytes = 12288;
+
+/// The rows that a block takes where each lane reads and writes its own.
+inline constexpr int direct_tile_rows = 512;
 
 /// `fill` loads nothing, so a block needs more to write to be worth starting.
 inline constexpr int fill_tile_bytes = 16384;
 
-/// The largest element that `fill` passes to a kernel whole, as an argument.
-inline constexpr int fill_pattern_bytes = 1024;
+/// The largest elements that `fill` passes as arguments: for many columns at once, and for one.
+inline constexpr int fill_small_bytes = 32;
+inline constexpr int fill_large_bytes = 1024;
 
 // Reducing. These fix the order of the operations, so a change alters the bits of float sums.
 

@@ -3,8 +3,10 @@
 
 #include <array>
 #include <lanewise/detail/access.hpp>
+#include <lanewise/detail/element.hpp>
 #include <lanewise/detail/operations.hpp>
 #include <lanewise/detail/record.hpp>
+#include <lanewise/tags.hpp>
 #include <memory>
 #include <type_traits>
 #include <utility>
@@ -12,22 +14,26 @@
 LANEWISE_BEGIN_NAMESPACE
 namespace detail {
 
-template <class Operand>
-constexpr bool is_array = traits_of<Operand>::kind == layout::array;
-
-template <class Operand>
-constexpr bool is_table = traits_of<Operand>::kind == layout::table;
-
-template <class A, class B>
-constexpr bool are_alike = traits_of<A>::kind == traits_of<B>::kind &&
-                           std::is_same_v<column_types_of<A>, column_types_of<B>>;
+template <class Target, class Source>
+constexpr void require_alike() {
+  static_assert(are_alike<Target, Source>,
+                "lanewise: the source must be a container or view of the target's element types.");
+}
 
 /// The columns of `source`, which is to be read into a `Target`.
 template <class Target, class Source>
 auto source_ranges(const Source& source) {
-  static_assert(are_alike<Target, Source>,
-                "lanewise: the source must be a container or view of the target's element types.");
+  require_alike<Target, Source>();
+  static_assert(is_contiguous<Source>,
+                "lanewise: only copy_from and transform_from read a reversed view or a field.");
   return access::ranges(source);
+}
+
+template <class Target, class Source>
+void copy_into(const char* operation, Target&& destination, const Source& source) {
+  require_alike<Target, Source>();
+  detail::copy(operation, access::targets(std::forward<Target>(destination)),
+               access::ranges(source));
 }
 
 template <class Target, class... Ts>
@@ -37,48 +43,90 @@ void fill_with(const char* operation, Target&& destination, const Ts&... values)
 }
 
 template <class Element, class First, class... Rest>
-constexpr void require_interleavable(type_list<Element> /*array*/,
-                                     type_list<First, Rest...> /*columns*/) {
-  static_assert((std::is_same_v<First, Rest> && ...),
-                "lanewise: the columns to interleave or deinterleave must have one type.");
+record_layout layout_of(type_list<Element> /*array*/, type_list<First, Rest...> /*columns*/) {
   static_assert(sizeof...(Rest) < max_interleaved_columns,
                 "lanewise: at most 32 columns can be interleaved or deinterleaved.");
-  static_assert(std::is_same_v<Element, First> || is_record_of<Element, First, Rest...>,
-                "lanewise: the interleaved array must hold the columns' own type, or a record "
-                "whose members are the columns' types in order.");
+  constexpr bool is_flat = std::is_same_v<Element, First> && (std::is_same_v<Element, Rest> && ...);
+  if constexpr (!is_flat) {
+    static_assert(is_record_of<Element, First, Rest...>(),
+                  "lanewise: the interleaved array must hold the columns' own type, or a record "
+                  "whose members are the columns' types in order.");
+  }
+  return {sizeof(Element) * (is_flat ? 1 + sizeof...(Rest) : 1), member_offsets<First, Rest...>};
 }
 
 /// Checks the types of an interleaved `Array` and of the operands that hold its columns.
 template <class Array, class... Columns>
-constexpr void require_interleavable() {
+record_layout layout_of() {
   static_assert(
       is_array<Array> && sizeof...(Columns) > 0 &&
           ((is_array<Columns> && ...) || (sizeof...(Columns) == 1 && (is_table<Columns> && ...))),
       "lanewise: an array is interleaved from, and deinterleaved into, several arrays or "
       "one soa.");
-  require_interleavable(column_types_of<Array>{}, decltype((column_types_of<Columns>{} + ...)){});
+  return layout_of(column_types_of<Array>{}, decltype((column_types_of<Columns>{} + ...)){});
 }
 
 template <class Target, class... Sources>
 void interleave_into(Target& destination, const Sources&... sources) {
   if constexpr (is_array<Target>) {
-    require_interleavable<Target, Sources...>();
+    const record_layout layout = layout_of<Target, Sources...>();
+    interleave(access::targets(destination)[0], layout, concatenate(access::ranges(sources)...));
   } else {
     static_assert(!(is_array<Sources> || ...),
                   "lanewise: soa::interleave_from takes soas; use device_array::interleave_from to "
                   "make records from arrays, or the soa constructor to make them its columns.");
-    static_assert(sizeof...(Sources) > 0 && sizeof...(Sources) <= max_interleaved_columns &&
-                      ((is_array<Sources> || are_alike<Target, Sources>) && ...),
-                  "lanewise: soa::interleave_from takes 1 to 32 soas of the target's own type.");
+    static_assert(
+        sizeof...(Sources) > 0 && sizeof...(Sources) <= max_interleaved_columns &&
+            ((is_array<Sources> || (is_table<Sources> && are_alike<Target, Sources>)) && ...),
+        "lanewise: soa::interleave_from takes 1 to 32 soas of the target's own type.");
+    interleave_tables(access::targets(destination), concatenate(access::ranges(sources)...));
   }
-  interleave(access::targets(destination), concatenate(access::ranges(sources)...));
 }
 
 template <class Source, class... Targets>
 void deinterleave_array(const char* operation, const Source& source, Targets&&... destinations) {
-  require_interleavable<Source, Targets...>();
+  const record_layout layout = layout_of<Source, Targets...>();
   deinterleave(operation, concatenate(access::targets(std::forward<Targets>(destinations))...),
-               access::ranges(source)[0]);
+               access::ranges(source)[0], layout);
+}
+
+template <class Types>
+inline constexpr bool holds_positions = false;
+template <class T>
+inline constexpr bool holds_positions<type_list<T>> =
+    std::is_integral_v<T> && (sizeof(T) == 4 || sizeof(T) == 8);
+
+template <class Array>
+positions erase_positions(const Array& array, bool is_checked) {
+  static_assert(is_array<Array> && holds_positions<column_types_of<Array>>,
+                "lanewise: indices and offsets must be a device_array or device_span of 32- or "
+                "64-bit integers.");
+  return {access::ranges(array)[0], std::is_signed_v<typename Array::value_type>, is_checked};
+}
+
+template <class Array, class... Tags>
+positions positions_of(const Array& array, Tags... /*tags*/) {
+  static_assert((std::is_same_v<Tags, unchecked_t> && ...),
+                "lanewise: only lanewise::unchecked may follow the indices or offsets.");
+  return erase_positions(array, sizeof...(Tags) == 0);
+}
+
+template <class Target, class Source, class Indices, class... Tags>
+void gather_into(Target& destination, const Source& source, const Indices& indices,
+                 Tags... /*tags*/) {
+  static_assert(
+      (is_any_of<Tags, unchecked_t, random_order_t> && ...),
+      "lanewise: only lanewise::unchecked and lanewise::random_order may follow the indices.");
+  detail::gather(access::targets(destination), source_ranges<Target>(source),
+                 erase_positions(indices, !is_any_of<unchecked_t, Tags...>),
+                 is_any_of<random_order_t, Tags...>);
+}
+
+template <class Target, class Source, class Indices, class... Tags>
+void pack_into(Target& destination, const Source& source, const Indices& indices, Tags... tags) {
+  const record_layout layout = layout_of<Target, Source>();
+  pack(access::targets(destination)[0], layout, access::ranges(source),
+       positions_of(indices, tags...));
 }
 
 }  // namespace detail

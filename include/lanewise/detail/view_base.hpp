@@ -5,7 +5,9 @@
 
 #include <lanewise/detail/access.hpp>
 #include <lanewise/detail/operations.hpp>
+#include <lanewise/detail/row_functions.hpp>
 #include <lanewise/detail/typed_operations.hpp>
+#include <lanewise/reversed_view.hpp>
 #include <type_traits>
 
 LANEWISE_BEGIN_NAMESPACE
@@ -36,10 +38,10 @@ class view_base {
   /// Sets every element to the bits of its column's value.
   void fill(const Ts&... values) const { fill_with("fill", self(), values...); }
 
-  /// Copies the bits of `source`, a container or view, which may be the very same range.
+  /// Copies the bits of `source`: a container or any view, which may be of the very same range.
   template <class Source>
   void copy_from(const Source& source) const {
-    detail::copy("copy_from", access::targets(self()), source_ranges<View<Ts...>>(source));
+    copy_into("copy_from", self(), source);
   }
 
   /// Returns a reversed copy, on this stream and from the default resource.
@@ -61,10 +63,41 @@ class view_base {
     detail::reverse("reverse_from", access::targets(self()), source_ranges<View<Ts...>>(source));
   }
 
+  /// A view that reads these elements backwards, and moves nothing.
+  [[nodiscard]] reversed_view<View<Ts...>> reversed() const noexcept {
+    return access::make<reversed_view<View<Ts...>>>(self());
+  }
+
+  /// Reverses each row of a row-major matrix. `width` must divide the size, and not be zero.
+  void reverse_rows_in_place(std::size_t width) const {
+    reverse_rows(access::targets(self()), width);
+  }
+
+  /// Reverses each `[offsets[i], offsets[i + 1])`. The offsets, of 32 or 64 bits, must never fall
+  /// or pass the size. Checking that waits, unless `unchecked` follows.
+  template <class Offsets, class... Tags>
+  void reverse_segments_in_place(const Offsets& offsets, Tags... tags) const {
+    reverse_segments(access::targets(self()), positions_of(offsets, tags...));
+  }
+
+  /// `(*this)[i] = source[indices[i]]`, for indices of 32 or 64 bits. Waits to check them, and
+  /// throws `std::out_of_range`, unless `unchecked` follows. `random_order` may follow too.
+  template <class Source, class Indices, class... Tags>
+  void gather_from(const Source& source, const Indices& indices, Tags... tags) const {
+    gather_into(self(), source, indices, tags...);
+  }
+
+  /// `(*this)[i] = function(inputs[i]...)`, where a `soa` gives an argument for each column, and
+  /// takes a tuple. An input may be reversed, a field, or the very same range. Needs nvcc.
+  template <class Function, class... Inputs>
+  void transform_from(Function function, const Inputs&... inputs) const {
+    transform_into(self(), function, inputs...);
+  }
+
   /// Takes the sources' elements in turn: `a0 b0 a1 b1 ...`.
   ///
-  /// For an array the sources are arrays of one type, or one `soa`, and it holds their type or a
-  /// record with a member for each. For a `soa` they are `soa`s of its own type.
+  /// For an array the sources are arrays, or one `soa`. It holds their common type, or a record
+  /// with a member for each, whose padding is zeroed. For a `soa` they are `soa`s of its own type.
   template <class... Sources>
   void interleave_from(const Sources&... sources) const {
     interleave_into(self(), sources...);

@@ -74,6 +74,8 @@ capture capture_of(const char* operation, cudaStream_t stream) {
   return status == cudaStreamCaptureStatusActive ? found : capture{};
 }
 
+bool has_pending_error() noexcept { return cudaPeekAtLastError() != cudaSuccess; }
+
 bool is_capturing(const call& caller) {
   return capture_of(caller.operation, caller.stream).graph != nullptr;
 }

@@ -16,7 +16,7 @@ namespace detail {
 
 struct scratch_slot {
   int device = 0;
-  unique_device_memory memory;  // The partial results, then the counter.
+  unique_device_memory memory;  // The partial results, then the counters.
   unique_pinned_memory results;
   unique_event last_use;
   bool is_zeroed = false;
@@ -84,7 +84,8 @@ class slot_store {
     slot.device = device;
     slot.last_use = make_event(operation);
     void* memory = nullptr;
-    check(cudaMalloc(&memory, scratch_partial_bytes + sizeof(unsigned)), operation, "cudaMalloc");
+    check(cudaMalloc(&memory, scratch_partial_bytes + scratch_counter_bytes), operation,
+          "cudaMalloc");
     slot.memory.reset(memory);
 
     const std::scoped_lock lock(mutex_);
@@ -128,7 +129,7 @@ scratch_lease::scratch_lease(const call& caller, int device) : caller_(caller) {
   }
 
   if (!slot_->is_zeroed) {
-    const cudaError_t status = cudaMemsetAsync(arrivals(), 0, sizeof(unsigned), caller.stream);
+    const cudaError_t status = cudaMemsetAsync(counters(), 0, scratch_counter_bytes, caller.stream);
     if (state_ != state::owned_by_graph) {  // A graph might never run.
       slot_->is_zeroed = status == cudaSuccess;
       if (status != cudaSuccess) {
@@ -152,7 +153,7 @@ scratch_lease::~scratch_lease() {
 
 void* scratch_lease::partials() const noexcept { return slot_->memory.get(); }
 
-unsigned* scratch_lease::arrivals() const noexcept {
+unsigned* scratch_lease::counters() const noexcept {
   return reinterpret_cast<unsigned*>(static_cast<std::byte*>(partials()) + scratch_partial_bytes);
 }
 

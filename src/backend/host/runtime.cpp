@@ -14,6 +14,8 @@ std::optional<int> device_of(const char* /*operation*/, const void* /*pointer*/)
   return any_device;
 }
 
+bool has_pending_error() noexcept { return false; }
+
 bool is_capturing(const call& /*caller*/) { return false; }
 
 void require_no_capture(const call& /*caller*/, const char* /*reason*/) {}

@@ -11,6 +11,7 @@
 // `for_each`, `each_lane` or `once`. On the GPU a phase is the block's threads; on the host it is a
 // loop. Code outside a phase runs once for each thread on the GPU, so it only computes values that
 // are the same in all of them. A phase sees what other lanes wrote only after a `barrier`.
+// `for_each_warp` deals out jobs to the warps, whose phases follow the same rules.
 //
 // cuda_block.hpp documents each primitive.
 #pragma once

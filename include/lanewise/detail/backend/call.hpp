@@ -26,7 +26,10 @@ struct call {
 inline constexpr std::size_t least_alignment = 256;
 
 /// The scratch memory of one reduction holds this much of its blocks' partial results.
-inline constexpr std::size_t scratch_partial_bytes = std::size_t{64} << 10;
+inline constexpr std::size_t scratch_partial_bytes = std::size_t{128} << 10;
+
+/// And this much that is zero between launches, for counters.
+inline constexpr std::size_t scratch_counter_bytes = std::size_t{1} << 10;
 
 /// And this much of results on their way to the host.
 inline constexpr std::size_t scratch_result_bytes = std::size_t{8} << 10;

@@ -1,6 +1,8 @@
 // What differs between the back ends, and between the compilers, as macros and constants.
 #pragma once
 
+#include <cstddef>
+
 #if defined(LANEWISE_BACKEND_HOST)
 #define LANEWISE_BACKEND_NAMESPACE host_backend
 #else
@@ -77,9 +79,36 @@ using native_error = int;
 using native_error = cudaError_t;
 #endif
 
+/// A thread's number among all those of its launch, whatever the launch's dimensions.
+struct thread_place {
+  std::size_t rank = 0;
+  std::size_t count = 1;
+};
+
+LANEWISE_HOST_DEVICE inline thread_place own_thread() noexcept {
+#if defined(__CUDA_ARCH__)
+  const unsigned lanes = blockDim.x * blockDim.y * blockDim.z;
+  const unsigned lane = (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x;
+  const std::size_t block =
+      std::size_t{blockIdx.z * gridDim.y + blockIdx.y} * gridDim.x + blockIdx.x;
+  return {block * lanes + lane, std::size_t{gridDim.z * gridDim.y} * gridDim.x * lanes};
+#else
+  return {};
+#endif
+}
+
 /// A template, so that a `static_assert` on it fails only where it is used.
 template <class>
 constexpr bool compiles_kernels = LANEWISE_COMPILES_KERNELS != 0;
+
+/// Whether this file can run a user's `Function` on the device. If not, it does not compile.
+template <class Function>
+constexpr bool can_launch() {
+  static_assert(
+      compiles_kernels<Function>,
+      "lanewise: an operation with your own function or type needs a file that nvcc compiles.");
+  return compiles_kernels<Function>;
+}
 
 }  // namespace detail
 LANEWISE_END_NAMESPACE

@@ -25,11 +25,44 @@ class per_lane {
   uninitialized<T> slot_;
 };
 
+class warp {
+ public:
+  /// Calls `body(lane)` on every lane.
+  template <class Body>
+  LANEWISE_DEVICE void each_lane(Body body) const {
+    body(lane());
+  }
+
+  /// Calls `body()` on lane 0.
+  template <class Body>
+  LANEWISE_DEVICE void once(Body body) const {
+    if (lane() == 0) {
+      body();
+    }
+  }
+
+  /// For how many lanes `holds(lane)` is true.
+  template <class Predicate>
+  [[nodiscard]] LANEWISE_DEVICE int count_if(Predicate holds) const {
+    return __popc(__ballot_sync(~0U, holds(lane())));
+  }
+
+ private:
+  static LANEWISE_DEVICE int lane() { return static_cast<int>(threadIdx.x % warp_lanes); }
+};
+
 template <int Lanes>
 class block {
  public:
-  [[nodiscard]] LANEWISE_DEVICE unsigned index() const { return blockIdx.x; }
-  [[nodiscard]] LANEWISE_DEVICE unsigned count() const { return gridDim.x; }
+  LANEWISE_DEVICE block(unsigned index, unsigned count) : index_(index), count_(count) {}
+
+  [[nodiscard]] LANEWISE_DEVICE unsigned index() const { return index_; }
+  [[nodiscard]] LANEWISE_DEVICE unsigned count() const { return count_; }
+
+  /// This block, as one of a grid that holds only the `count` blocks from `first`.
+  [[nodiscard]] LANEWISE_DEVICE block among(unsigned first, unsigned count) const {
+    return {index_ - first, count};
+  }
 
   /// Calls `body(i)` for each `i` below `count`. Neighbouring lanes take neighbouring `i`.
   template <class Body>
@@ -56,15 +89,32 @@ class block {
     }
   }
 
-  /// Starts to copy an aligned word into shared memory. It has arrived after the next `barrier`.
-  LANEWISE_DEVICE void fetch_word(std::byte* shared, const std::byte* global) const {
+  /// Calls `body(i, warp)` for each `i` below `count`. Neighbouring warps take neighbouring `i`.
+  template <class Body>
+  LANEWISE_DEVICE void for_each_warp(int count, Body body) const {
+    // The shuffle tells the compiler that a warp's lanes agree, so it uses the uniform registers.
+#pragma unroll 1
+    for (int i = __shfl_sync(~0U, quotient<warp_lanes>(lane()), 0); i < count;
+         i += Lanes / warp_lanes) {
+      body(i, warp{});
+    }
+  }
+
+  /// Starts to copy an aligned `T` of 4, 8 or 16 bytes into shared memory. It has arrived after the
+  /// next `barrier`.
+  template <class T>
+  LANEWISE_DEVICE void fetch(std::byte* shared, const std::byte* global) const {
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
-    asm volatile("cp.async.cg.shared.global [%0], [%1], 16;"
-                 :
-                 : "r"(static_cast<unsigned>(__cvta_generic_to_shared(shared))), "l"(global)
-                 : "memory");
+    const auto to = static_cast<unsigned>(__cvta_generic_to_shared(shared));
+    if constexpr (sizeof(T) == word_bytes) {
+      asm volatile("cp.async.cg.shared.global [%0], [%1], 16;" ::"r"(to), "l"(global) : "memory");
+    } else {
+      asm volatile("cp.async.ca.shared.global [%0], [%1], %2;" ::"r"(to), "l"(global),
+                   "n"(sizeof(T))
+                   : "memory");
+    }
 #else
-    *reinterpret_cast<word*>(shared) = *reinterpret_cast<const word*>(global);
+    store(shared, load<T>(global));
 #endif
   }
 
@@ -115,15 +165,15 @@ class block {
   LANEWISE_DEVICE void combine(per_lane<T, Lanes>& values, int count, Op op) const {
     __shared__ alignas(T) std::byte warp_totals[Lanes / warp_lanes][sizeof(T)];
     T& value = values[lane()];
-    const int warp = lane() / warp_lanes;
+    const int own_warp = lane() / warp_lanes;
     const int warp_count = (count + warp_lanes - 1) / warp_lanes;
 
-    combine_warp(value, count - warp * warp_lanes, op);
-    if (lane() % warp_lanes == 0 && warp < warp_count) {
-      store(warp_totals[warp], value);
+    combine_warp(value, count - own_warp * warp_lanes, op);
+    if (lane() % warp_lanes == 0 && own_warp < warp_count) {
+      store(warp_totals[own_warp], value);
     }
     __syncthreads();
-    if (warp == 0) {
+    if (own_warp == 0) {
       each_lane(warp_count, [&](int other) { value = load<T>(warp_totals[other]); });
       combine_warp(value, warp_count, op);
     }
@@ -142,23 +192,24 @@ class block {
   }
 
  private:
-  static constexpr int warp_lanes = 32;
-
   static LANEWISE_DEVICE int lane() { return static_cast<int>(threadIdx.x); }
 
   template <class T, class Op>
   static LANEWISE_DEVICE void combine_warp(T& value, int count, Op& op) {
     for (int distance = 1; distance < warp_lanes; distance *= 2) {
-      std::uint32_t pieces[(sizeof(T) + 3) / 4] = {};
-      memcpy(pieces, &value, sizeof(T));
-      for (std::uint32_t& piece : pieces) {
-        piece = __shfl_down_sync(~0U, piece, distance);
+      std::uint32_t quarters[(sizeof(T) + 3) / 4] = {};
+      memcpy(quarters, &value, sizeof(T));
+      for (std::uint32_t& quarter : quarters) {
+        quarter = __shfl_down_sync(~0U, quarter, distance);
       }
       if (lane() % (2 * distance) == 0 && lane() % warp_lanes + distance < count) {
-        value = op(value, from_bytes<T>(pieces));
+        value = op(value, from_bytes<T>(quarters));
       }
     }
   }
+
+  unsigned index_;
+  unsigned count_;
 };
 
 /// The high half of the product.
@@ -201,7 +252,7 @@ template <class Kernel>
 static __global__ void __launch_bounds__(Kernel::lanes, resident_blocks<Kernel>)
     run_kernel(const __grid_constant__ Kernel kernel) {
   __shared__ typename Kernel::shared_storage shared;
-  kernel(block<Kernel::lanes>{}, shared);
+  kernel(block<Kernel::lanes>(blockIdx.x, gridDim.x), shared);
 }
 
 /// Starts `kernel` on the call's stream, and returns at once.

@@ -9,14 +9,13 @@
 #include <lanewise/detail/backend/word.hpp>
 #include <lanewise/detail/tuning.hpp>
 #include <numeric>
-#include <utility>
 #include <vector>
 
 LANEWISE_BEGIN_NAMESPACE
 namespace detail {
 
 // A test build can imitate a GPU. It then makes the GPU's very accesses and takes its liberties:
-// blocks and lanes run in a scrambled order, shared memory starts as rubbish, and a fetched word
+// blocks and lanes run in a scrambled order, shared memory starts as rubbish, and what is fetched
 // arrives only at the barrier.
 #if defined(LANEWISE_CAN_IMITATE_GPU)
 inline bool imitates_gpu = true;
@@ -46,16 +45,48 @@ class per_lane {
   uninitialized<T> slots_[Lanes];
 };
 
+class warp {
+ public:
+  template <class Body>
+  LANEWISE_DEVICE void each_lane(Body body) const {
+    for (int turn = 0; turn < warp_lanes; ++turn) {
+      body(scheduled(turn, warp_lanes));
+    }
+  }
+
+  template <class Body>
+  void once(Body body) const {
+    body();
+  }
+
+  template <class Predicate>
+  [[nodiscard]] int count_if(Predicate holds) const {
+    int count = 0;
+    each_lane([&](int lane) { count += holds(lane) ? 1 : 0; });
+    return count;
+  }
+};
+
+struct late_fetch {
+  std::byte* shared;
+  const std::byte* global;
+  std::size_t bytes;
+};
+
 template <int Lanes>
 class block {
  public:
-  using fetch_list = std::vector<std::pair<std::byte*, const std::byte*>>;
+  using fetch_list = std::vector<late_fetch>;
 
   block(unsigned index, unsigned count, fetch_list& late_fetches)
       : index_(index), count_(count), late_fetches_(&late_fetches) {}
 
   [[nodiscard]] unsigned index() const { return index_; }
   [[nodiscard]] unsigned count() const { return count_; }
+
+  [[nodiscard]] block among(unsigned first, unsigned count) const {
+    return {index_ - first, count, *late_fetches_};
+  }
 
   template <class Body>
   LANEWISE_DEVICE void for_each(int count, Body body) const {
@@ -74,13 +105,19 @@ class block {
     body();
   }
 
-  void fetch_word(std::byte* shared, const std::byte* global) const {
-    late_fetches_->emplace_back(shared, global);
+  template <class Body>
+  LANEWISE_DEVICE void for_each_warp(int count, Body body) const {
+    for_each(count, [&](int i) { body(i, warp{}); });
+  }
+
+  template <class T>
+  void fetch(std::byte* shared, const std::byte* global) const {
+    late_fetches_->push_back({aligned_for<T>(shared), aligned_for<T>(global), sizeof(T)});
   }
 
   void barrier() const {
-    for (const auto& [shared, global] : *late_fetches_) {
-      store(shared, load<word>(global));
+    for (const auto& [shared, global, bytes] : *late_fetches_) {
+      std::memcpy(shared, global, bytes);
     }
     late_fetches_->clear();
   }

@@ -5,9 +5,13 @@
 #include <cstdint>
 #include <cstring>
 #include <lanewise/detail/backend/config.hpp>
+#include <type_traits>
 
 LANEWISE_BEGIN_NAMESPACE
 namespace detail {
+
+/// The lanes that run in step.
+inline constexpr int warp_lanes = 32;
 
 /// The widest access that a lane makes.
 inline constexpr int word_bytes = 16;
@@ -15,6 +19,13 @@ inline constexpr int word_bytes = 16;
 struct alignas(word_bytes) word {
   std::uint32_t quarters[4];
 };
+
+/// What one access of 1, 2, 4, 8 or 16 bytes moves.
+template <int Bytes>
+using piece = std::conditional_t<
+    (Bytes > 4), std::conditional_t<Bytes == 8, std::uint64_t, word>,
+    std::conditional_t<Bytes == 4, std::uint32_t,
+                       std::conditional_t<Bytes == 2, std::uint16_t, std::uint8_t>>>;
 
 /// Room for a `T` that need not have a default constructor.
 template <class T>
@@ -36,6 +47,22 @@ LANEWISE_HOST_DEVICE T from_bytes(const void* bytes) {
 template <int Divisor>
 LANEWISE_HOST_DEVICE constexpr int quotient(int dividend) {
   return static_cast<int>(static_cast<unsigned>(dividend) / Divisor);
+}
+
+template <class Integer>
+LANEWISE_HOST_DEVICE constexpr Integer lesser(Integer a, Integer b) {
+  return b < a ? b : a;
+}
+
+/// How many pieces of `size` it takes to cover `total`.
+template <class Integer>
+LANEWISE_HOST_DEVICE constexpr Integer pieces(Integer total, Integer size) {
+  return (total + size - 1) / size;
+}
+
+template <class Integer>
+LANEWISE_HOST_DEVICE constexpr Integer round_up(Integer value, Integer step) {
+  return pieces(value, step) * step;
 }
 
 /// How far `pointer` lies past a multiple of `boundary`, a power of two.

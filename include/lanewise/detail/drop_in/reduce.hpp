@@ -3,7 +3,6 @@
 
 #include <thrust/reduce.h>
 
-#include <array>
 #include <cstddef>
 #include <lanewise/detail/drop_in/common.hpp>
 #include <lanewise/detail/reduction.hpp>
@@ -30,10 +29,10 @@ Total reduce_column(const policy_base<Policy>& base, Iterator first, Iterator la
                     Op op) {
   const auto columns = iterator_columns<Iterator>::ranges(first, range_size("reduce", last - first),
                                                           stream_of(derived(base)));
-  typed_reduction<std::remove_cv_t<value_of<Iterator>>, Total, Op> job{init, op};
+  const column_fold<std::remove_cv_t<value_of<Iterator>>, Total, Op> fold{init, op};
   with_thrust_errors(
-      [&] { reduce_to_host("reduce", std::array{job.over(columns[0])}, wait_for::stream); });
-  return job.value;
+      [&] { reduce_to_host("reduce", reduction_of(columns, init, fold), wait_for::stream); });
+  return init;
 }
 
 struct reduce_function {

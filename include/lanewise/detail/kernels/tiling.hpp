@@ -3,10 +3,9 @@
 
 #include <cstddef>
 #include <lanewise/detail/backend/block.hpp>
+#include <lanewise/detail/range.hpp>
 #include <lanewise/detail/tuning.hpp>
 #include <numeric>
-
-#include "kernels/kernels.hpp"
 
 LANEWISE_BEGIN_NAMESPACE
 namespace detail {
@@ -25,8 +24,7 @@ class tiling {
   tiling(const std::byte* destination, extent column, int tile_bytes) : size_(column.size) {
     constexpr unsigned edge = tuning::tile_edge_bytes;
     const auto element_bytes = static_cast<unsigned>(column.element_bytes);
-    const unsigned step =
-        std::gcd(element_bytes, edge);  // Element edges fall this far apart in it.
+    const unsigned step = std::gcd(element_bytes, edge);  // Between element edges in a sector.
     const unsigned period = edge / step;
     tile_size_ = tile_bytes / element_bytes;
     if (tile_size_ >= period) {

@@ -1,0 +1,146 @@
+// The reduction: one launch, whose order of operations depends on the length and the types alone.
+// Each block folds its tiles (see row_tiles.hpp), and the one that finishes last folds the blocks'
+// totals.
+//
+// A `Fold` has what `row_tiles` asks for, and:
+//
+//   using total;
+//   static constexpr bool is_light;        as for a kernel
+//   static constexpr bool is_order_free;   any order gives the same bits
+//   total widen(share, std::size_t first)  a share of the tile that starts at that row
+//   total operator()(total, total)
+//   void store(void* result, total)        in one instruction, if the result is a number
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <lanewise/detail/backend/block.hpp>
+#include <lanewise/detail/element.hpp>
+#include <lanewise/detail/kernels/row_tiles.hpp>
+#include <lanewise/detail/operator_traits.hpp>
+#include <lanewise/detail/reduce_job.hpp>
+#include <lanewise/detail/tuning.hpp>
+#include <type_traits>
+
+LANEWISE_BEGIN_NAMESPACE
+namespace detail {
+
+template <class Fold, class... Elements>
+struct reduce_kernel {
+  static constexpr int lanes = tuning::reduce_lanes;
+  static constexpr bool is_light = Fold::is_light;
+
+  using block_type = block<lanes>;
+  using total = typename Fold::total;
+  using lane_totals = per_lane<total, lanes>;
+  using tile_reader = row_tiles<lanes, tuning::reduce_loads_per_lane, Elements...>;
+  struct shared_storage {};
+
+  tile_reader tiles;
+  reduce_memory memory;
+  Fold how;
+
+  [[nodiscard]] std::size_t block_count() const {
+    return std::min(
+        {tiles.count(), tuning::reduce_max_blocks, scratch_partial_bytes / sizeof(total)});
+  }
+
+  LANEWISE_DEVICE void operator()(block_type block, shared_storage& /*unused*/) const {
+    const auto fold_totals = [this](const total& a, const total& b) { return how(a, b); };
+    lane_totals totals;
+    block.combine(totals, fold_tiles(block, totals), fold_totals);
+
+    if (block.count() > 1) {
+      block.once([&] { static_cast<total*>(memory.partials)[block.index()] = totals[0]; });
+      if (!block.arrives_last(memory.counters)) {
+        return;
+      }
+      block.combine(totals, fold_partials(block, totals), fold_totals);
+    }
+    block.once([&] { how.store(memory.result, totals[0]); });
+  }
+
+ private:
+  /// No identity is needed: a lane starts from its first row. Returns how many lanes got one.
+  LANEWISE_DEVICE int fold_tiles(const block_type& block, lane_totals& totals) const {
+    if (Fold::is_order_free && !coalesces() && tiles.is_contiguous()) {
+      bool is_first = true;
+      tiles.fold_serially(block, how, [&](const auto& share, std::size_t first) {
+        const total widened = how.widen(share, first);
+        totals[0] = is_first ? widened : how(totals[0], widened);
+        is_first = false;
+      });
+      return 1;
+    }
+    const std::size_t start = std::size_t{block.index()} * tile_reader::tile_size;
+    return tiles.fold(block, how, [&](int lane, const auto& share, std::size_t first) {
+      const total widened = how.widen(share, first);
+      totals[lane] = first == start ? widened : how(totals[lane], widened);
+    });
+  }
+
+  /// Deals the blocks' totals out to the lanes, and returns how many lanes got one.
+  LANEWISE_DEVICE int fold_partials(const block_type& block, lane_totals& totals) const {
+    const auto* const partials = static_cast<const total*>(memory.partials);
+    const int count = static_cast<int>(block.count());
+    block.each_lane(lesser(count, lanes), [&](int lane) {
+      totals[lane] = partials[lane];
+      LANEWISE_NO_UNROLL
+      for (int i = lane + lanes; i < count; i += lanes) {
+        totals[lane] = how(totals[lane], partials[i]);
+      }
+    });
+    return lesser(count, lanes);
+  }
+};
+
+template <class... Elements, class Fold>
+void launch_fold(const call& caller, const reduce_job& job, const Fold& how) {
+  const reduce_kernel<Fold, Elements...> kernel{
+      {column_table<sizeof...(Elements)>::of(job.inputs)}, job.memory, how};
+  launch(caller, kernel, kernel.block_count());
+}
+
+/// Folds `init` and what `transform` gives for each row with `op`. `Share` holds a lane's part of
+/// one tile, at most all of it. It may be narrower than `Total` where that is exact.
+template <class Total, class Op, class Transform = unchanged, class Share = Total>
+struct operator_fold {
+  using total = Total;
+  static constexpr bool is_light = kind_of<Op> == operator_kind::plus &&
+                                   std::is_arithmetic_v<Total> &&
+                                   std::is_same_v<Transform, unchanged>;
+  static constexpr bool is_order_free = std::is_integral_v<Total>;
+
+  Total init;
+  Op op;
+  Transform transform;
+
+  template <class... Elements>
+  [[nodiscard]] LANEWISE_DEVICE Share map(int /*place*/, const Elements&... elements) const {
+    Transform callable = transform;  // A user's call operator need not be const.
+    return convert<Share>(callable(elements...));
+  }
+
+  [[nodiscard]] LANEWISE_DEVICE Total widen(const Share& share, std::size_t /*first*/) const {
+    return convert<Total>(share);
+  }
+
+  template <class T>
+  [[nodiscard]] LANEWISE_DEVICE T operator()(T a, T b) const {
+    Op callable = op;  // Nor need its parameters.
+    return static_cast<T>(callable(a, b));
+  }
+
+  LANEWISE_DEVICE void store(void* result, const Total& sum) const {
+    *static_cast<Total*>(result) = (*this)(init, sum);
+  }
+};
+
+template <class... Elements, class Total, class Op, class Transform>
+void launch_reduce(const call& caller, const reduce_job& job, const Total& init, const Op& op,
+                   const Transform& transform) {
+  launch_fold<Elements...>(caller, job, operator_fold<Total, Op, Transform>{init, op, transform});
+}
+
+}  // namespace detail
+LANEWISE_END_NAMESPACE

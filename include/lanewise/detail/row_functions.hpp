@@ -1,0 +1,61 @@
+// The operations that call a user's function on each row: checks the types, and picks the kernel.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <lanewise/detail/access.hpp>
+#include <lanewise/detail/operations.hpp>
+#include <type_traits>
+
+#if LANEWISE_COMPILES_KERNELS
+#include <lanewise/detail/kernels/transform.hpp>
+#endif
+
+LANEWISE_BEGIN_NAMESPACE
+namespace detail {
+
+// Defined in kernels/transform.hpp, which only a compiler of kernels can read.
+template <class... Ts, class Function>
+void launch_for_each(const call& caller, list<const range> columns, const Function& function);
+
+template <layout Layout, bool ReadsFields, class... Outputs, class... Inputs, class Function>
+void launch_transform(const call& caller, type_list<Outputs...> outputs,
+                      type_list<Inputs...> inputs, list<const range> operands,
+                      const Function& function);
+
+template <class Target, class Function, class... Inputs>
+void transform_into(Target& destination, const Function& function, const Inputs&... inputs) {
+  static_assert(sizeof...(Inputs) > 0 && ((traits_of<Inputs>::kind != layout::none) && ...),
+                "lanewise: transform_from takes a function, and then containers or views.");
+  if constexpr (can_launch<Function>()) {
+    run_on_rows("transform_from", destination.stream(), access::targets(destination),
+                concatenate(access::ranges(inputs)...),
+                [&](const call& caller, list<const range> operands) {
+                  launch_transform<traits_of<Target>::kind, (traits_of<Inputs>::is_field || ...)>(
+                      caller, column_types_of<Target>{},
+                      decltype((column_types_of<Inputs>{} + ...)){}, operands, function);
+                });
+  }
+}
+
+template <class... Ts, class Function>
+void for_each_row(const std::array<range, sizeof...(Ts)>& columns, const Function& function) {
+  constexpr std::array is_input{std::is_const_v<Ts>...};
+  std::array<target, sizeof...(Ts)> targets{};
+  std::array<range, sizeof...(Ts)> inputs{};
+  std::size_t target_count = 0;
+  std::size_t input_count = 0;
+  for (std::size_t i = 0; i < columns.size(); ++i) {
+    (is_input[i] ? inputs[input_count++] : targets[target_count++]) = columns[i];
+  }
+  if constexpr (can_launch<Function>()) {
+    run_on_rows("for_each", columns[0].home.stream, {targets.data(), target_count},
+                {inputs.data(), input_count},
+                [&](const call& caller, list<const range> /*sorted*/) {
+                  launch_for_each<Ts...>(caller, columns, function);
+                });
+  }
+}
+
+}  // namespace detail
+LANEWISE_END_NAMESPACE

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <cstddef>
+#include <lanewise/detail/access.hpp>
+#include <lanewise/stream_ref.hpp>
+
+LANEWISE_BEGIN_NAMESPACE
+
+/// A `device_span` or `soa_span` read backwards, as `reversed()` gives it. It moves nothing.
+///
+/// It is a Thrust range, and an input of `copy_from` and `transform_from`.
+/// Pass it to a kernel by value: `size`, `empty`, an array's `[]` and a table's `column` work
+/// there.
+template <class View>
+class reversed_view {
+ public:
+  using size_type = std::size_t;
+
+  [[nodiscard]] LANEWISE_HOST_DEVICE std::size_t size() const noexcept { return forwards_.size(); }
+  [[nodiscard]] LANEWISE_HOST_DEVICE bool empty() const noexcept { return size() == 0; }
+  [[nodiscard]] stream_ref stream() const noexcept { return forwards_.stream(); }
+
+  [[nodiscard]] auto begin() const { return forwards_.rbegin(); }
+  [[nodiscard]] auto end() const { return forwards_.rend(); }
+
+  /// The view that this was made from.
+  [[nodiscard]] LANEWISE_HOST_DEVICE View reversed() const noexcept { return forwards_; }
+
+  /// For kernels.
+  LANEWISE_HOST_DEVICE decltype(auto) operator[](std::size_t index) const noexcept {
+    return forwards_[size() - 1 - index];
+  }
+
+  template <std::size_t I>
+  [[nodiscard]] LANEWISE_HOST_DEVICE auto column() const noexcept {
+    const auto chosen = forwards_.template column<I>();
+    return reversed_view<std::remove_const_t<decltype(chosen)>>(detail::access{}, chosen);
+  }
+
+ private:
+  template <class>
+  friend class reversed_view;
+  friend detail::access;
+
+  LANEWISE_HOST_DEVICE reversed_view(detail::access /*key*/, const View& forwards) noexcept
+      : forwards_(forwards) {}
+
+  [[nodiscard]] auto ranges() const noexcept {
+    auto columns = detail::access::ranges(forwards_);
+    for (detail::range& each : columns) {
+      each = each.reversed();
+    }
+    return columns;
+  }
+
+  View forwards_;
+};
+
+LANEWISE_END_NAMESPACE

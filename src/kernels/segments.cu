@@ -1,0 +1,205 @@
+// Reverses rows or segments in place, with the same work for every block whatever their lengths.
+//
+// Pair k of the segment that begins at b, its k-th element from each end, belongs to the block
+// whose tile holds place b + 2k. So a block has a run of whole segments, and some pairs of the long
+// ones that its tile cuts. That makes five contiguous ranges at most, which it stages and writes in
+// whole lines. Offsets are searched and never scanned, so empty segments cost next to nothing.
+#include <algorithm>
+#include <lanewise/detail/kernels/stage.hpp>
+
+#include "kernels/joint.hpp"
+#include "kernels/kernels.hpp"
+#include "kernels/move_element.hpp"
+#include "kernels/segment_bounds.hpp"
+#include "kernels/shape.hpp"
+#include "kernels/store.hpp"
+
+LANEWISE_BEGIN_NAMESPACE
+namespace detail {
+namespace {
+
+/// Where one block's work ends and the next one's starts: after `pairs` of the segment
+/// `[begin, end)`, which is empty if the cut falls between two.
+struct cut {
+  std::size_t begin;
+  std::size_t end;
+  std::size_t pairs;
+  std::size_t rank;  // Of the tile's edge.
+};
+
+struct planned_range {
+  std::byte* place;
+  int size;
+  int slot;  // An offset, since the compiler would not know a stored pointer for a shared one.
+};
+
+template <class Bounds>
+struct segments_kernel {
+  static constexpr int lanes = tuning::move_lanes;
+  static constexpr bool is_light = true;
+  static constexpr int max_ranges = 5;
+  struct shared_storage {
+    // A tile, and a short segment and an element past it. Each range may start and end mid-line.
+    staging_area<tuning::segment_tile_bytes + 2 * tuning::short_segment_bytes, 2 * max_ranges> area;
+    typename Bounds::mirror_table mirrors;
+    cut cuts[2];
+    planned_range ranges[max_ranges];  // The whole segments, then fronts and backs in turn.
+    int range_count;
+  };
+
+  std::byte* data = nullptr;
+  std::size_t size = 0;
+  Bounds bounds;
+  any_shape element;
+  int tile_size = 0;
+  int short_size = 0;  // Zero if the elements are too large to stage.
+
+  LANEWISE_DEVICE void operator()(move_block block, shared_storage& shared) const {
+    block.for_each_warp(2, [&](int i, warp team) {
+      const cut found = cut_at(team, lesser(std::size_t{block.index() + i} * tile_size, size));
+      team.once([&] { shared.cuts[i] = found; });
+    });
+    block.barrier();
+
+    if (coalesces() && short_size > 0) {
+      block.once([&] { plan_ranges(shared); });
+      block.barrier();
+      move_ranges(block, shared);
+    } else {
+      swap_directly(block, shared.cuts[0], shared.cuts[1]);
+    }
+  }
+
+ private:
+  [[nodiscard]] LANEWISE_DEVICE cut cut_at(warp team, std::size_t place) const {
+    const std::size_t rank = bounds.rank(team, place);
+    const std::size_t begin = bounds[rank > 0 ? rank - 1 : 0];
+    if (rank == 0 || rank == bounds.size() || place == begin) {
+      return {begin, begin, 0, rank};
+    }
+    const std::size_t end = bounds[rank];
+    return end - begin <= static_cast<std::size_t>(short_size)
+               ? cut{end, end, 0, rank}
+               : cut{begin, end, (place - begin + 1) / 2, rank};
+  }
+
+  /// Calls `use(front, back, count)` for each run of pairs from the segments that are cut.
+  template <class Use>
+  static LANEWISE_DEVICE void for_each_cut_run(const cut& start, const cut& stop, Use use) {
+    const auto run = [&](const cut& segment, std::size_t from, std::size_t to) {
+      if (from < to) {
+        use(segment.begin + from, segment.end - to, static_cast<int>(to - from));
+      }
+    };
+    const bool is_one_segment = start.end > stop.begin;
+    run(start, start.pairs, is_one_segment ? stop.pairs : (start.end - start.begin) / 2);
+    run(stop, 0, is_one_segment ? 0 : stop.pairs);
+  }
+
+  LANEWISE_DEVICE void plan_ranges(shared_storage& shared) const {
+    const cut start = shared.cuts[0];
+    const cut stop = shared.cuts[1];
+    int slot = 0;
+    int count = 0;
+    const auto add = [&](std::size_t first, int length) {
+      shared.ranges[count++] = {data + first * element.element_bytes(), length, slot};
+      slot += slot_bytes(length * element.element_bytes());
+    };
+    add(start.end, start.end < stop.begin ? static_cast<int>(stop.begin - start.end) : 0);
+    for_each_cut_run(start, stop, [&](std::size_t front, std::size_t back, int length) {
+      add(front, length);
+      add(back, length);
+    });
+    shared.range_count = count;
+  }
+
+  LANEWISE_DEVICE void move_ranges(const move_block& block, shared_storage& shared) const {
+    const auto range_at = [&](int i) {
+      const planned_range range = shared.ranges[i];
+      return staged_range{shared.area.bytes + range.slot, range.place,
+                          range.size * element.element_bytes()};
+    };
+    start_staging(block, shared.range_count, range_at);
+    const int whole = shared.ranges[0].size;
+    bounds.find_mirrors(block, shared.mirrors, shared.cuts[0].end, whole, shared.cuts[0].rank,
+                        shared.cuts[1].rank);
+    block.barrier();
+
+    element.visit([&](auto shape) {
+      const std::byte* const segments = range_at(0).begin();
+      store_elements(block, shared.ranges[0].place, shape, whole, [&](int i) {
+        return segments + bounds.mirror(shared.mirrors, i) * shape.bytes();
+      });
+      LANEWISE_NO_UNROLL
+      for (int i = 1; i < shared.range_count; ++i) {
+        const staged_range other = range_at(i % 2 == 1 ? i + 1 : i - 1);
+        store_reversed(block, shared.ranges[i].place, shape, other.begin(), shared.ranges[i].size);
+      }
+    });
+  }
+
+  LANEWISE_DEVICE void swap_directly(const move_block& block, const cut& start,
+                                     const cut& stop) const {
+    const auto for_each_run = [&](auto swap) {
+      for_each_cut_run(start, stop, swap);
+      std::size_t rank = start.rank;
+      for (std::size_t begin = start.end; begin < stop.begin; begin = bounds[rank++]) {
+        rank = rank_among(bounds, begin, rank, stop.rank);
+        const std::size_t pairs = (bounds[rank] - begin) / 2;
+        swap(begin, bounds[rank] - pairs, static_cast<int>(pairs));
+      }
+    };
+    const strided<std::byte> elements{data, element.element_bytes()};
+
+    if (!coalesces()) {
+      element.visit([&](auto shape) {
+        for_each_run([&](std::size_t front, std::size_t back, int count) {
+          move_mirrored(block, shape, elements[front], elements[back], count);
+        });
+      });
+      return;
+    }
+    for_each_run([&](std::size_t front, std::size_t back, int count) {
+      for (int i = 0; i < count; ++i) {
+        swap_units(block, elements[front + i], elements[back + (count - 1 - i)]);
+      }
+    });
+  }
+
+  /// Swaps two large elements, a unit a lane.
+  LANEWISE_DEVICE void swap_units(const move_block& block, std::byte* a, std::byte* b) const {
+    with_unit(element.unit_bytes(), [&](auto unit) {
+      using unit_type = decltype(unit);
+      block.for_each(element.units().value(), [&](int i) {
+        const auto of_a = move_block::load<unit_type>(a + i * sizeof unit);
+        move_block::store(a + i * sizeof unit, move_block::load<unit_type>(b + i * sizeof unit));
+        move_block::store(b + i * sizeof unit, of_a);
+      });
+    });
+  }
+};
+
+template <class Bounds>
+void reverse_within(const call& caller, list<const range> columns, const Bounds& bounds) {
+  launch_jointly<segments_kernel<Bounds>>(caller, columns.size(), [&](std::size_t i, auto add) {
+    const range& column = columns[i];
+    const any_shape element(column.element_bytes, alignment_bits(column.data));
+    const int tile_size = std::max(2, tuning::segment_tile_bytes / element.element_bytes());
+    add({column.data, column.size, bounds, element, tile_size,
+         tuning::short_segment_bytes / element.element_bytes()},
+        pieces<std::size_t>(column.size, tile_size));
+  });
+}
+
+}  // namespace
+
+void launch_reverse_rows(const call& caller, list<const range> columns, std::size_t width) {
+  reverse_within(caller, columns, row_bounds(columns[0].size, width));
+}
+
+void launch_reverse_segments(const call& caller, list<const range> columns, position_list offsets) {
+  reverse_within(caller, columns, offset_bounds{offsets});
+}
+
+}  // namespace detail
+LANEWISE_END_NAMESPACE
