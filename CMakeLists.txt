@@ -47,6 +47,7 @@ include(cmake/own-target.cmake)
 lanewise_find_dependencies(REQUIRED)
 
 add_subdirectory(src)
+lanewise_add_mpi_target(GLOBAL)
 
 if(LANEWISE_INSTALL)
   include(cmake/install.cmake)

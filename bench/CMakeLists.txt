@@ -5,8 +5,8 @@ target_link_libraries(lanewise_bench PRIVATE lanewise::lanewise benchmark::bench
 
 if(LANEWISE_BACKEND STREQUAL "cuda")
   lanewise_own_target(
-    lanewise_bench drop_ins.cu gather.cu gpu.cu harness.cpp interleave.cu records.cu reverse.cu
-    segments.cu small.cu sum.cu transform.cu)
+    lanewise_bench drop_ins.cu gather.cu gpu.cu harness.cpp interleave.cu records.cu
+    reductions.cu reverse.cu segments.cu small.cu sum.cu transform.cu)
 else()
   lanewise_own_target(lanewise_bench harness.cpp host.cpp)
 endif()

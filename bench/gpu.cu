@@ -161,6 +161,7 @@ std::string add_rows() {
   add_gather_rows();
   add_transform_rows();
   add_sum_rows();
+  add_reduction_rows();
   add_small_rows();
   add_drop_in_rows();
 

@@ -81,6 +81,7 @@ void add_gather_rows();
 void add_transform_rows();
 void add_interleave_rows();
 void add_sum_rows();
+void add_reduction_rows();
 void add_small_rows();
 void add_drop_in_rows();
 

@@ -8,15 +8,6 @@
 namespace bench {
 namespace {
 
-float* pinned_float() {
-  static float* const address = [] {
-    void* memory = nullptr;
-    require(cudaMallocHost(&memory, sizeof(float)));
-    return static_cast<float*>(memory);
-  }();
-  return address;
-}
-
 /// Thrust calls `cudaMalloc`, which is several times as fast while another small allocation keeps
 /// a page mapped. Programs meet both states, so both are timed.
 std::vector<contender> thrust_in_both_states(const std::function<void()>& run, const checker& check,
@@ -30,21 +21,36 @@ std::vector<contender> thrust_in_both_states(const std::function<void()>& run, c
           {"thrust-warm", run, check, peer_goal, 0, [=] { other->resize(1); }}};
 }
 
+trial exact_sum_trial(std::size_t size) {
+  const auto numbers = span_at<float>(arena(0), size);
+  const auto total = std::make_shared<float>();
+  const checker check = sums<float>(numbers, [=] { return std::exchange(*total, 0.0F); });
+  return {size * sizeof(float),
+          {"lanewise", [=] { *total = numbers.exact_sum(); }, check},
+          thrust_in_both_states([=] { *total = thrust::reduce(numbers.begin(), numbers.end()); },
+                                check, 4)};
+}
+
 trial reduce_trial(std::size_t size) {
   const auto numbers = span_at<float>(arena(0), size);
   const auto total = std::make_shared<float>();
   const checker check = sums<float>(numbers, [=] { return std::exchange(*total, 0.0F); });
   const device_sum<float> on_device;
-  const auto cub_to = [=, sum = cub_sum(numbers, on_device)](float* host) {
+  const auto sum = cub_sum(numbers, on_device);
+  const auto to_pageable = [=] {
     sum();
-    require(cudaMemcpyAsync(host, on_device.array->data(), sizeof(float), cudaMemcpyDeviceToHost));
+    require(cudaMemcpyAsync(total.get(), on_device.array->data(), sizeof(float),
+                            cudaMemcpyDeviceToHost));
     require(cudaStreamSynchronize(nullptr));
-    *total = *host;
+  };
+  const auto to_pinned = [=] {
+    sum();
+    *total = *static_cast<const float*>(copy_and_wait(on_device.array->data(), sizeof(float)));
   };
   std::vector<contender> others = thrust_in_both_states(
       [=] { *total = thrust::reduce(numbers.begin(), numbers.end()); }, check, 6);
-  others.push_back({"cub", [=] { cub_to(total.get()); }, check, 1.5});
-  others.push_back({"cub-pinned", [=] { cub_to(pinned_float()); }, check, 1.5});
+  others.push_back({"cub", to_pageable, check, 1.5});
+  others.push_back({"cub-pinned", to_pinned, check, 1.5});
   return {size * sizeof(float), {"lanewise", [=] { *total = numbers.reduce(); }, check}, others};
 }
 
@@ -75,9 +81,10 @@ trial make_trial(std::size_t size) {
 }  // namespace
 
 void add_small_rows() {
-  for (const auto& [name, make] : {std::pair{"small/reduce", &reduce_trial},
-                                   std::pair{"small/reverse_in_place", &reverse_trial},
-                                   std::pair{"small/make", &make_trial}}) {
+  for (const auto& [name, make] :
+       {std::pair{"small/reduce", &reduce_trial}, std::pair{"small/exact_sum", &exact_sum_trial},
+        std::pair{"small/reverse_in_place", &reverse_trial},
+        std::pair{"small/make", &make_trial}}) {
     for (int power = 10; power <= 22; power += 2) {
       add_row(name + ("/2^" + std::to_string(power)), time_per_call,
               [power, make = make] { return make(std::size_t{1} << power); });

@@ -8,21 +8,13 @@ namespace bench {
 namespace {
 
 template <class T>
-contender cub_contender(const char* name, lanewise::device_span<T> numbers, double goal) {
-  const device_sum<T> result;
-  return {name, cub_sum(numbers, result), sums<T>(numbers, result), goal};
-}
-
-template <class T>
 trial sum_trial(std::size_t offset) {
   const auto numbers = span_at<T>(arena(2, offset * sizeof(T)), gibibyte / sizeof(T));
-  const auto floats = span_at<float>(arena(3), gibibyte / sizeof(float));
   const device_sum<T> result;
   return {gibibyte,
           {"lanewise", [=] { numbers.reduce_into(*result.array, sum_of<T>{}); },
            sums<T>(numbers, result)},
-          {plain_copy(gibibyte / 2, 0),
-           cub_contender("cub-float", floats, offset == 0 && sizeof(T) > 2 ? 1.00 : 0.97),
+          {plain_copy(gibibyte / 2, 0), cub_float(offset == 0 && sizeof(T) > 2 ? 1.00 : 0.97),
            cub_contender("cub", numbers, peer_goal)}};
 }
 

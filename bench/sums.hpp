@@ -70,6 +70,27 @@ struct device_sum {
   }
 };
 
+/// A CUB call with its scratch ready.
+template <class Call>
+std::function<void()> with_scratch(Call call) {
+  std::size_t bytes = 0;
+  call(nullptr, bytes);
+  const auto scratch = std::make_shared<lanewise::device_array<std::byte>>(bytes);
+  return [=]() mutable { call(scratch->data(), bytes); };
+}
+
+/// The fastest way for a peer's result to reach the host: a copy to pinned memory, and a wait.
+inline const void* copy_and_wait(const void* result, std::size_t bytes) {
+  static void* const pinned = [] {
+    void* memory = nullptr;
+    require(cudaMallocHost(&memory, sizeof(std::int64_t)));
+    return memory;
+  }();
+  require(cudaMemcpyAsync(pinned, result, bytes, cudaMemcpyDeviceToHost));
+  require(cudaStreamSynchronize(nullptr));
+  return pinned;
+}
+
 /// `cub::DeviceReduce` with its scratch ready.
 template <class T>
 std::function<void()> cub_sum(lanewise::device_span<T> numbers, device_sum<T> result) {
@@ -84,10 +105,18 @@ std::function<void()> cub_sum(lanewise::device_span<T> numbers, device_sum<T> re
                                                  widen<T, float>{}, 0.0F));
     }
   };
-  std::size_t bytes = 0;
-  reduce(nullptr, bytes);
-  const auto scratch = std::make_shared<lanewise::device_array<std::byte>>(bytes);
-  return [=]() mutable { reduce(scratch->data(), bytes); };
+  return with_scratch(reduce);
+}
+
+template <class T>
+contender cub_contender(const char* name, lanewise::device_span<T> numbers, double goal) {
+  const device_sum<T> result;
+  return {name, cub_sum(numbers, result), sums<T>(numbers, result), goal};
+}
+
+/// The yardstick of every reduction: CUB's sum of 1 GiB of aligned floats.
+inline contender cub_float(double goal) {
+  return cub_contender("cub-float", span_at<float>(arena(3), gibibyte / sizeof(float)), goal);
 }
 
 }  // namespace bench

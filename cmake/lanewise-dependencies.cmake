@@ -19,3 +19,15 @@ macro(lanewise_find_dependencies)
     find_package(CCCL CONFIG ${ARGN} HINTS ${lanewise_cccl_hints})
   endif()
 endmacro()
+
+# Defines lanewise::mpi if there is an MPI. It is only headers, so any MPI will do. The arguments
+# go to add_library.
+macro(lanewise_add_mpi_target)
+  if(NOT TARGET lanewise::mpi)
+    find_package(MPI QUIET COMPONENTS CXX)
+    if(MPI_CXX_FOUND)
+      add_library(lanewise::mpi INTERFACE IMPORTED ${ARGN})
+      target_link_libraries(lanewise::mpi INTERFACE lanewise::lanewise MPI::MPI_CXX)
+    endif()
+  endif()
+endmacro()

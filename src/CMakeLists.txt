@@ -8,13 +8,20 @@ lanewise_own_target(
   backend/${LANEWISE_BACKEND}/scratch.cpp
   buffer.cpp
   checks.cpp
+  collective.cpp
+  collective_reverse.cpp
+  exact_accumulator.cpp
   gather.cpp
+  kernels/conversion.cu
   kernels/copy.cu
   kernels/element_copy.cu
+  kernels/exact_columns.cu
+  kernels/extremes.cu
   kernels/fill.cu
   kernels/find_fault.cu
+  kernels/interleave.cu
+  kernels/pack.cu
   kernels/pairs.cu
-  kernels/records.cu
   kernels/reduce_columns.cu
   kernels/reduce_floats.cu
   kernels/reduce_integers.cu
@@ -26,6 +33,7 @@ lanewise_own_target(
   position_checks.cpp
   records.cpp
   reduce.cpp
+  staging.cpp
   transfer.cpp)
 
 target_include_directories(lanewise PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>

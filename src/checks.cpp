@@ -1,6 +1,8 @@
 #include "checks.hpp"
 
+#include <algorithm>
 #include <cstdint>
+#include <ios>
 #include <lanewise/detail/buffer.hpp>
 #include <stdexcept>
 
@@ -14,31 +16,33 @@ namespace {
 std::uintptr_t address(const void* pointer) { return reinterpret_cast<std::uintptr_t>(pointer); }
 
 /// A container may grow into, or free, all of its storage. So that counts, and not only its size.
-range footprint(const target& column) {
-  range whole = column;
-  whole.size = column.owner != nullptr ? column.owner->capacity() : column.size;
-  return whole;
+std::size_t footprint(const target& column) {
+  return column.owner != nullptr ? column.owner->capacity() : column.size;
 }
 
-/// The same elements, from the lowest address up.
-range rising(const range& column) { return column.pitch < 0 ? column.reversed() : column; }
+/// From a column's lowest byte to past its highest. Empty if the column is.
+struct hull {
+  std::uintptr_t begin;
+  std::uintptr_t end;
 
-std::uintptr_t end_of(const range& column) {
-  return address(column.elements()[column.size - 1]) + column.element_bytes;
-}
+  hull(const range& column, std::size_t size) : begin(address(column.data)), end(begin) {
+    if (size > 0) {
+      const std::uintptr_t last = begin + (size - 1) * column.pitch;
+      end = std::max(begin, last) + column.element_bytes;
+      begin = std::min(begin, last);
+    }
+  }
 
-bool overlaps(const range& one, const range& other) {
-  const range a = rising(one);
-  const range b = rising(other);
-  if (a.size == 0 || b.size == 0 || address(a.data) >= end_of(b) || address(b.data) >= end_of(a)) {
-    return false;
+  [[nodiscard]] bool meets(const hull& other) const {
+    return std::max(begin, other.begin) < std::min(end, other.end);
   }
-  if (a.pitch != b.pitch) {
-    return true;
-  }
-  // Different fields of the same records pass each other by.
+};
+
+/// For two columns whose hulls meet: whether they are different fields of the same records.
+bool pass_each_other(const range& a, const range& b) {
   const auto gap = static_cast<std::size_t>(((b.data - a.data) % a.pitch + a.pitch) % a.pitch);
-  return gap < a.element_bytes || gap + b.element_bytes > static_cast<std::size_t>(a.pitch);
+  return a.pitch == b.pitch && gap >= a.element_bytes &&
+         gap + b.element_bytes <= static_cast<std::size_t>(a.pitch);
 }
 
 bool is_same_range(const range& a, const range& b) {
@@ -46,12 +50,12 @@ bool is_same_range(const range& a, const range& b) {
          (a.pitch == b.pitch || a.size == 1);
 }
 
-[[noreturn]] void fail_on_overlap(const char* operation, const range& written, const char* other_is,
-                                  const range& other) {
-  fail<std::invalid_argument>(operation, "the target (", written.bytes(), " bytes at ",
-                              static_cast<const void*>(written.data), ") overlaps ", other_is, " (",
-                              other.bytes(), " bytes at ",
-                              static_cast<const void*>(rising(other).data), ")");
+[[noreturn]] void fail_on_overlap(const char* operation, hull written, const char* other_is,
+                                  hull other) {
+  fail<std::invalid_argument>(operation, "the target (", written.end - written.begin,
+                              " bytes at 0x", std::hex, written.begin, ") overlaps ", other_is,
+                              " (", std::dec, other.end - other.begin, " bytes at 0x", std::hex,
+                              other.begin, ")");
 }
 
 }  // namespace
@@ -103,19 +107,21 @@ std::size_t range_size(const char* operation, std::ptrdiff_t distance) {
 void require_disjoint(const char* operation, list<const target> targets, list<const range> inputs,
                       overlap allowed) {
   for (std::size_t t = 0; t < targets.size(); ++t) {
-    const range written = footprint(targets[t]);
-    for (std::size_t earlier = 0; earlier < t; ++earlier) {
-      const bool same_owner =
-          targets[t].owner != nullptr && targets[t].owner == targets[earlier].owner;
-      if (same_owner || overlaps(written, footprint(targets[earlier]))) {
-        fail_on_overlap(operation, written, "another target", footprint(targets[earlier]));
+    const target& column = targets[t];
+    const hull written(column, footprint(column));
+    for (const target& earlier : list<const target>(targets.data(), t)) {
+      const hull other(earlier, footprint(earlier));
+      if (written.meets(other) || (column.owner != nullptr && column.owner == earlier.owner)) {
+        fail_on_overlap(operation, written, "another target", other);
       }
     }
     for (std::size_t i = 0; i < inputs.size(); ++i) {
+      const hull other(inputs[i], inputs[i].size);
       const bool may_be_same =
           allowed == overlap::any_same_range || (allowed == overlap::same_range && i == t);
-      if (overlaps(written, inputs[i]) && !(may_be_same && is_same_range(targets[t], inputs[i]))) {
-        fail_on_overlap(operation, written, "an input", inputs[i]);
+      if (written.meets(other) && !(may_be_same && is_same_range(column, inputs[i])) &&
+          !pass_each_other(column, inputs[i])) {
+        fail_on_overlap(operation, written, "an input", other);
       }
     }
   }

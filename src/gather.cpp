@@ -90,8 +90,10 @@ bool gather_by_records(const operation_scope& scope, const target& first, const 
   }
   std::byte* const records = scratch->elements().data;
   const record_layout layout{plan.record_bytes, plan.offsets};
-  launch_to_records(scope.caller(), records, layout, plan.packed_sources, source_size);
-  launch_to_columns(scope.caller(), plan.packed_targets, records, layout, rows.indices.size, rows);
+  launch_conversion(scope.caller(), direction::to_records,
+                    {records, layout, plan.packed_sources, source_size});
+  launch_conversion(scope.caller(), direction::to_columns,
+                    {records, layout, plan.packed_targets, rows.indices.size, rows});
   launch_element_copy(scope.caller(), plan.direct_targets, plan.direct_sources, rows.indices.size,
                       rows);
   return true;

@@ -3,6 +3,7 @@
 
 #include "backend/memory.hpp"
 #include "backend/scratch.hpp"
+#include "staging.hpp"
 
 LANEWISE_BEGIN_NAMESPACE
 namespace {
@@ -25,6 +26,7 @@ memory_resource* cuda_malloc_resource() noexcept { return detail::direct_resourc
 
 void trim_memory() {
   detail::trim_scratch();
+  detail::trim_staging();
   detail::trim_pools();
 }
 

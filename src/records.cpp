@@ -37,9 +37,11 @@ void interleave_column(const call& caller, list<const range> targets, list<const
     offsets[columns.size()] = columns.size() * element_bytes;
     columns.push_back(sources[i]);
   }
-  launch_to_records(caller, targets[which].data,
-                    {columns.size() * element_bytes, {offsets.data(), columns.size()}}, columns,
-                    sources[0].size);
+  launch_conversion(caller, direction::to_records,
+                    {targets[which].data,
+                     {columns.size() * element_bytes, {offsets.data(), columns.size()}},
+                     columns,
+                     sources[0].size});
 }
 
 }  // namespace
@@ -53,7 +55,8 @@ void interleave(target records, const record_layout& layout, list<const range> c
               if (is_pair(columns, layout.bytes)) {
                 launch_interleave_pairs(scope.caller(), written, columns);
               } else {
-                launch_to_records(scope.caller(), records.data, layout, columns, columns[0].size);
+                launch_conversion(scope.caller(), direction::to_records,
+                                  {records.data, layout, columns, columns[0].size});
               }
             });
 }
@@ -66,7 +69,8 @@ void deinterleave(const char* operation, list<target> columns, const range& reco
               if (is_pair(written, layout.bytes)) {
                 launch_deinterleave_pair(scope.caller(), written, records.data);
               } else {
-                launch_to_columns(scope.caller(), written, records.data, layout, written[0].size);
+                launch_conversion(scope.caller(), direction::to_columns,
+                                  {records.data, layout, written, written[0].size});
               }
             });
 }
@@ -104,8 +108,12 @@ void pack(target records, const record_layout& layout, list<const range> columns
   overwrite(operation, records.home.stream, {&records, 1},
             size_for_rows(operation, indices.size, records, layout), inputs, overlap::none,
             [&](const operation_scope& scope, list<const range> /*written*/) {
-              launch_to_records(scope.caller(), records.data, layout, columns, indices.size,
-                                {indexed::source, position_list::of(indices)});
+              launch_conversion(scope.caller(), direction::to_records,
+                                {records.data,
+                                 layout,
+                                 columns,
+                                 indices.size,
+                                 {indexed::source, position_list::of(indices)}});
             });
 }
 
@@ -121,8 +129,12 @@ void unpack(list<target> columns, const range& records, const record_layout& lay
   overwrite(operation, columns[0].home.stream, columns, columns[0].size, inputs, overlap::none,
             [&](const operation_scope& scope, list<const range> written) {
               if (indices.size > 0) {
-                launch_to_columns(scope.caller(), written, records.data, layout, indices.size,
-                                  {indexed::target, position_list::of(indices)});
+                launch_conversion(scope.caller(), direction::to_columns,
+                                  {records.data,
+                                   layout,
+                                   written,
+                                   indices.size,
+                                   {indexed::target, position_list::of(indices)}});
               }
             });
 }

@@ -7,6 +7,30 @@ function(add_skippable_test name)
   set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)
 endfunction()
 
+function(add_skipped_test name reason)
+  add_skippable_test(${name} sh -c "echo 'skipped: ${reason}' && exit 77")
+endfunction()
+
+# Goes before a command that needs the back end to run.
+set(if_usable)
+set(platform support/platform_host.cpp)
+if(LANEWISE_BACKEND STREQUAL "cuda")
+  set(if_usable ${CMAKE_CURRENT_SOURCE_DIR}/with_gpu)
+  set(platform support/platform_cuda.cu)
+endif()
+
+function(add_mpi_test name ranks)
+  add_skippable_test(${name} ${if_usable} ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} ${ranks} ${ARGN})
+  # Open MPI's settings: one machine, any user, more ranks than cores. It also leaks at exit.
+  set(environment
+      OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_btl=self,vader
+      OMPI_MCA_btl_vader_single_copy_mechanism=none OMPI_MCA_rmaps_base_oversubscribe=1
+      PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe OMP_NUM_THREADS=1
+      ASAN_OPTIONS=detect_leaks=0)
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}" TIMEOUT 600
+                                          RESOURCE_LOCK mpi)
+endfunction()
+
 function(add_test_program name)
   add_executable(${name})
   lanewise_own_target(${name} ${ARGN})
@@ -14,34 +38,42 @@ function(add_test_program name)
   target_link_libraries(${name} PRIVATE lanewise::lanewise)
 endfunction()
 
+add_library(test_runner OBJECT)
+lanewise_own_target(test_runner support/main.cpp ${platform})
+target_include_directories(test_runner PUBLIC .)
+target_include_directories(test_runner SYSTEM PUBLIC ${LANEWISE_BOOST_INCLUDE_DIR})
+target_link_libraries(test_runner PUBLIC lanewise::lanewise Threads::Threads)
+
+function(add_suite_program name)
+  add_test_program(${name} ${ARGN})
+  target_link_libraries(${name} PRIVATE test_runner)
+endfunction()
+
 # Each file holds the suite of its name.
 set(suites
-    containers.cpp drop_ins.cu fields.cpp indexed.cpp iterators.cu large.cpp memory.cpp movement.cpp
-    movement_property.cpp records_property.cpp reduce.cpp reduce_custom.cu row_functions.cu
-    segments.cpp streams.cpp tables.cpp)
+    containers.cpp drop_ins.cu exact_sum.cpp extremes.cpp fields.cpp indexed.cpp iterators.cu
+    large.cpp memory.cpp movement.cpp movement_property.cpp records_property.cpp reduce.cpp
+    reduce_custom.cu row_functions.cu segments.cpp streams.cpp tables.cpp transform_reduce.cu)
 
 if(LANEWISE_BACKEND STREQUAL "cuda")
   list(APPEND suites cuda_types.cpp gpu/drop_in_policies.cu gpu/graphs.cpp gpu/runtime.cu)
-  add_test_program(lanewise_tests support/main.cpp support/platform_cuda.cu ${suites})
-
   set_source_files_properties(gpu/drop_in_policies.cu PROPERTIES COMPILE_OPTIONS --extended-lambda)
 
-  set(with_gpu ${CMAKE_CURRENT_SOURCE_DIR}/with_gpu)
   add_test_program(per_thread gpu/per_thread.cu)
   target_compile_options(per_thread PRIVATE --default-stream=per-thread)
-  add_skippable_test(per_thread ${with_gpu} $<TARGET_FILE:per_thread>)
+  add_skippable_test(per_thread ${if_usable} $<TARGET_FILE:per_thread>)
 
   add_test_program(debug_build gpu/debug_build.cpp ../src/kernels/reverse.cu)
   target_include_directories(debug_build PRIVATE ../src)
   target_compile_options(debug_build PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:-G>)
-  add_skippable_test(debug_build ${with_gpu} compute-sanitizer --error-exitcode 1
+  add_skippable_test(debug_build ${if_usable} compute-sanitizer --error-exitcode 1
                      $<TARGET_FILE:debug_build>)
 
   if(NOT BUILD_SHARED_LIBS)
     add_test_program(hidden_allocation gpu/hidden_allocation.cpp)
     target_link_options(hidden_allocation PRIVATE
                         LINKER:--wrap=cudaMalloc,--wrap=cudaFree,--wrap=cudaHostAlloc)
-    add_skippable_test(hidden_allocation ${with_gpu} $<TARGET_FILE:hidden_allocation>)
+    add_skippable_test(hidden_allocation ${if_usable} $<TARGET_FILE:hidden_allocation>)
   endif()
 
   add_test_program(two_devices gpu/two_devices.cpp)
@@ -56,28 +88,35 @@ else()
     set_source_files_properties(
       cuda_types.cpp PROPERTIES COMPILE_OPTIONS "-isystem$<JOIN:${CUDAToolkit_INCLUDE_DIRS},;-isystem>")
   else()
-    add_skippable_test(cuda_types sh -c "echo 'skipped: no CUDA headers' && exit 77")
+    add_skipped_test(cuda_types "no CUDA headers")
   endif()
-  add_test_program(lanewise_tests support/main.cpp support/platform_host.cpp ${suites})
 endif()
 
-target_include_directories(lanewise_tests SYSTEM PRIVATE ${LANEWISE_BOOST_INCLUDE_DIR})
-target_link_libraries(lanewise_tests PRIVATE Threads::Threads)
+add_suite_program(lanewise_tests ${suites})
 
 foreach(file IN LISTS suites)
   get_filename_component(suite ${file} NAME_WE)
   if(LANEWISE_SANITIZE AND suite STREQUAL "large")
-    add_skippable_test(large sh -c "echo 'skipped: too slow under the sanitizers' && exit 77")
+    add_skipped_test(large "too slow under the sanitizers")
   else()
     add_skippable_test(${suite} lanewise_tests --run_test=${suite})
   endif()
 
   # The sanitized build imitates a GPU. These suites also run on the paths that a CPU takes.
-  if(LANEWISE_SANITIZE AND suite MATCHES "property|reduce|fields|indexed|row_functions|segments")
+  if(LANEWISE_SANITIZE AND suite MATCHES "property|reduce|extremes|fields|indexed|row_functions|segments")
     add_test(NAME ${suite}.cpu_paths COMMAND lanewise_tests --run_test=${suite})
     set_tests_properties(${suite}.cpu_paths PROPERTIES ENVIRONMENT LANEWISE_TEST_CPU_PATHS=1)
   endif()
 endforeach()
+
+add_test_program(fast_math fast_math.cu ../src/exact_accumulator.cpp ../src/kernels/exact_columns.cu)
+target_include_directories(fast_math PRIVATE ../src)
+target_compile_options(
+  fast_math PRIVATE "$<IF:$<COMPILE_LANGUAGE:CUDA>,--use_fast_math;-Xcompiler=-ffast-math,-ffast-math>")
+target_link_options(fast_math PRIVATE $<HOST_LINK:-ffast-math>)
+add_skippable_test(fast_math ${if_usable} $<TARGET_FILE:fast_math>)
+
+add_subdirectory(mpi)
 
 if(TARGET lanewise_demo)
   add_test(NAME demo COMMAND lanewise_demo 100003)
@@ -93,11 +132,17 @@ set(definitions "$<TARGET_PROPERTY:user_file,COMPILE_DEFINITIONS>")
 set(user_flags "-I$<JOIN:${includes},$<SEMICOLON>-I>"
                "-DNDEBUG$<$<BOOL:${definitions}>:$<SEMICOLON>-D$<JOIN:${definitions},$<SEMICOLON>-D>>")
 
+set(mpi_flags)
+if(TARGET lanewise::mpi)
+  list(TRANSFORM MPI_CXX_INCLUDE_DIRS PREPEND "-isystem;" OUTPUT_VARIABLE mpi_flags)
+  list(APPEND mpi_flags -DOMPI_SKIP_MPICXX)
+endif()
+
 function(compile_headers_alone name)
   foreach(standard 17 20)
     add_skippable_test(
       headers.${name}.c++${standard} ${CMAKE_CURRENT_SOURCE_DIR}/headers_alone
-      ${PROJECT_SOURCE_DIR}/include ${ARGN} -std=c++${standard} ${user_flags})
+      ${PROJECT_SOURCE_DIR}/include ${ARGN} -std=c++${standard} ${user_flags} ${mpi_flags})
   endforeach()
 endfunction()
 

@@ -40,4 +40,15 @@ BOOST_AUTO_TEST_CASE(packed_and_vector_types) {
   BOOST_TEST((device_array<uchar3>{{1, 2, 3}, {4, 5, 6}}.reverse().get(0).z == 6));
 }
 
+BOOST_AUTO_TEST_CASE_TEMPLATE(extremes_of_halves, T, half_types) {
+  device_array<T> numbers{2.0F, -0.0F, -3.0F, 0.5F, 2.0F};
+  BOOST_TEST((static_cast<float>(numbers.min()) == -3 && static_cast<float>(numbers.max()) == 2));
+  BOOST_TEST((numbers.argmin() == 2U && numbers.argmax() == 0U));
+  numbers.set(3, NAN);
+  BOOST_TEST((std::isnan(static_cast<float>(numbers.min())) && numbers.argmax() == 3U));
+  numbers.clear();
+  BOOST_TEST((static_cast<float>(numbers.min()) == HUGE_VALF &&
+              static_cast<float>(numbers.max()) == -HUGE_VALF));
+}
+
 BOOST_AUTO_TEST_SUITE_END()

@@ -4,6 +4,7 @@
 #include <lanewise/device_array.hpp>
 #include <lanewise/device_span.hpp>
 #include <lanewise/errors.hpp>
+#include <lanewise/exact_accumulator.hpp>
 #include <lanewise/field_span.hpp>
 #include <lanewise/grid_stride.hpp>
 #include <lanewise/memory_resource.hpp>

@@ -1,6 +1,7 @@
 // The built-in memory resources, as each back end provides them.
 #pragma once
 
+#include <cstddef>
 #include <lanewise/memory_resource.hpp>
 #include <new>
 
@@ -10,6 +11,10 @@ namespace detail {
 memory_resource* pool_resource() noexcept;
 memory_resource* direct_resource() noexcept;
 void trim_pools();
+
+/// Host memory that every device copies to and from at full speed.
+std::byte* allocate_pinned(const char* operation, std::size_t bytes);
+void free_pinned(std::byte* memory) noexcept;
 
 /// The one `T`. It is never destroyed, since a global container may need it after `main`.
 template <class T>

@@ -37,27 +37,27 @@ struct element_copy_kernel {
     }
     // Taking a tile of every column reads the indices once. But scattered indices find more in the
     // L2 cache if the whole grid works on one column at a time.
-    const bool by_column = !is_large || (Side != indexed::neither && is_scattered());
-    const unsigned turns = is_large ? column_count : 1;
+    const bool by_column = !is_large || (Side != indexed::neither && is_scattered(warp{}));
+    const unsigned turns = is_large && true ? tuning::gather_turns : 1;
     for (unsigned turn = 0; turn < turns; ++turn) {
       const unsigned work = block.index() * turns + turn;
-      copy(block, columns[by_column ? work / tile_count : turn],
-           by_column ? work % tile_count : block.index());
+      if (work < tile_count * column_count) {
+        const unsigned by = by_column ? tile_count : column_count;
+        const unsigned major = work / by, minor = work % by;
+        copy(block, columns[by_column ? major : minor], by_column ? minor : major);
+      }
     }
   }
 
  private:
   /// Judges by a few pairs of neighbours, the same ones in every block.
-  [[nodiscard]] LANEWISE_DEVICE bool is_scattered() const {
-    constexpr int samples = 8;
-    int far_apart = 0;
-    LANEWISE_UNROLL
-    for (int i = 0; i < samples; ++i) {
-      const std::size_t place = size / samples * i + i;
-      const std::size_t distance = indices[place] - indices[place + 1] + tuning::gather_near_rows;
-      far_apart += distance > 2 * tuning::gather_near_rows ? 1 : 0;
-    }
-    return far_apart > samples / 2;
+  [[nodiscard]] LANEWISE_DEVICE bool is_scattered(warp team) const {
+    const int far_apart = team.count_if([&](int lane) {
+      const std::size_t place = size / 4 * (lane / 8) + lane;
+      return indices[place] - indices[place + 1] + tuning::gather_near_rows >
+             2 * tuning::gather_near_rows;
+    });
+    return far_apart > warp_lanes / 2;
   }
 
   LANEWISE_DEVICE void copy(const move_block& block, const column_copy& column,
@@ -86,8 +86,14 @@ void copy_columns(const call& caller, list<const range> targets, list<const rang
                   std::size_t size, position_list indices) {
   for (std::size_t done = 0; done < targets.size(); done += Capacity) {
     const auto count = static_cast<unsigned>(lesser<std::size_t>(targets.size() - done, Capacity));
-    element_copy_kernel<Side, Capacity> kernel{indices, size, tuning::gather_tile_rows, 0, count,
-                                               false,   {}};
+    element_copy_kernel<Side, Capacity> kernel{
+        indices,
+        size,
+        Side == indexed::neither ? tuning::field_tile_rows : tuning::gather_tile_rows,
+        0,
+        count,
+        false,
+        {}};
     for (unsigned i = 0; i < count; ++i) {
       const range& to = targets[done + i];
       const range& from = sources[done + i];
@@ -99,7 +105,9 @@ void copy_columns(const call& caller, list<const range> targets, list<const rang
     const auto tile_count = pieces<std::size_t>(size, kernel.tile_rows);
     kernel.tile_count = static_cast<unsigned>(tile_count);
     kernel.is_large = tile_count >= tuning::gather_many_tiles;
-    launch(caller, kernel, kernel.is_large ? tile_count : tile_count * count);
+    launch(caller, kernel,
+           pieces<std::size_t>(tile_count * count,
+                               kernel.is_large && Capacity > 1 ? tuning::gather_turns : 1));
   }
 }
 

@@ -77,11 +77,29 @@ void launch_interleave_pairs(const call& caller, list<const range> targets,
 void launch_deinterleave_pair(const call& caller, list<const range> columns,
                               const std::byte* pairs);
 
-// These move `size` rows. Only `launch_to_columns` takes indexed records.
-void launch_to_records(const call& caller, std::byte* records, const record_layout& layout,
-                       list<const range> columns, std::size_t size, const selection& rows = {});
-void launch_to_columns(const call& caller, list<const range> columns, std::byte* records,
-                       const record_layout& layout, std::size_t size, const selection& rows = {});
+enum class direction : unsigned char { to_records, to_columns };
+
+/// `size` rows on their way between columns and records. Records are never an indexed target.
+struct conversion {
+  std::byte* records;
+  record_layout layout;
+  list<const range> columns;
+  std::size_t size;
+  selection rows = {};
+
+  [[nodiscard]] bool has_padding() const {
+    std::size_t used_bytes = 0;
+    for (const range& column : columns) {
+      used_bytes += column.element_bytes;
+    }
+    return used_bytes < layout.bytes;
+  }
+};
+
+/// Takes any conversion, and calls one of the next two where it can.
+void launch_conversion(const call& caller, direction way, const conversion& job);
+void launch_interleave(const call& caller, direction way, const conversion& job);
+void launch_pack(const call& caller, direction way, const conversion& job);
 
 /// What the next two write, as a `std::uint64_t`, if they find nothing.
 inline constexpr std::uint64_t nowhere = UINT64_MAX;

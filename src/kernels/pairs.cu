@@ -84,6 +84,9 @@ struct deinterleave_kernel {
 }  // namespace
 
 bool is_pair(list<const range> columns, std::size_t row_bytes) {
+#ifdef NOPAIR
+  return false;
+#endif
   return columns.size() == 2 && columns[0].element_bytes == columns[1].element_bytes &&
          row_bytes == 2 * columns[0].element_bytes && row_bytes <= tuning::move_tile_bytes;
 }

@@ -73,6 +73,12 @@ struct first_of {
   floats.reverse_from(floats.reversed());
 #elif defined(own_function_without_nvcc)
   floats.transform_from(first_of{}, floats, floats);
+#elif defined(exact_sum_of_integers)
+  floats.set(0, lanewise::device_array<int>().exact_sum());
+#elif defined(min_of_records)
+  floats.set(0, lanewise::device_array<mixed>().min().a);
+#elif defined(int_init_over_a_float_function)
+  floats.set(0, lanewise::soa_pair<float>().transform_reduce(0, lanewise::plus{}, first_of{}));
 #elif defined(soa_from_arrays)
   lanewise::soa_pair<float>().interleave_from(floats, floats);
 #elif defined(source_of_another_type)

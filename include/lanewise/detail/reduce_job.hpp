@@ -1,7 +1,9 @@
 // Reductions with their types erased, as the compiled library takes them.
 #pragma once
 
+#include <array>
 #include <cstddef>
+#include <cstdint>
 #include <lanewise/detail/range.hpp>
 
 LANEWISE_BEGIN_NAMESPACE
@@ -93,6 +95,14 @@ void launch_floating_total(const call& caller, const reduce_job& job, const scal
 
 /// Sums each input on its own, into 8 bytes of the result each.
 void launch_column_sums(const call& caller, const reduce_job& job, list<const scalar_type> types);
+
+/// The least and the greatest element, each in the low bytes of its number. Waits.
+std::array<std::uint64_t, 2> find_extremes(const char* operation, const range& column,
+                                           scalar_type type);
+
+/// The index of the first least or greatest element. Waits.
+std::size_t find_position(const char* operation, const range& column, scalar_type type,
+                          bool of_greatest);
 
 }  // namespace detail
 LANEWISE_END_NAMESPACE

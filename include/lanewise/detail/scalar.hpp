@@ -41,7 +41,7 @@ using sum_type =
 
 /// Whether some value of the number type `From` is no value of the number type `To`.
 template <class From, class To>
-constexpr bool narrows() {
+LANEWISE_HOST_DEVICE constexpr bool narrows() {
   constexpr bool are_numbers = (std::is_arithmetic_v<From> || is_half_precision<From>) &&
                                (std::is_arithmetic_v<To> || is_half_precision<To>);
   if constexpr (!are_numbers || std::is_same_v<From, To>) {

@@ -8,6 +8,7 @@
 #include <cstring>
 #include <lanewise/detail/access.hpp>
 #include <lanewise/detail/reduction.hpp>
+#include <lanewise/detail/row_reducer.hpp>
 #include <lanewise/operators.hpp>
 #include <tuple>
 #include <utility>
@@ -16,7 +17,7 @@ LANEWISE_BEGIN_NAMESPACE
 namespace detail {
 
 template <class Table, class... Ts>
-class table_reader {
+class table_reader : public row_reducer<Table, Ts...> {
  public:
   /// Each column's sum, in the type that its own `reduce()` gives. Waits once for all of them.
   [[nodiscard]] std::tuple<sum_type<Ts>...> reduce() const {
@@ -45,7 +46,7 @@ class table_reader {
         (column_fold<Ts, sum_type<Ts>, plus>{}(caller, job.only(Is, part_bytes)), ...);
       }
     };
-    reduce_to_host("reduce", {access::ranges(static_cast<const Table&>(*this)), sums, sizeof sums,
+    reduce_to_host("reduce", {access::ranges(this->self()), sums, sizeof sums,
                               are_scalars ? part_bytes : 0, launch});
     return {from_bytes<sum_type<Ts>>(sums[Is])...};
   }

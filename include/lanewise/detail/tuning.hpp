@@ -32,20 +32,32 @@ inline constexpr int columns_per_launch = 16;
 /// Units that a lane has in flight where it copies them one by one.
 inline constexpr int units_per_lane = 4;
 
-/// The records that a block holds in shared memory.
-inline constexpr int record_tile_bytes = 12288;
+/// Larger records move a field at a time.
+inline constexpr int tiled_record_bytes = 1024;
+
+/// The tile for records of more than a few members, so that each column's part is still long.
+inline constexpr int wide_tile_bytes = 16384;
+
+/// The records that a block packs or unpacks.
+inline constexpr int pack_tile_bytes = 9216;
+
+/// Fewer rows than this are dealt out a warp's worth a block, to use every multiprocessor.
+inline constexpr std::size_t pack_few_rows = 32768;
 
 /// Records of up to this many members have kernels with fewer arguments, which launch sooner.
 inline constexpr int few_members = 8;
 
-/// The indices that a block holds beside them.
-inline constexpr int record_tile_indices = 512;
+/// The most rows that a block packs or unpacks.
+inline constexpr int pack_tile_rows = 256;
 
 /// A block of a gather takes this many rows, so that its L1 cache sees all of a local shuffle.
 inline constexpr int gather_tile_rows = 1024;
 
 /// From this many tiles, which fill any card, a block of a gather takes one for every column.
 inline constexpr std::size_t gather_many_tiles = 1024;
+
+inline constexpr unsigned gather_turns = 1;
+inline constexpr int field_tile_rows = 1024;
 
 /// Neighbouring indices further apart than this count as scattered.
 inline constexpr std::size_t gather_near_rows = std::size_t{1} << 16;
@@ -61,6 +73,9 @@ inline constexpr int short_segment_bytes = 1024;
 
 /// A block of `transform_from` holds this much of its inputs and outputs together.
 inline constexpr int transform_tile_bytes = 12288;
+
+/// And twice that for rows up to this size, which would lose 9% to the instructions around a tile.
+inline constexpr int narrow_row_bytes = 4;
 
 /// The rows that a block takes where each lane reads and writes its own.
 inline constexpr int direct_tile_rows = 512;
@@ -83,10 +98,30 @@ inline constexpr int reduce_loads_per_lane = 4;
 /// Enough to fill the largest cards a few times over, and few enough to fold in two loads a lane.
 inline constexpr std::size_t reduce_max_blocks = 1024;
 
+// Exact sums.
+
+/// A lane's digits take 336 bytes for `double` and 136 for `float`, and a block has 48 KiB.
+inline constexpr int exact_double_lanes = 128;
+inline constexpr int exact_float_lanes = 256;
+
+/// Loads that a lane has in flight.
+inline constexpr int exact_double_loads = 8;
+inline constexpr int exact_float_loads = 4;
+
+/// What a lane adds before its block sums the digits.
+inline constexpr int exact_adds_per_lane = 256;
+
+inline constexpr std::size_t exact_least_blocks = 512;
+
 /// Watching for a result to arrive saves 2 microseconds over waiting for the stream. After this
 /// long that no longer counts, and CUDA's wait takes over, which can yield the core and report
 /// errors.
 inline constexpr int result_watch_microseconds = 50;
+
+// MPI.
+
+/// Half is for sending, and half for receiving.
+inline constexpr std::size_t staging_bytes = std::size_t{32} << 20;
 
 // The drop-ins.
 

@@ -137,5 +137,14 @@ memory_resource* direct_resource() noexcept { return &immortal<malloc_resource>(
 
 void trim_pools() { immortal<pooled_resource>().trim(); }
 
+std::byte* allocate_pinned(const char* operation, std::size_t bytes) {
+  void* memory = nullptr;
+  check(cudaHostAlloc(&memory, bytes, cudaHostAllocPortable | cudaHostAllocMapped), operation,
+        "cudaHostAlloc");
+  return static_cast<std::byte*>(memory);
+}
+
+void free_pinned(std::byte* memory) noexcept { ignore(cudaFreeHost(memory)); }
+
 }  // namespace detail
 LANEWISE_END_NAMESPACE

@@ -159,10 +159,7 @@ unsigned* scratch_lease::counters() const noexcept {
 
 std::byte* scratch_lease::results() {
   if (!slot_->results) {
-    void* memory = nullptr;
-    check(cudaHostAlloc(&memory, scratch_result_bytes, cudaHostAllocMapped), caller_.operation,
-          "cudaHostAlloc");
-    slot_->results.reset(memory);
+    slot_->results.reset(allocate_pinned(caller_.operation, scratch_result_bytes));
   }
   return static_cast<std::byte*>(slot_->results.get());
 }

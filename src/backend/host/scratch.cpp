@@ -7,7 +7,7 @@ namespace detail {
 struct alignas(256) scratch_slot {
   std::byte partials[scratch_partial_bytes];
   std::byte results[scratch_result_bytes];
-  unsigned counters[scratch_counter_bytes / sizeof(unsigned)] = {};
+  std::byte counters[scratch_counter_bytes] = {};
 };
 
 scratch_lease::scratch_lease(const call& caller, int /*device*/)
@@ -17,7 +17,9 @@ scratch_lease::~scratch_lease() { delete slot_; }
 
 void* scratch_lease::partials() const noexcept { return slot_->partials; }
 
-unsigned* scratch_lease::counters() const noexcept { return slot_->counters; }
+unsigned* scratch_lease::counters() const noexcept {
+  return reinterpret_cast<unsigned*>(slot_->counters);
+}
 
 std::byte* scratch_lease::results() { return slot_->results; }
 

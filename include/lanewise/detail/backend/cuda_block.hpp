@@ -27,6 +27,15 @@ class per_lane {
 
 class warp {
  public:
+  /// As for a block.
+  template <class Body>
+  LANEWISE_DEVICE void for_each(int count, Body body) const {
+#pragma unroll 1
+    for (int i = lane(); i < count; i += warp_lanes) {
+      body(i);
+    }
+  }
+
   /// Calls `body(lane)` on every lane.
   template <class Body>
   LANEWISE_DEVICE void each_lane(Body body) const {
@@ -126,7 +135,11 @@ class block {
   }
 
   /// Says that the cache line at `address` is read soon. A GPU hides that wait with other warps.
-  static LANEWISE_DEVICE void expect(const void* /*address*/) {}
+  static LANEWISE_DEVICE void expect([[maybe_unused]] const void* address) {
+#ifdef PREFETCH
+    asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
+#endif
+  }
 
   /// One access to `address`, which is aligned for `T`.
   template <class T>
@@ -179,7 +192,8 @@ class block {
     }
   }
 
-  /// True in the block that gets here last, which then sees all that the others wrote in `once`.
+  /// True in the block that gets here last, which then sees all that the others wrote in `once`, or
+  /// before a `barrier`.
   /// `arrivals` is zero before the launch, and again after it.
   [[nodiscard]] LANEWISE_DEVICE bool arrives_last(unsigned* arrivals) const {
     bool last = false;
@@ -216,6 +230,20 @@ class block {
 LANEWISE_DEVICE std::uint32_t multiply_high(std::uint32_t a, std::uint32_t b) {
   return __umulhi(a, b);
 }
+
+/// Adds to a number that other blocks add to as well.
+LANEWISE_DEVICE void atomic_add(std::int64_t* number, std::int64_t amount) {
+  atomicAdd(reinterpret_cast<unsigned long long*>(number), amount);
+}
+
+/// Reads such a number, and leaves zero.
+LANEWISE_DEVICE std::int64_t atomic_take(std::int64_t* number) {
+  return static_cast<std::int64_t>(atomicExch(reinterpret_cast<unsigned long long*>(number), 0));
+}
+
+/// `number` as it is, but rounded for good: no later sum fuses with a product that made it.
+LANEWISE_DEVICE float settled(float number) { return __fadd_rn(number, -0.0F); }
+LANEWISE_DEVICE double settled(double number) { return __dadd_rn(number, -0.0); }
 
 /// The sum of a word's 16 integers of one byte, in four instructions.
 template <class Byte>

@@ -48,10 +48,15 @@ class per_lane {
 class warp {
  public:
   template <class Body>
-  LANEWISE_DEVICE void each_lane(Body body) const {
-    for (int turn = 0; turn < warp_lanes; ++turn) {
-      body(scheduled(turn, warp_lanes));
+  LANEWISE_DEVICE void for_each(int count, Body body) const {
+    for (int turn = 0; turn < count; ++turn) {
+      body(scheduled(turn, count));
     }
+  }
+
+  template <class Body>
+  LANEWISE_DEVICE void each_lane(Body body) const {
+    for_each(warp_lanes, body);
   }
 
   template <class Body>
@@ -90,9 +95,7 @@ class block {
 
   template <class Body>
   LANEWISE_DEVICE void for_each(int count, Body body) const {
-    for (int turn = 0; turn < count; ++turn) {
-      body(scheduled(turn, count));
-    }
+    warp{}.for_each(count, body);
   }
 
   template <class Body>
@@ -177,6 +180,23 @@ class block {
 
 inline std::uint32_t multiply_high(std::uint32_t a, std::uint32_t b) {
   return static_cast<std::uint32_t>(std::uint64_t{a} * b >> 32);
+}
+
+// NOLINTBEGIN(readability-non-const-parameter): the built-ins write through it.
+inline void atomic_add(std::int64_t* number, std::int64_t amount) {
+  __atomic_fetch_add(number, amount, __ATOMIC_RELAXED);
+}
+
+inline std::int64_t atomic_take(std::int64_t* number) {
+  return __atomic_exchange_n(number, 0, __ATOMIC_RELAXED);
+}
+// NOLINTEND(readability-non-const-parameter)
+
+template <class Float>
+Float settled(Float number) {
+  auto bits = from_bytes<piece<sizeof number>>(&number);
+  asm("" : "+r"(bits));
+  return from_bytes<Float>(&bits);
 }
 
 template <class Byte>

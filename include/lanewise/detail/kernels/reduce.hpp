@@ -19,6 +19,7 @@
 #include <lanewise/detail/kernels/row_tiles.hpp>
 #include <lanewise/detail/operator_traits.hpp>
 #include <lanewise/detail/reduce_job.hpp>
+#include <lanewise/detail/scalar.hpp>
 #include <lanewise/detail/tuning.hpp>
 #include <type_traits>
 
@@ -73,7 +74,8 @@ struct reduce_kernel {
       return 1;
     }
     const std::size_t start = std::size_t{block.index()} * tile_reader::tile_size;
-    return tiles.fold(block, how, [&](int lane, const auto& share, std::size_t first) {
+    const auto same_fold = [&](int /*lane*/) -> const Fold& { return how; };
+    return tiles.fold(block, same_fold, [&](int lane, const auto& share, std::size_t first) {
       const total widened = how.widen(share, first);
       totals[lane] = first == start ? widened : how(totals[lane], widened);
     });
@@ -118,7 +120,15 @@ struct operator_fold {
   template <class... Elements>
   [[nodiscard]] LANEWISE_DEVICE Share map(int /*place*/, const Elements&... elements) const {
     Transform callable = transform;  // A user's call operator need not be const.
-    return convert<Share>(callable(elements...));
+    using result = std::decay_t<decltype(callable(elements...))>;
+    static_assert(!std::is_floating_point_v<result> || !narrows<result, Total>(),
+                  "lanewise: init's type cannot hold what the function returns; write it in a type "
+                  "that can, such as 0.0.");
+    if constexpr (is_any_of<result, float, double> && !std::is_same_v<Transform, unchanged>) {
+      return convert<Share>(settled(callable(elements...)));
+    } else {
+      return convert<Share>(callable(elements...));
+    }
   }
 
   [[nodiscard]] LANEWISE_DEVICE Total widen(const Share& share, std::size_t /*first*/) const {

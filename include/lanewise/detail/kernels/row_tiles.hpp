@@ -67,9 +67,10 @@ class row_tiles {
   }
 
   /// For each of the block's tiles, calls `add(lane, share, first)` on the lanes that get a row of
-  /// it, where `first` is the tile's first row. Returns how many lanes got one of the first tile.
-  template <class Fold, class Add>
-  LANEWISE_DEVICE int fold(const block_type& block, const Fold& how, Add add) const {
+  /// it, where `first` is the tile's first row and `fold_for(lane)` the lane's `Fold`. Returns how
+  /// many lanes got one of the first tile.
+  template <class FoldFor, class Add>
+  LANEWISE_DEVICE int fold(const block_type& block, FoldFor fold_for, Add add) const {
     const std::size_t start = std::size_t{block.index()} * tile_size;
     const std::size_t stride = std::size_t{block.count()} * tile_size;
     const bool is_dense = is_contiguous();
@@ -81,7 +82,9 @@ class row_tiles {
       const auto add_whole = [&](auto shifted) {
         block.each_lane(Lanes, [&](int lane) {
           block.expect(table.columns[0][next + lane * stripes * group_size]);
-          add(lane, fold_whole<decltype(shifted)::value>(how, first, lane, every_column{}), first);
+          add(lane,
+              fold_whole<decltype(shifted)::value>(fold_for(lane), first, lane, every_column{}),
+              first);
         });
       };
 
@@ -92,8 +95,9 @@ class row_tiles {
         add_whole(std::bool_constant<can_shift>{});
       } else {
         const int size = size_of_tile(left);
-        block.each_lane(lanes_for(size),
-                        [&](int lane) { add(lane, fold_singly(how, first, lane, size), first); });
+        block.each_lane(lanes_for(size), [&](int lane) {
+          add(lane, fold_singly(fold_for(lane), first, lane, size), first);
+        });
       }
     }
     return lanes_for(size_of_tile(table.size - start));

@@ -25,31 +25,47 @@ LANEWISE_HOST_DEVICE constexpr int slot_bytes(int bytes) {
   return (quotient<tuning::line_bytes>(bytes + tuning::line_bytes - 1) + 1) * tuning::line_bytes;
 }
 
-struct staged_range {
-  std::byte* slot;  ///< On a line of shared memory, with room for `bytes` and one line more.
+/// Some bytes of global memory, and their place in shared memory.
+class staged_range {
+ public:
   const std::byte* source;
   int bytes;
 
-  /// Where the range's first byte lies in shared memory.
-  [[nodiscard]] LANEWISE_DEVICE std::byte* begin() const {
-    return slot + phase(source, tuning::line_bytes);
+  /// `slot` is on a line, and has room for `size` bytes and one line more.
+  LANEWISE_DEVICE staged_range(std::byte* slot, const std::byte* global, int size,
+                               int slot_alignment = tuning::line_bytes)
+      : source(global), bytes(size), begin_(slot + phase(global, slot_alignment)) {}
+
+  /// The same with a word in place of a line, for many short ranges.
+  static LANEWISE_DEVICE staged_range on_word(std::byte* slot, const std::byte* global, int size) {
+    return {slot, global, size, word_bytes};
   }
 
-  /// Calls `move(offset)` for each aligned word.
-  template <class Move>
-  LANEWISE_DEVICE void for_each_word(const move_block& block, Move move) const {
+  /// Where the first byte lies in shared memory.
+  [[nodiscard]] LANEWISE_DEVICE std::byte* begin() const { return begin_; }
+
+  /// Calls `move(offset)` for each aligned word. `team` is a block or a warp.
+  template <class Team, class Move>
+  LANEWISE_DEVICE void for_each_word(const Team& team, Move move) const {
     const int start = phase(source, tuning::line_bytes);
-    block.for_each(quotient<word_bytes>(start + bytes), [&](int word_index) {
+    team.for_each(quotient<word_bytes>(start + bytes), [&](int word_index) {
       if (word_index * word_bytes >= start) {
         move(word_index * word_bytes - start);
       }
     });
   }
 
+  [[nodiscard]] LANEWISE_DEVICE bool has_edges() const {
+    return ((phase(source, word_bytes) | bytes) & (word_bytes - 1)) != 0;
+  }
+
   /// Calls `move(offset)` if one of the bytes outside those words falls to this lane of a warp.
   template <class Move>
   LANEWISE_DEVICE void if_edge_byte(int lane, Move move) const {
     static_assert(warp_lanes == 2 * word_bytes);
+    if (!has_edges()) {
+      return;
+    }
     const int head_bytes = distance_to(source, word_bytes);
     const int tail_bytes = phase(source + bytes, word_bytes);
     const int place = lane & (word_bytes - 1);
@@ -60,24 +76,40 @@ struct staged_range {
       move(offset);
     }
   }
+
+  template <class Team>
+  LANEWISE_DEVICE void fetch_words(const move_block& block, const Team& team) const {
+    for_each_word(team, [&](int offset) { block.fetch<word>(begin_ + offset, source + offset); });
+  }
+
+ private:
+  std::byte* begin_;
 };
+
+/// These loads stall their lanes, so they come after every fetch has started.
+template <class RangeAt>
+LANEWISE_DEVICE void load_edges(const move_block& block, int count, RangeAt range_at) {
+  block.for_each(count * warp_lanes, [&](int lane) {
+    const staged_range range = range_at(quotient<warp_lanes>(lane));
+    range.if_edge_byte(lane, [&](int offset) { range.begin()[offset] = range.source[offset]; });
+  });
+}
 
 /// Starts to copy `range_at(i)` for each `i` below `count`. They have arrived after a barrier.
 template <class RangeAt>
 LANEWISE_DEVICE void start_staging(const move_block& block, int count, RangeAt range_at) {
   LANEWISE_UNROLL
   for (int i = 0; i < count; ++i) {
-    const staged_range range = range_at(i);
-    range.for_each_word(block, [&](int offset) {
-      block.fetch<word>(range.begin() + offset, range.source + offset);
-    });
+    range_at(i).fetch_words(block, block);
   }
+  load_edges(block, count, range_at);
+}
 
-  // These loads stall their lanes, so they come after every fetch has started.
-  block.for_each(count * warp_lanes, [&](int lane) {
-    const staged_range range = range_at(quotient<warp_lanes>(lane));
-    range.if_edge_byte(lane, [&](int offset) { range.begin()[offset] = range.source[offset]; });
-  });
+/// The same for many short ranges: each warp takes its own.
+template <class RangeAt>
+LANEWISE_DEVICE void start_staging_by_warp(const move_block& block, int count, RangeAt range_at) {
+  block.for_each_warp(count, [&](int i, warp team) { range_at(i).fetch_words(block, team); });
+  load_edges(block, count, range_at);
 }
 
 /// Starts to copy one range, and returns where it lands.
@@ -92,14 +124,14 @@ LANEWISE_DEVICE void stage(const move_block& block, int count, RangeAt range_at)
   block.barrier();
 }
 
-/// The way back: writes `bytes` that lie in `slot` as if they had been staged from `destination`.
-LANEWISE_DEVICE void unstage(const move_block& block, std::byte* slot, std::byte* destination,
-                             int bytes) {
-  const staged_range range{slot, destination, bytes};
-  range.for_each_word(block, [&](int offset) {
+/// The way back, for a range whose global memory may be written.
+template <class Team>
+LANEWISE_DEVICE void unstage(const Team& team, const staged_range& range) {
+  auto* const destination = const_cast<std::byte*>(range.source);
+  range.for_each_word(team, [&](int offset) {
     move_block::store(destination + offset, move_block::load<word>(range.begin() + offset));
   });
-  block.each_lane(warp_lanes, [&](int lane) {
+  team.for_each(warp_lanes, [&](int lane) {
     range.if_edge_byte(lane, [&](int offset) { destination[offset] = range.begin()[offset]; });
   });
 }

@@ -91,8 +91,10 @@ struct transform_kernel {
   static constexpr int lanes = tuning::move_lanes;
   static constexpr bool is_light = false;
   static constexpr int column_count = sizeof...(Ts);
-  static constexpr int tile_rows =
-      tuning::transform_tile_bytes / int{(sizeof(Ts) + ...)} / warp_lanes * warp_lanes;
+  static constexpr int row_bytes = (sizeof(Ts) + ...);
+  static constexpr int tile_bytes =
+      tuning::transform_tile_bytes * (row_bytes <= tuning::narrow_row_bytes ? 2 : 1);
+  static constexpr int tile_rows = tile_bytes / row_bytes / warp_lanes * warp_lanes;
   using shared_storage = staging_area<(slot_bytes(tile_rows * int{sizeof(Ts)}) + ...), 0>;
 
   /// Rows of which a tile holds fewer than a warp's worth are read in place.
@@ -128,8 +130,7 @@ struct transform_kernel {
 
     LANEWISE_UNROLL
     for (int i = 0; i < OutputCount; ++i) {
-      unstage(block, range_at(i).slot, columns[i].first + own.first * columns[i].pitch,
-              range_at(i).bytes);
+      unstage(block, range_at(i));
     }
   }
 

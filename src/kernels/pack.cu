@@ -1,11 +1,10 @@
-// Columns to records and back. A block builds an image of a tile of records in shared memory. Each
-// warp moves a batch of one column at a time, in that column's widest unit, and the records move as
-// one range. So both sides are coalesced, for any mix of types.
+// Chosen rows between columns and records. A block builds an image of a tile of records in shared
+// memory. Each warp moves a batch of one column at a time, in that column's widest unit, so the
+// side that is not indexed is coalesced, and all of a row's scattered accesses are under way at
+// once.
 #include <algorithm>
-#include <array>
 #include <cstdint>
 #include <lanewise/detail/kernels/stage.hpp>
-#include <vector>
 
 #include "kernels/batch.hpp"
 #include "kernels/kernels.hpp"
@@ -14,9 +13,7 @@ LANEWISE_BEGIN_NAMESPACE
 namespace detail {
 namespace {
 
-constexpr int image_bytes = tuning::record_tile_bytes;
-
-enum class direction : unsigned char { to_records, to_columns };
+constexpr int image_bytes = tuning::pack_tile_bytes;
 
 struct member {
   std::byte* column = nullptr;
@@ -26,15 +23,13 @@ struct member {
 };
 
 template <direction Way, indexed Side, int Capacity>
-struct records_kernel {
+struct pack_kernel {
   static constexpr int lanes = tuning::move_lanes;
   static constexpr bool is_light = true;
-  static constexpr bool has_indices = Side != indexed::neither;
   static constexpr bool indexes_records = Way == direction::to_columns && Side == indexed::source;
-  static constexpr bool indexes_columns = has_indices && !indexes_records;
   struct shared_storage {
     staging_area<image_bytes> area;
-    std::size_t chosen[has_indices ? tuning::record_tile_indices : 1];
+    std::size_t chosen[tuning::pack_tile_rows];
   };
 
   std::byte* records = nullptr;
@@ -66,20 +61,16 @@ struct records_kernel {
 
     if constexpr (Way == direction::to_records) {
       if (has_padding) {
-        block.for_each(sizeof shared.area / word_bytes, [&](int i) {
-          move_block::store(shared.area.bytes + i * word_bytes, word{});
-        });
+        block.for_each(
+            pieces(rows * image_pitch + phase(own, tuning::line_bytes), word_bytes),
+            [&](int i) { move_block::store(shared.area.bytes + i * word_bytes, word{}); });
       }
-      if constexpr (has_indices) {
-        load_indices();
-      }
-      if (has_padding || has_indices) {
-        block.barrier();
-      }
+      load_indices();
+      block.barrier();
       move_members(block, shared, first, rows, in_image);
       block.barrier();
       if (is_one_range) {
-        unstage(block, whole.slot, own, whole.bytes);
+        unstage(block, whole);
       } else {
         copy_batches<memory_space::global>(block, record_shape, rows, in_records, in_image);
       }
@@ -93,7 +84,7 @@ struct records_kernel {
       } else {
         copy_batches<memory_space::shared>(block, record_shape, rows, in_image, in_records);
       }
-      if constexpr (indexes_columns) {
+      if constexpr (!indexes_records) {
         load_indices();
       }
       block.barrier();
@@ -109,10 +100,10 @@ struct records_kernel {
     block.for_each_warp(batches, [&](int batch, warp team) {
       const member& own = members[member_of_batch[batch]];
       const int bytes = own.shape.element_bytes();
-      std::byte* const column = own.column + (indexes_columns ? 0 : first * bytes);
+      std::byte* const column = own.column + (indexes_records ? first * bytes : 0);
       const auto in_record = [&](int row) { return in_image(row) + own.offset; };
       const auto in_column = [&](int row) {
-        return indexes_columns ? column + shared.chosen[row] * bytes : column + row * bytes;
+        return indexes_records ? column + row * bytes : column + shared.chosen[row] * bytes;
       };
       if constexpr (Way == direction::to_records) {
         copy_batch<memory_space::shared>(block, team, own.shape, rows, batch - own.first_batch,
@@ -137,36 +128,20 @@ int image_pitch_for(const record_layout& layout, list<const range> columns) {
 }
 
 /// Whole batches if so many rows fit, or else whole warps.
-int tile_rows_for(int image_pitch, bool has_indices) {
-  const int most =
-      std::min(image_bytes / image_pitch, has_indices ? tuning::record_tile_indices : image_bytes);
+int tile_rows_for(int image_pitch, std::size_t size) {
+  const int most = std::min(image_bytes / image_pitch,
+                            size < tuning::pack_few_rows ? warp_lanes : tuning::pack_tile_rows);
   const int step = most >= batch_units ? batch_units : most >= warp_lanes ? warp_lanes : 1;
   return most / step * step;
 }
 
-bool has_padding(const record_layout& layout, list<const range> columns) {
-  std::size_t used_bytes = 0;
-  for (const range& column : columns) {
-    used_bytes += column.element_bytes;
-  }
-  return used_bytes < layout.bytes;
-}
-
-struct conversion {
-  std::byte* records;
-  record_layout layout;
-  list<const range> columns;
-  std::size_t size;
-  selection rows;
-};
-
 template <direction Way, indexed Side, int Capacity>
-void convert_in_tiles(const call& caller, const conversion& job) {
-  records_kernel<Way, Side, Capacity> kernel;
+void run(const call& caller, const conversion& job) {
+  pack_kernel<Way, Side, Capacity> kernel;
   kernel.records = job.records;
   kernel.image_pitch = image_pitch_for(job.layout, job.columns);
-  kernel.tile_rows = tile_rows_for(kernel.image_pitch, kernel.has_indices);
-  kernel.has_padding = has_padding(job.layout, job.columns);
+  kernel.tile_rows = tile_rows_for(kernel.image_pitch, job.size);
+  kernel.has_padding = job.has_padding();
   kernel.size = job.size;
   kernel.indices = job.rows.indices;
   const alignment_bits image(job.records, job.layout.bytes, std::ptrdiff_t{kernel.image_pitch});
@@ -185,53 +160,23 @@ void convert_in_tiles(const call& caller, const conversion& job) {
   launch(caller, kernel, pieces<std::size_t>(job.size, kernel.tile_rows));
 }
 
-/// For records that outgrow the image, and for a CPU, which needs none.
-template <direction Way>
-void convert_by_field(const call& caller, const conversion& job) {
-  std::vector<range> fields;
-  for (std::size_t i = 0; i < job.columns.size(); ++i) {
-    fields.push_back({job.records + job.layout.offsets[i],
-                      job.size,
-                      job.columns[i].element_bytes,
-                      {},
-                      static_cast<std::ptrdiff_t>(job.layout.bytes)});
-  }
-  if constexpr (Way == direction::to_records) {
-    if (has_padding(job.layout, job.columns)) {
-      launch_fill(caller, std::array{range{job.records, job.size * job.layout.bytes, 1, {}}},
-                  std::array<const void*, 1>{""});
-    }
-    launch_element_copy(caller, fields, job.columns, job.size, job.rows);
-  } else {
-    launch_element_copy(caller, job.columns, fields, job.size, job.rows);
-  }
-}
-
-template <direction Way>
-void convert_rows(const call& caller, const conversion& job) {
-  if (!coalesces() || job.layout.bytes + sizeof(std::uint64_t) > image_bytes) {
-    convert_by_field<Way>(caller, job);
-    return;
-  }
-  with_side(job.rows.side, [&](auto side) {
-    if constexpr (Way == direction::to_columns || decltype(side)::value != indexed::target) {
-      (job.columns.size() <= tuning::few_members
-           ? convert_in_tiles<Way, decltype(side)::value, tuning::few_members>
-           : convert_in_tiles<Way, decltype(side)::value, max_interleaved_columns>)(caller, job);
-    }
-  });
+template <direction Way, indexed Side>
+void run_for_count(const call& caller, const conversion& job) {
+  (job.columns.size() <= tuning::few_members
+       ? run<Way, Side, tuning::few_members>
+       : run<Way, Side, max_interleaved_columns>)(caller, job);
 }
 
 }  // namespace
 
-void launch_to_records(const call& caller, std::byte* records, const record_layout& layout,
-                       list<const range> columns, std::size_t size, const selection& rows) {
-  convert_rows<direction::to_records>(caller, {records, layout, columns, size, rows});
-}
-
-void launch_to_columns(const call& caller, list<const range> columns, std::byte* records,
-                       const record_layout& layout, std::size_t size, const selection& rows) {
-  convert_rows<direction::to_columns>(caller, {records, layout, columns, size, rows});
+void launch_pack(const call& caller, direction way, const conversion& job) {
+  if (way == direction::to_records) {
+    run_for_count<direction::to_records, indexed::source>(caller, job);
+  } else if (job.rows.side == indexed::source) {
+    run_for_count<direction::to_columns, indexed::source>(caller, job);
+  } else {
+    run_for_count<direction::to_columns, indexed::target>(caller, job);
+  }
 }
 
 }  // namespace detail

@@ -1,0 +1,87 @@
+// The typed side of the reductions over several ranks.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <lanewise/detail/access.hpp>
+#include <lanewise/detail/collective.hpp>
+#include <lanewise/detail/operations.hpp>
+#include <lanewise/detail/reduction.hpp>
+#include <optional>
+#include <type_traits>
+#include <vector>
+
+LANEWISE_BEGIN_NAMESPACE
+namespace detail {
+
+/// Differs between lists of types whose sizes, or kinds of number, differ.
+template <class... Ts>
+constexpr std::uint64_t signature_of(type_list<Ts...> /*types*/, std::uint64_t seed = 0) {
+  constexpr std::uint64_t prime = 1099511628211;
+  ((seed = (seed * prime + sizeof(Ts)) * prime +
+           static_cast<std::uint64_t>(scalar_type_of<Ts>().kind)),
+   ...);
+  return seed;
+}
+
+/// Every rank folds the ranks' parts in the same order, so all get the same bits.
+/// `own_part()` is called on rank 0, and on the others that have elements.
+template <class OwnPart, class Fold>
+auto fold_across(const collective_call& together, std::size_t size, OwnPart own_part, Fold fold) {
+  using part = decltype(own_part());
+  std::vector<std::byte> parts((static_cast<std::size_t>(together.ranks.size()) + 1) *
+                               sizeof(part));
+  std::byte* const own = parts.data() + parts.size() - sizeof(part);
+  const std::vector<std::size_t> sizes = work_together(together, size, [&] {
+    if (size > 0 || together.ranks.rank() == 0) {
+      const part found = own_part();
+      memcpy(own, static_cast<const void*>(&found), sizeof found);
+    }
+  });
+  together.ranks.all_gather(own, parts.data(), sizeof(part));
+
+  std::optional<part> total(from_bytes<part>(parts.data()));
+  for (std::size_t rank = 1; rank < sizes.size(); ++rank) {
+    if (sizes[rank] > 0) {
+      total.emplace(fold(*total, from_bytes<part>(&parts[rank * sizeof(part)])));
+    }
+  }
+  return *total;
+}
+
+/// As on the device, integer totals wrap.
+template <class Total, class Op>
+Total fold_on_host(Op op, Total a, Total b) {
+  if constexpr (is_integer<Total> && is_any_of<Op, plus, multiplies>) {
+    return static_cast<Total>(op(static_cast<std::uint64_t>(a), static_cast<std::uint64_t>(b)));
+  } else {
+    return static_cast<Total>(op(a, b));
+  }
+}
+
+/// Rank 0 starts from `init`. The others have no identity, so they start from their first element.
+template <class Element, class Total, class Op>
+Total reduce_across(const char* operation, const communicator& ranks, const range& column,
+                    const Total& init, const Op& op) {
+  require_no_narrowing<Element, Total>();
+  const auto fold_from = [&](Total total, const range& elements) {
+    const column_fold<Element, Total, Op> fold{total, op};
+    reduce_to_host(operation, reduction_of({&elements, 1}, total, fold));
+    return total;
+  };
+  const auto own_part = [&] {
+    if (ranks.rank() == 0) {
+      return fold_from(init, column);
+    }
+    uninitialized<Element> first;
+    copy_to_host(operation, &first, column.part(0, 1));
+    return fold_from(convert<Total>(first.value), column.part(1, column.size - 1));
+  };
+  const auto kind = static_cast<std::uint64_t>(kind_of<own_operator_t<Total, Op>>);
+  return fold_across(
+      {operation, signature_of(type_list<Element, Total>{}, kind), ranks}, column.size, own_part,
+      [&](const Total& a, const Total& b) { return fold_on_host(own_operator<Total>(op), a, b); });
+}
+
+}  // namespace detail
+LANEWISE_END_NAMESPACE

@@ -1,0 +1,110 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <lanewise/detail/access.hpp>
+#include <lanewise/detail/element.hpp>
+#include <lanewise/detail/exact_job.hpp>
+#include <type_traits>
+
+#if LANEWISE_COMPILES_KERNELS
+#include <lanewise/detail/kernels/exact_sum.hpp>
+#endif
+
+LANEWISE_BEGIN_NAMESPACE
+namespace detail {
+
+struct exact_access;
+
+template <class Number>
+constexpr void require_exact_number() {
+  static_assert(is_any_of<Number, float, double>,
+                "lanewise: an exact sum is of float or double values.");
+}
+
+/// What `Function` returns for a row of those columns.
+template <class Function, class... Elements>
+auto result_for(type_list<Elements...>)
+    -> std::decay_t<std::invoke_result_t<Function&, const Elements&...>>;
+
+template <class Range, class Function = unchanged>
+using row_result = decltype(result_for<Function>(column_types_of<Range>{}));
+
+}  // namespace detail
+
+/// A sum that loses nothing, so it does not depend on the order of adding. It starts at zero.
+///
+/// It is a trivially copyable host value, with room for 2^200 of the largest `double`.
+class exact_accumulator {
+ public:
+  /// Adds a `float`, a `double` or an integer. Or adds every element of an array, a view or a field
+  /// of `float` or `double`, which waits.
+  template <class Operand>
+  void add(const Operand& operand) {
+    if constexpr (std::is_integral_v<Operand> && sizeof operand <= sizeof(std::uint64_t)) {
+      const auto widened = +operand;
+      add_scaled(static_cast<std::int64_t>(widened / 2), 1);  // Half of it fits a signed integer.
+      add_scaled(static_cast<std::int64_t>(widened % 2), 0);
+    } else if constexpr (detail::traits_of<Operand>::kind == detail::layout::array) {
+      using number = detail::row_result<Operand>;
+      detail::require_exact_number<number>();
+      detail::add_exactly<number>(*this, detail::access::ranges(operand),
+                                  [](const detail::call& caller, const detail::reduce_job& job) {
+                                    detail::launch_exact_column<number>(caller, job);
+                                  });
+    } else {
+      detail::require_exact_number<Operand>();
+      add_number(operand);
+    }
+  }
+
+  /// Adds what `function` gives for each element, or each row of a `soa`. Waits. Needs nvcc.
+  template <class Range, class Function>
+  void add(const Range& range, Function function) {
+    add_rows<detail::row_result<Range, Function>>(detail::column_types_of<Range>{},
+                                                  detail::access::ranges(range), function);
+  }
+
+  exact_accumulator& operator+=(const exact_accumulator& other) noexcept;
+
+  /// The sum, rounded once to the nearest `float` or `double`, ties to even. An exact zero is +0,
+  /// and a sum too large is infinite. A NaN, or infinities of both signs, give NaN.
+  template <class Float = double>
+  [[nodiscard]] Float value() const noexcept {
+    detail::require_exact_number<Float>();
+    return rounded<Float>();
+  }
+
+ private:
+  friend detail::exact_access;
+
+  template <class Float, class... Elements, class Function>
+  void add_rows(detail::type_list<Elements...> /*columns*/,
+                detail::list<const detail::range> inputs, const Function& function) {
+    detail::require_exact_number<Float>();
+    if constexpr (detail::can_launch<Function>()) {
+      detail::add_exactly<Float>(
+          *this, inputs, [&](const detail::call& caller, const detail::reduce_job& job) {
+            detail::launch_exact_sum<Float, Elements...>(caller, job, function);
+          });
+    }
+  }
+
+  /// Adds `integer` times 2 to the power of `exponent`.
+  void add_scaled(std::int64_t integer, int exponent) noexcept;
+
+  template <class Float>
+  void add_number(const Float& number) noexcept;
+
+  template <class Float>
+  [[nodiscard]] Float rounded() const noexcept;
+
+  /// One integer in two's complement, lowest limb first, that counts in the least `double`.
+  std::array<std::uint32_t, 72> limbs_{};
+
+  // Whether there was an infinity of that sign, or a NaN.
+  std::uint32_t points_up_ = 0;
+  std::uint32_t points_down_ = 0;
+};
+
+LANEWISE_END_NAMESPACE

@@ -1,0 +1,76 @@
+// Operations over the ranges of all ranks, laid end to end. Link `lanewise::mpi`.
+//
+// All are collective and wait, and every rank gets the result. Ranks may be empty or uneven. If a
+// call fails on one rank, or the ranks make different calls, it throws on all of them.
+#pragma once
+
+#include <mpi.h>
+
+#include <array>
+#include <lanewise/detail/collective_reduce.hpp>
+#include <lanewise/detail/mpi_communicator.hpp>
+#include <lanewise/lanewise.hpp>
+#include <utility>
+
+LANEWISE_BEGIN_NAMESPACE
+namespace mpi {
+
+/// Folds rank 0's `init` and every element of an array, a view or a field. `op` runs on the host
+/// too.
+template <class Range, class Init, class Op>
+[[nodiscard]] Init reduce(const Range& range, Init init, Op op, MPI_Comm comm) {
+  constexpr const char* operation = "mpi::reduce";
+  return detail::reduce_across<typename Range::value_type>(
+      operation, detail::mpi_communicator(operation, comm), detail::access::ranges(range)[0], init,
+      op);
+}
+
+template <class Range, class T = typename Range::value_type>
+[[nodiscard]] std::pair<T, T> minmax(const Range& range, MPI_Comm comm) {
+  constexpr const char* operation = "mpi::minmax";
+  using ends = std::array<T, 2>;
+  const detail::mpi_communicator ranks(operation, comm);
+  const ends found = detail::fold_across(
+      {operation, detail::signature_of(detail::type_list<T>{}), ranks}, range.size(),
+      [&] {
+        const auto [least, greatest] = range.minmax();
+        return ends{least, greatest};
+      },
+      [](const ends& a, const ends& b) {
+        return ends{minimum{}(a[0], b[0]), maximum{}(a[1], b[1])};
+      });
+  return {found[0], found[1]};
+}
+
+/// The sum of all ranks' accumulators.
+[[nodiscard]] inline exact_accumulator exact_sum(const exact_accumulator& own, MPI_Comm comm) {
+  return detail::exact_total(comm, [&](exact_accumulator& total) { total = own; });
+}
+
+/// The exact sum, rounded once. Its bits do not depend on how the data is split.
+template <class Range>
+[[nodiscard]] auto exact_sum(const Range& range, MPI_Comm comm) {
+  return detail::exact_total(comm, [&](exact_accumulator& total) { total.add(range); })
+      .template value<detail::row_result<Range>>();
+}
+
+/// The same of what `function` gives for each element, or each row of a `soa`. Needs nvcc.
+template <class Range, class Function>
+[[nodiscard]] auto exact_sum(const Range& range, Function function, MPI_Comm comm) {
+  return detail::exact_total(comm, [&](exact_accumulator& total) { total.add(range, function); })
+      .template value<detail::row_result<Range, Function>>();
+}
+
+/// Reverses the whole of an array or a `soa`, or of views of them. Each rank keeps its length.
+template <class Range>
+void reverse_in_place(Range&& range, MPI_Comm comm) {
+  static_assert(detail::is_array<Range> || detail::is_table<Range>,
+                "lanewise: mpi::reverse_in_place takes a container, a device_span or a soa_span.");
+  constexpr const char* operation = "mpi::reverse_in_place";
+  detail::reverse_across({operation, detail::signature_of(detail::column_types_of<Range>{}),
+                          detail::mpi_communicator(operation, comm)},
+                         detail::access::targets(std::forward<Range>(range)));
+}
+
+}  // namespace mpi
+LANEWISE_END_NAMESPACE

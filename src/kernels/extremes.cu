@@ -1,0 +1,150 @@
+// The least and greatest elements, and where they are. Numbers are compared as integer keys, in
+// which -0 is below +0 and the NaNs lie beyond both infinities.
+#include <cstdint>
+#include <cstring>
+#include <cuda/std/limits>
+#include <lanewise/detail/float_format.hpp>
+#include <type_traits>
+
+#include "kernels/reduce_scalars.hpp"
+
+LANEWISE_BEGIN_NAMESPACE
+namespace detail {
+namespace {
+
+template <class Element>
+constexpr std::uint64_t infinity_bits = float_bits<Element>::infinity;
+template <>
+constexpr std::uint64_t infinity_bits<half_precision<scalar_kind::half>> = 0x7c00;
+template <>
+constexpr std::uint64_t infinity_bits<half_precision<scalar_kind::bfloat16>> = 0x7f80;
+
+template <class Element, bool IsInteger = std::is_integral_v<Element>>
+struct ordering {
+  using key = decltype(+Element{});
+  static constexpr key highest = cuda::std::numeric_limits<Element>::max();
+  static constexpr key lowest = cuda::std::numeric_limits<Element>::min();
+
+  static LANEWISE_HOST_DEVICE key key_of(Element element) { return element; }
+  static LANEWISE_HOST_DEVICE std::uint64_t bits_of(key number) { return number; }
+  static LANEWISE_DEVICE bool is_nan(key /*number*/) { return false; }
+};
+
+template <class Element>
+struct ordering<Element, false> {
+  using bits = std::make_signed_t<piece<sizeof(Element)>>;
+  using key = decltype(+bits{});
+  static constexpr key highest = infinity_bits<Element>;
+  static constexpr key lowest = ~highest;
+
+  static LANEWISE_DEVICE key key_of(Element element) { return turn(from_bytes<bits>(&element)); }
+  static LANEWISE_HOST_DEVICE std::uint64_t bits_of(key number) { return turn(number); }
+  static LANEWISE_DEVICE bool is_nan(key number) { return number > highest || number < lowest; }
+
+ private:
+  /// Turns the order of the negative numbers round.
+  static LANEWISE_HOST_DEVICE key turn(key number) {
+    return number < 0 ? number ^ cuda::std::numeric_limits<bits>::max() : number;
+  }
+};
+
+template <class Element>
+struct extremes_fold {
+  using order = ordering<Element>;
+  struct total {
+    typename order::key least;
+    typename order::key greatest;
+  };
+  static constexpr bool is_light = sizeof(Element) < sizeof(std::uint64_t);
+  static constexpr bool is_order_free = true;
+
+  static LANEWISE_DEVICE total map(int /*place*/, Element element) {
+    return {order::key_of(element), order::key_of(element)};
+  }
+
+  static LANEWISE_DEVICE total widen(total share, std::size_t /*first*/) { return share; }
+
+  LANEWISE_DEVICE total operator()(total a, total b) const {
+    return {lesser(a.least, b.least), a.greatest < b.greatest ? b.greatest : a.greatest};
+  }
+
+  static LANEWISE_DEVICE void store(void* result, total found) {
+    auto* const bits = static_cast<std::uint64_t*>(result);
+    bits[0] = order::bits_of(order::is_nan(found.greatest) ? found.greatest : found.least);
+    bits[1] = order::bits_of(order::is_nan(found.least) ? found.least : found.greatest);
+  }
+};
+
+/// Finds the first least key. The greatest is the least once all bits are flipped.
+template <class Element>
+struct position_fold {
+  using order = ordering<Element>;
+  using key = typename order::key;
+  struct share {
+    key least;
+    int place;
+  };
+  struct total {
+    key least;
+    std::uint64_t index;
+  };
+  static constexpr bool is_light = false;
+  static constexpr bool is_order_free = true;
+
+  key flip;
+
+  [[nodiscard]] LANEWISE_DEVICE share map(int place, Element element) const {
+    const key own = order::key_of(element);
+    return {order::is_nan(own) ? cuda::std::numeric_limits<key>::min() : own ^ flip, place};
+  }
+
+  static LANEWISE_DEVICE total widen(share found, std::size_t first) {
+    return {found.least, first + found.place};
+  }
+
+  /// Within a share, `a` always comes first.
+  LANEWISE_DEVICE share operator()(share a, share b) const { return b.least < a.least ? b : a; }
+
+  LANEWISE_DEVICE total operator()(total a, total b) const {
+    return b.least < a.least || (b.least == a.least && b.index < a.index) ? b : a;
+  }
+
+  static LANEWISE_DEVICE void store(void* result, total found) {
+    *static_cast<std::uint64_t*>(result) = found.index;
+  }
+};
+
+}  // namespace
+
+std::array<std::uint64_t, 2> find_extremes(const char* operation, const range& column,
+                                           scalar_type type) {
+  std::array<std::uint64_t, 2> found{};
+  with_scalar(type, [&](auto element) {
+    using element_type = decltype(element);
+    using order = ordering<element_type>;
+    found = {type.kind == scalar_kind::boolean ? 1 : order::bits_of(order::highest),
+             order::bits_of(order::lowest)};
+    const auto launch = [](const call& caller, const reduce_job& job) {
+      launch_fold<element_type>(caller, job, extremes_fold<element_type>{});
+    };
+    reduce_to_host(operation, {{&column, 1}, found.data(), sizeof found, sizeof found[0], launch});
+  });
+  return found;
+}
+
+std::size_t find_position(const char* operation, const range& column, scalar_type type,
+                          bool of_greatest) {
+  std::uint64_t index = column.size;
+  const auto launch = [&](const call& caller, const reduce_job& job) {
+    with_scalar(type, [&](auto element) {
+      using fold = position_fold<decltype(element)>;
+      launch_fold<decltype(element)>(caller, job,
+                                     fold{static_cast<typename fold::key>(of_greatest ? -1 : 0)});
+    });
+  };
+  reduce_to_host(operation, {{&column, 1}, &index, sizeof index, sizeof index, launch});
+  return index;
+}
+
+}  // namespace detail
+LANEWISE_END_NAMESPACE
