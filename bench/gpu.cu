@@ -80,6 +80,18 @@ double between_events(const std::function<void()>& run, int calls) {
   return milliseconds / 1e3;
 }
 
+double on_the_host(const std::function<void()>& run, int calls) {
+  run();
+  require(cudaDeviceSynchronize());
+  const double seconds = wall_time([&] {
+    for (int call = 0; call < calls; ++call) {
+      run();
+    }
+    require(cudaDeviceSynchronize());
+  });
+  return seconds / calls;
+}
+
 }  // namespace
 
 void require(cudaError_t status) {
@@ -134,24 +146,15 @@ contender plain_copy(std::size_t bytes, double goal) {
 
 double event_time(const std::function<void()>& run) { return between_events(run, 1); }
 
+double time_with_waits(const std::function<void()>& run) { return on_the_host(run, 10); }
+
 double queued_time(const std::function<void()>& run) {
   constexpr int calls = 50;
   hold_stream<<<1, 1>>>(2'000'000);  // A millisecond.
   return between_events(run, calls) / calls;
 }
 
-double time_per_call(const std::function<void()>& run) {
-  constexpr int calls = 100;
-  run();
-  require(cudaDeviceSynchronize());
-  const double seconds = wall_time([&] {
-    for (int call = 0; call < calls; ++call) {
-      run();
-    }
-    require(cudaDeviceSynchronize());
-  });
-  return seconds / calls;
-}
+double time_per_call(const std::function<void()>& run) { return on_the_host(run, 100); }
 
 std::string add_rows() {
   add_reverse_rows();

@@ -71,6 +71,9 @@ double event_time(const std::function<void()>& run);
 /// The host's time a call over many calls in a row, up to the end of their work on the GPU.
 double time_per_call(const std::function<void()>& run);
 
+/// The same over ten calls, for large arrays and calls that wait for a result.
+double time_with_waits(const std::function<void()>& run);
+
 /// The GPU's time a call, over many calls that were all queued before the first began.
 double queued_time(const std::function<void()>& run);
 

@@ -10,7 +10,8 @@
 namespace bench {
 namespace {
 
-/// CUB's plain sum twice: as the kernels alone, and with its result on the host as ours is.
+/// CUB's plain sum twice: left on the device with no wait, and brought to the host as our result
+/// is.
 std::vector<contender> yardsticks(double goal) {
   const auto floats = span_at<float>(arena(3), gibibyte / sizeof(float));
   const device_sum<float> result;
@@ -18,7 +19,7 @@ std::vector<contender> yardsticks(double goal) {
     sum();
     copy_and_wait(result.array->data(), sizeof(float));
   };
-  return {cub_float(0), {"cub-float-host", to_host, sums<float>(floats, result), goal}};
+  return {cub_float(goal), {"cub-float-host", to_host, sums<float>(floats, result), 0}};
 }
 
 /// Checks that a run on random numbers leaves in `found` what `expect` gives.
@@ -180,8 +181,8 @@ trial exact_trial(int binades, std::size_t offset) {
 /// Adds a row at offset 0, and one an element in.
 template <class Make>
 void add_offsets(const std::string& name, Make make) {
-  add_row(name + "/aligned", event_time, [=] { return make(0); });
-  add_row(name + "/+1", event_time, [=] { return make(1); });
+  add_row(name + "/aligned", time_with_waits, [=] { return make(0); });
+  add_row(name + "/+1", time_with_waits, [=] { return make(1); });
 }
 
 template <class T>

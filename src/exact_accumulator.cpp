@@ -88,12 +88,9 @@ void exact_accumulator::add_scaled(std::int64_t integer, int exponent) noexcept 
 template <class Float>
 void exact_accumulator::add_number(const Float& number) noexcept {
   const detail::float_bits<Float> bits(number);
-  if (bits.is_finite()) {
-    add_scaled(bits.mantissa(), bits.place() + bits.least_exponent);
-  } else {
-    points_up_ |= bits.points_up() ? 1 : 0;
-    points_down_ |= bits.points_down() ? 1 : 0;
-  }
+  add_scaled(bits.mantissa(), bits.place() + bits.least_exponent);
+  points_up_ |= bits.points_up(bits.tops()) ? 1 : 0;
+  points_down_ |= bits.points_down(bits.tops()) ? 1 : 0;
 }
 
 exact_accumulator& exact_accumulator::operator+=(const exact_accumulator& other) noexcept {

@@ -66,12 +66,8 @@ void deinterleave(const char* operation, list<target> columns, const range& reco
   overwrite(operation, stream_into(operation, columns[0], records), columns,
             rows_in(operation, records, layout), {&records, 1}, overlap::none,
             [&](const operation_scope& scope, list<const range> written) {
-              if (is_pair(written, layout.bytes)) {
-                launch_deinterleave_pair(scope.caller(), written, records.data);
-              } else {
-                launch_conversion(scope.caller(), direction::to_columns,
-                                  {records.data, layout, written, written[0].size});
-              }
+              launch_conversion(scope.caller(), direction::to_columns,
+                                {records.data, layout, written, written[0].size});
             });
 }
 

@@ -107,6 +107,9 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(special_values, T, floats) {
     array.set(77, 1);
     array.set(place, -limits::quiet_NaN());
     BOOST_TEST(std::isnan(array.exact_sum()));
+    const auto next_to_infinity = lanewise::detail::float_bits<T>::infinity + 1;
+    array.set(place, lanewise::detail::from_bytes<T>(&next_to_infinity));
+    BOOST_TEST(std::isnan(array.exact_sum()));
   }
 
   exact_accumulator up;

@@ -124,10 +124,10 @@ BOOST_AUTO_TEST_CASE(only_random_order_borrows_and_it_can_do_without) {
 
 BOOST_AUTO_TEST_CASE(enough_rows_for_both_orders_of_work) {
   namespace tuning = lanewise::detail::tuning;
-  constexpr std::size_t size = tuning::gather_many_tiles * tuning::gather_tile_rows + 5;
+  constexpr std::size_t size = tuning::gather_many_rows + 5;
   const table source = make_table(size);
   table target;
-  for (const std::size_t stride : {3, 500009}) {
+  for (const std::size_t stride : {3, 250007}) {
     std::vector<int> rows(size);
     std::vector<double> masses(size);
     for (std::size_t i = 0; i < size; ++i) {

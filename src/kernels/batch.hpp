@@ -16,31 +16,38 @@ namespace detail {
 
 inline constexpr int batch_units = tuning::units_per_lane * warp_lanes;
 
-LANEWISE_HOST_DEVICE inline int batch_count(const any_shape& shape, int size) {
-  return quotient<batch_units>(size * shape.units().value() + batch_units - 1);
+/// A long batch has twice as many loads in flight, if its units are narrow enough to need that.
+LANEWISE_HOST_DEVICE constexpr int batch_factor(bool is_long, int unit_bytes) {
+  return is_long && unit_bytes <= 4 ? 2 : 1;
+}
+
+LANEWISE_HOST_DEVICE inline int batch_count(const any_shape& shape, int size,
+                                            bool is_long = false) {
+  const int count = quotient<batch_units>(size * shape.units().value() + batch_units - 1);
+  return batch_factor(is_long, shape.unit_bytes()) == 2 ? quotient<2>(count + 1) : count;
 }
 
 enum class memory_space : unsigned char { global, shared };
 
 /// Copies one batch of `size` elements, each from `from(i)` to `to(i)`. What goes to shared memory
 /// has arrived after the next barrier.
-template <memory_space Target, class To, class From>
-LANEWISE_DEVICE void copy_batch(const move_block& block, warp lanes, const any_shape& shape,
+template <memory_space Target, bool IsLong = false, class To, class From>
+LANEWISE_DEVICE void copy_batch(const move_block& block, warp team, const any_shape& shape,
                                 int size, int batch, To to, From from) {
-  const divisor units = shape.units();
-  const int end = size * units.value();
-  with_unit(shape.unit_bytes(), [&](auto unit) {
+  const auto copy = [&](auto unit, auto units) {
     using unit_type = decltype(unit);
+    constexpr int per_lane = batch_factor(IsLong, sizeof unit) * tuning::units_per_lane;
+    const int end = size * units.value();
     const auto address = [&](auto element_at, int place) {
       const int index = units.divide(place);
-      return element_at(index) + (place - index * units.value()) * int{sizeof unit};
+      return element_at(index) + static_cast<unsigned>(place - index * units.value()) * sizeof unit;
     };
 
-    lanes.each_lane([&](int lane) {
+    team.each_lane([&](int lane) {
       const auto for_each_place = [&](auto use) {
         LANEWISE_UNROLL
-        for (int i = 0; i < tuning::units_per_lane; ++i) {
-          use(i, batch * batch_units + i * warp_lanes + lane);
+        for (int i = 0; i < per_lane; ++i) {
+          use(i, (batch * per_lane + i) * warp_lanes + lane);
         }
       };
 
@@ -52,27 +59,34 @@ LANEWISE_DEVICE void copy_batch(const move_block& block, warp lanes, const any_s
         });
       } else {
         // Lanes past the end load the last unit again, since a branch would part the loads.
-        unit_type values[tuning::units_per_lane];
+        unit_type values[per_lane];
         for_each_place([&](int i, int place) {
           values[i] = move_block::load<unit_type>(address(from, lesser(place, end - 1)));
         });
         for_each_place([&](int i, int place) {
-          std::byte* const destination = address(to, lesser(place, end - 1));
           if (place < end) {
-            move_block::store(destination, values[i]);
+            move_block::store(address(to, place), values[i]);
           }
         });
       }
     });
+  };
+
+  with_unit(shape.unit_bytes(), [&](auto unit) {
+    if (shape.units().value() == 1) {
+      copy(unit, fixed_divisor<1>());
+    } else {
+      copy(unit, shape.units());
+    }
   });
 }
 
 /// Copies all `size` elements.
-template <memory_space Target, class To, class From>
+template <memory_space Target, bool IsLong = false, class To, class From>
 LANEWISE_DEVICE void copy_batches(const move_block& block, const any_shape& shape, int size, To to,
                                   From from) {
-  block.for_each_warp(batch_count(shape, size), [&](int batch, warp lanes) {
-    copy_batch<Target>(block, lanes, shape, size, batch, to, from);
+  block.for_each_warp(batch_count(shape, size, IsLong), [&](int batch, warp team) {
+    copy_batch<Target, IsLong>(block, team, shape, size, batch, to, from);
   });
 }
 

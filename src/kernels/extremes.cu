@@ -75,15 +75,48 @@ struct extremes_fold {
   }
 };
 
+/// The least key within a tile, and the first place that has it.
+template <class Key, bool IsNarrow>
+struct least_in_tile {
+  static constexpr Key lowest = cuda::std::numeric_limits<Key>::min();
+  Key own_key;
+  int own_place;
+
+  static LANEWISE_DEVICE least_in_tile of(Key key, int place) { return {key, place}; }
+  [[nodiscard]] LANEWISE_DEVICE Key key() const { return own_key; }
+  [[nodiscard]] LANEWISE_DEVICE int place() const { return own_place; }
+
+  [[nodiscard]] LANEWISE_DEVICE least_in_tile then(least_in_tile later) const {
+    return later.own_key < own_key ? later : *this;
+  }
+};
+
+/// For one and two bytes both fit in an `int`, or comparing would be slower than the memory.
+template <>
+struct least_in_tile<int, true> {
+  static constexpr int place_bits = 15;
+  static constexpr int lowest = -(1 << 16);
+  static_assert(row_tiles<tuning::reduce_lanes, tuning::reduce_loads_per_lane, char>::tile_size <=
+                1 << place_bits);
+  int both;
+
+  static LANEWISE_DEVICE least_in_tile of(int key, int place) {
+    return {key * (1 << place_bits) + place};
+  }
+  [[nodiscard]] LANEWISE_DEVICE int key() const { return both >> place_bits; }
+  [[nodiscard]] LANEWISE_DEVICE int place() const { return both & ((1 << place_bits) - 1); }
+
+  [[nodiscard]] LANEWISE_DEVICE least_in_tile then(least_in_tile later) const {
+    return {lesser(both, later.both)};
+  }
+};
+
 /// Finds the first least key. The greatest is the least once all bits are flipped.
 template <class Element>
 struct position_fold {
   using order = ordering<Element>;
   using key = typename order::key;
-  struct share {
-    key least;
-    int place;
-  };
+  using share = least_in_tile<key, sizeof(Element) <= 2>;
   struct total {
     key least;
     std::uint64_t index;
@@ -95,15 +128,14 @@ struct position_fold {
 
   [[nodiscard]] LANEWISE_DEVICE share map(int place, Element element) const {
     const key own = order::key_of(element);
-    return {order::is_nan(own) ? cuda::std::numeric_limits<key>::min() : own ^ flip, place};
+    return share::of(order::is_nan(own) ? share::lowest : own ^ flip, place);
   }
 
   static LANEWISE_DEVICE total widen(share found, std::size_t first) {
-    return {found.least, first + found.place};
+    return {found.key(), first + found.place()};
   }
 
-  /// Within a share, `a` always comes first.
-  LANEWISE_DEVICE share operator()(share a, share b) const { return b.least < a.least ? b : a; }
+  LANEWISE_DEVICE share operator()(share a, share b) const { return a.then(b); }
 
   LANEWISE_DEVICE total operator()(total a, total b) const {
     return b.least < a.least || (b.least == a.least && b.index < a.index) ? b : a;

@@ -16,146 +16,185 @@ namespace {
 struct member {
   std::byte* column = nullptr;
   std::uint16_t bytes = 0;
-  std::uint16_t offset = 0;  // In the record.
-  std::uint16_t span = 0;    // With the padding that follows.
-  std::uint16_t slot = 0;    // In shared memory.
+  std::uint16_t offset = 0;      // In the record.
+  std::uint16_t slot = 0;        // In shared memory.
+  std::uint16_t first_unit = 0;  // Among those of all members.
+};
+
+/// The members that move in units of one size. Wide and narrow ones are kept apart, or a single
+/// flag would make the whole record go byte by byte.
+struct member_group {
+  any_shape row;  // Their units in one row.
+  int first_unit = 0;
+  int rows_per_turn = 0;  // None if there are no such members.
 };
 
 template <direction Way, int Capacity>
-struct interleave_kernel {
-  static constexpr int lanes = tuning::move_lanes;
-  static constexpr bool is_light = true;
+class interleave_kernel {
   static constexpr int tile_bytes =
       Capacity <= tuning::few_members ? tuning::move_tile_bytes : tuning::wide_tile_bytes;
-  static constexpr int padding = Capacity;  // Stands for a column of zeros.
 
-  /// Unit `u` of row `r` lies at `origin + u * unit_bytes + r * pitch` among the columns.
-  struct alignas(8) column_place {
-    int origin;
-    int pitch;
+  /// Where a member's unit number `u` of the first row lies, less `u` units.
+  struct alignas(word_bytes) origin {
+    int in_image;
+    int in_columns;
+    int column_pitch;
   };
+
+ public:
+  static constexpr int lanes = tuning::move_lanes;
+  static constexpr bool is_light = true;
   struct shared_storage {
     staging_area<tile_bytes> records;
     staging_area<tile_bytes + Capacity * 2 * word_bytes, 0> columns;
-    column_place places[Capacity];
-    std::uint8_t column_of_unit[tuning::tiled_record_bytes];
+    origin origins[Capacity];
+    std::uint8_t member_of_unit[tuning::tiled_record_bytes];
   };
 
-  std::byte* records = nullptr;
-  any_shape record;
-  tiling tiles;
-  int rows_per_pass = 1;
-  int count = 0;
-  member members[Capacity];
-
   explicit interleave_kernel(const conversion& job)
-      : records(job.records), count(static_cast<int>(job.columns.size())) {
-    alignment_bits edges(records);
-    std::size_t narrowest = 0;
-    for (int i = 0; i < count; ++i) {
-      const range& column = job.columns[i];
-      edges = alignment_bits(edges, column.data, column.element_bytes, job.layout.offsets[i]);
-      narrowest = column.element_bytes < job.columns[narrowest].element_bytes ? i : narrowest;
-    }
-    record = any_shape(job.layout.bytes, edges);
-    rows_per_pass = std::max(1, lanes / record.units().value());
-
-    // Tiles end on sectors of what is written: the records, or the column that has fewest.
-    const int rows = tile_bytes / record.element_bytes();
-    const range& column = job.columns[narrowest];
-    tiles = Way == direction::to_records ? tiling(records, {job.size, job.layout.bytes}, tile_bytes)
-                                         : tiling(column.data, {job.size, column.element_bytes},
-                                                  rows * static_cast<int>(column.element_bytes));
-
+      : records_(job.records),
+        record_bytes_(static_cast<int>(job.layout.bytes)),
+        count_(static_cast<int>(job.columns.size())),
+        has_padding_(job.has_padding()) {
+    const int rows = tile_bytes / record_bytes_;
     int slot = 0;
-    for (int i = 0; i < count; ++i) {
+    for (int i = 0; i < count_; ++i) {
       const auto bytes = static_cast<std::uint16_t>(job.columns[i].element_bytes);
-      const std::size_t offset = job.layout.offsets[i];
-      const std::size_t end = i + 1 < count ? job.layout.offsets[i + 1] : job.layout.bytes;
-      members[i] = {job.columns[i].data, bytes, static_cast<std::uint16_t>(offset),
-                    static_cast<std::uint16_t>(end - offset), static_cast<std::uint16_t>(slot)};
+      members_[i] = {job.columns[i].data, bytes, static_cast<std::uint16_t>(job.layout.offsets[i]),
+                     static_cast<std::uint16_t>(slot)};
       // The word that makes room for the column's offset also moves the next one to other banks.
       slot += round_up(rows * bytes, word_bytes) + word_bytes;
     }
+    groups_[0] = form_group(true, 0);
+    groups_[1] = form_group(false, groups_[0].row.units().value());
+
+    // Tiles end on sectors of what is written: the records, or the column that has fewest.
+    const member& narrowest =
+        *std::min_element(members_, members_ + count_,
+                          [](const member& a, const member& b) { return a.bytes < b.bytes; });
+    tiles_ = Way == direction::to_records
+                 ? tiling(records_, {job.size, job.layout.bytes}, tile_bytes)
+                 : tiling(narrowest.column, {job.size, narrowest.bytes}, rows * narrowest.bytes);
   }
 
+  [[nodiscard]] std::size_t block_count() const { return tiles_.count(); }
+
   LANEWISE_DEVICE void operator()(move_block block, shared_storage& shared) const {
-    const tile own = tiles[block.index()];
-    std::byte* const own_records = records + own.first * record.element_bytes();
-    const staged_range image{shared.records.bytes, own_records, own.size * record.element_bytes()};
+    const tile own = tiles_[block.index()];
+    const staged_range image{shared.records.bytes, records_ + own.first * record_bytes_,
+                             own.size * record_bytes_};
     const auto column_at = [&](int i) {
-      const std::byte* const first = members[i].column + own.first * members[i].bytes;
-      return staged_range::on_word(shared.columns.bytes + members[i].slot, first,
-                                   own.size * members[i].bytes);
+      const member& each = members_[i];
+      return staged_range::on_word(shared.columns.bytes + each.slot,
+                                   each.column + own.first * each.bytes, own.size * each.bytes);
     };
 
     if constexpr (Way == direction::to_records) {
-      start_staging_by_warp(block, count, column_at);
+      start_staging_by_warp(block, count_, column_at);
+      if (has_padding_) {
+        clear(block, image);
+      }
     } else {
       start_staging(block, image);
     }
-    with_unit(record.unit_bytes(), [&](auto unit) {
-      map_units<sizeof unit>(block, shared, column_at);
-      block.barrier();
-      rearrange<decltype(unit)>(block, shared, image.begin(), own.size);
-    });
+    map_units(block, shared, column_at);
     block.barrier();
+
+    LANEWISE_NO_UNROLL
+    for (const member_group& group : groups_) {
+      with_unit(group.row.unit_bytes(),
+                [&](auto unit) { rearrange<decltype(unit)>(block, shared, image, group); });
+    }
+    block.barrier();
+
     if constexpr (Way == direction::to_records) {
       unstage(block, image);
     } else {
-      block.for_each_warp(count, [&](int i, warp team) { unstage(team, column_at(i)); });
+      block.for_each_warp(count_, [&](int i, warp team) { unstage(team, column_at(i)); });
     }
   }
 
  private:
-  template <int UnitBytes, class ColumnAt>
+  member_group form_group(bool of_wide, int first_unit) {
+    const auto edges_of = [&](const member& each) {
+      return alignment_bits(records_, std::ptrdiff_t{record_bytes_}, each.column,
+                            std::size_t{each.bytes}, std::size_t{each.offset});
+    };
+    const auto for_each_member = [&](auto use) {
+      for (member& each : list<member>(members_, count_)) {
+        if ((edges_of(each).unit_bytes() >= 4) == of_wide) {
+          use(each);
+        }
+      }
+    };
+
+    alignment_bits edges;
+    for_each_member([&](const member& each) { edges.add(edges_of(each)); });
+    int bytes = 0;
+    for_each_member([&](member& each) {
+      each.first_unit = static_cast<std::uint16_t>(first_unit + bytes / edges.unit_bytes());
+      bytes += each.bytes;
+    });
+    const any_shape row(bytes, edges);
+    return {row, first_unit, bytes > 0 ? std::max(1, lanes / row.units().value()) : 0};
+  }
+
+  template <class ColumnAt>
   LANEWISE_DEVICE void map_units(const move_block& block, shared_storage& shared,
                                  ColumnAt column_at) const {
-    block.for_each_warp(count, [&](int i, warp team) {
-      const member own = members[i];
+    block.for_each_warp(count_, [&](int i, warp team) {
+      const member own = members_[i];
+      const int unit_bytes =
+          groups_[own.first_unit < groups_[1].first_unit ? 0 : 1].row.unit_bytes();
       const auto begin = static_cast<int>(column_at(i).begin() - shared.columns.bytes);
-      team.once([&] { shared.places[i] = {begin - own.offset, own.bytes}; });
-      team.for_each(quotient<UnitBytes>(own.span), [&](int unit) {
-        shared.column_of_unit[quotient<UnitBytes>(own.offset) + unit] =
-            unit * UnitBytes < own.bytes ? i : padding;
+      const int before = own.first_unit * unit_bytes;
+      team.once([&] { shared.origins[i] = {own.offset - before, begin - before, own.bytes}; });
+      team.for_each(own.bytes, [&](int unit) {
+        if (unit * unit_bytes < own.bytes) {
+          shared.member_of_unit[own.first_unit + unit] = i;
+        }
       });
     });
   }
 
   template <class Unit>
-  LANEWISE_DEVICE void rearrange(const move_block& block, shared_storage& shared, std::byte* image,
-                                 int rows) const {
+  LANEWISE_DEVICE void rearrange(const move_block& block, shared_storage& shared,
+                                 const staged_range& image, const member_group& group) const {
     constexpr int unit_bytes = sizeof(Unit);
-    const int end = rows * record.element_bytes();
-    const int step = rows_per_pass * record.element_bytes();
+    const divisor units = group.row.units();
+    block.for_each(group.rows_per_turn * units.value(), [&](int lane) {
+      const int row = units.divide(lane);
+      const int unit = group.first_unit + lane - row * units.value();
+      const origin own = shared.origins[shared.member_of_unit[unit]];
+      int in_columns = own.in_columns + unit * unit_bytes + row * own.column_pitch;
+      int in_image = own.in_image + unit * unit_bytes + row * record_bytes_;
 
-    block.for_each(rows_per_pass * record.units().value(), [&](int lane) {
-      const int row = record.units().divide(lane);
-      const int unit = lane - row * record.units().value();
-      const int column = shared.column_of_unit[unit];
-      const bool is_padding = column == padding;
-      const auto [origin, pitch] = shared.places[is_padding ? 0 : column];
-      int in_columns = origin + unit * unit_bytes + row * pitch;
-
-      for (int in_image = lane * unit_bytes; in_image < end; in_image += step) {
+      for (; in_image < image.bytes; in_image += group.rows_per_turn * record_bytes_) {
+        std::byte* const in_record = image.begin() + in_image;
+        std::byte* const in_column = shared.columns.bytes + in_columns;
         if constexpr (Way == direction::to_records) {
-          move_block::store(
-              image + in_image,
-              is_padding ? Unit{} : move_block::load<Unit>(shared.columns.bytes + in_columns));
-        } else if (!is_padding) {
-          move_block::store(shared.columns.bytes + in_columns,
-                            move_block::load<Unit>(image + in_image));
+          move_block::store(in_record, move_block::load<Unit>(in_column));
+        } else {
+          move_block::store(in_column, move_block::load<Unit>(in_record));
         }
-        in_columns += rows_per_pass * pitch;
+        in_columns += group.rows_per_turn * own.column_pitch;
       }
     });
   }
+
+  std::byte* records_;
+  int record_bytes_;
+  int count_;
+  bool has_padding_;
+  tiling tiles_;
+  member_group groups_[2];
+  member members_[Capacity];
 };
 
 template <direction Way, int Capacity>
 void run(const call& caller, const conversion& job) {
   const interleave_kernel<Way, Capacity> kernel(job);
-  launch(caller, kernel, kernel.tiles.count());
+  launch(caller, kernel, kernel.block_count());
 }
 
 template <direction Way>

@@ -8,7 +8,6 @@
 #include <lanewise/detail/operations.hpp>
 #include <lanewise/detail/range.hpp>
 #include <lanewise/detail/reduce_job.hpp>
-#include <type_traits>
 
 LANEWISE_BEGIN_NAMESPACE
 namespace detail {
@@ -31,18 +30,6 @@ struct position_list {
 
 /// Which side of a copy is reached through indices. The other is read or written in order.
 enum class indexed : unsigned char { neither, source, target };
-
-/// Calls `use` with `side` as a constant.
-template <class Use>
-void with_side(indexed side, Use use) {
-  if (side == indexed::source) {
-    use(std::integral_constant<indexed, indexed::source>{});
-  } else if (side == indexed::target) {
-    use(std::integral_constant<indexed, indexed::target>{});
-  } else {
-    use(std::integral_constant<indexed, indexed::neither>{});
-  }
-}
 
 struct selection {
   indexed side = indexed::neither;
@@ -68,14 +55,12 @@ void launch_run_swap(const call& caller, strided<std::byte> a, strided<std::byte
 void launch_reverse_rows(const call& caller, list<const range> columns, std::size_t width);
 void launch_reverse_segments(const call& caller, list<const range> columns, position_list offsets);
 
-/// Whether the pair kernels take these columns: two, of one size that a tile holds.
+/// Whether the pair kernel takes these columns: two, of one size that a tile holds.
 bool is_pair(list<const range> columns, std::size_t row_bytes);
 
 /// `columns` holds every target's first column, and then every target's second.
 void launch_interleave_pairs(const call& caller, list<const range> targets,
                              list<const range> columns);
-void launch_deinterleave_pair(const call& caller, list<const range> columns,
-                              const std::byte* pairs);
 
 enum class direction : unsigned char { to_records, to_columns };
 

@@ -34,7 +34,6 @@ struct pack_kernel {
 
   std::byte* records = nullptr;
   any_shape record_shape;
-  int image_pitch = 0;
   int tile_rows = 0;
   int batches = 0;
   bool has_padding = false;
@@ -46,49 +45,34 @@ struct pack_kernel {
   LANEWISE_DEVICE void operator()(move_block block, shared_storage& shared) const {
     const std::size_t first = std::size_t{block.index()} * tile_rows;
     const auto rows = static_cast<int>(lesser<std::size_t>(size - first, tile_rows));
-    const int record_bytes = record_shape.element_bytes();
+    const unsigned record_bytes = record_shape.element_bytes();
     std::byte* const own = records + (indexes_records ? 0 : first * record_bytes);
-    const staged_range whole{shared.area.bytes, own, rows * record_bytes};
-    const bool is_one_range = image_pitch == record_bytes && !indexes_records;
-
-    const auto in_image = [&](int row) { return whole.begin() + row * image_pitch; };
-    const auto in_records = [&](int row) {
-      return indexes_records ? own + shared.chosen[row] * record_bytes : own + row * record_bytes;
-    };
+    const staged_range image{shared.area.bytes, own, rows * record_shape.element_bytes()};
+    const auto in_image = [&](int row) { return image.begin() + row * record_bytes; };
     const auto load_indices = [&] {
       block.for_each(rows, [&](int row) { shared.chosen[row] = indices[first + row]; });
     };
 
     if constexpr (Way == direction::to_records) {
       if (has_padding) {
-        block.for_each(
-            pieces(rows * image_pitch + phase(own, tuning::line_bytes), word_bytes),
-            [&](int i) { move_block::store(shared.area.bytes + i * word_bytes, word{}); });
+        clear(block, image);
       }
       load_indices();
+    } else if constexpr (indexes_records) {
+      load_indices();
       block.barrier();
-      move_members(block, shared, first, rows, in_image);
-      block.barrier();
-      if (is_one_range) {
-        unstage(block, whole);
-      } else {
-        copy_batches<memory_space::global>(block, record_shape, rows, in_records, in_image);
-      }
+      copy_batches<memory_space::shared>(block, record_shape, rows, in_image, [&](int row) {
+        return own + shared.chosen[row] * record_bytes;
+      });
     } else {
-      if constexpr (indexes_records) {
-        load_indices();
-        block.barrier();
-      }
-      if (is_one_range) {
-        start_staging(block, whole);
-      } else {
-        copy_batches<memory_space::shared>(block, record_shape, rows, in_image, in_records);
-      }
-      if constexpr (!indexes_records) {
-        load_indices();
-      }
+      start_staging(block, image);
+      load_indices();
+    }
+    block.barrier();
+    move_members(block, shared, first, rows, in_image);
+    if constexpr (Way == direction::to_records) {
       block.barrier();
-      move_members(block, shared, first, rows, in_image);
+      unstage(block, image);
     }
   }
 
@@ -99,7 +83,7 @@ struct pack_kernel {
                                     std::size_t first, int rows, InImage in_image) const {
     block.for_each_warp(batches, [&](int batch, warp team) {
       const member& own = members[member_of_batch[batch]];
-      const int bytes = own.shape.element_bytes();
+      const unsigned bytes = own.shape.element_bytes();
       std::byte* const column = own.column + (indexes_records ? first * bytes : 0);
       const auto in_record = [&](int row) { return in_image(row) + own.offset; };
       const auto in_column = [&](int row) {
@@ -116,20 +100,9 @@ struct pack_kernel {
   }
 };
 
-/// An odd number of the widest units, so that a column's elements fall in different banks.
-int image_pitch_for(const record_layout& layout, list<const range> columns) {
-  int unit_bytes = sizeof(std::uint32_t);
-  for (std::size_t i = 0; i < columns.size(); ++i) {
-    const alignment_bits sizes(columns[i].element_bytes, layout.offsets[i], layout.bytes);
-    unit_bytes = std::max(unit_bytes, sizes.unit_bytes());
-  }
-  const auto bytes = static_cast<int>(layout.bytes);
-  return bytes % (2 * unit_bytes) == 0 ? bytes + unit_bytes : bytes;
-}
-
 /// Whole batches if so many rows fit, or else whole warps.
-int tile_rows_for(int image_pitch, std::size_t size) {
-  const int most = std::min(image_bytes / image_pitch,
+int tile_rows_for(int record_bytes, std::size_t size) {
+  const int most = std::min(image_bytes / record_bytes,
                             size < tuning::pack_few_rows ? warp_lanes : tuning::pack_tile_rows);
   const int step = most >= batch_units ? batch_units : most >= warp_lanes ? warp_lanes : 1;
   return most / step * step;
@@ -139,12 +112,11 @@ template <direction Way, indexed Side, int Capacity>
 void run(const call& caller, const conversion& job) {
   pack_kernel<Way, Side, Capacity> kernel;
   kernel.records = job.records;
-  kernel.image_pitch = image_pitch_for(job.layout, job.columns);
-  kernel.tile_rows = tile_rows_for(kernel.image_pitch, job.size);
+  kernel.tile_rows = tile_rows_for(static_cast<int>(job.layout.bytes), job.size);
   kernel.has_padding = job.has_padding();
   kernel.size = job.size;
   kernel.indices = job.rows.indices;
-  const alignment_bits image(job.records, job.layout.bytes, std::ptrdiff_t{kernel.image_pitch});
+  const alignment_bits image(job.records, job.layout.bytes);
   kernel.record_shape = any_shape(job.layout.bytes, image);
 
   for (std::size_t i = 0; i < job.columns.size(); ++i) {

@@ -16,7 +16,8 @@ class divisor {
 
   explicit divisor(int value)
       : value_(value),
-        reciprocal_(value > limit ? 0 : static_cast<std::uint32_t>(INT32_MAX / value) + 1) {}
+        reciprocal_(
+            value == 0 || value > limit ? 0 : static_cast<std::uint32_t>(INT32_MAX / value) + 1) {}
 
   [[nodiscard]] LANEWISE_HOST_DEVICE int value() const { return value_; }
 

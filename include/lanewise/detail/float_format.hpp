@@ -5,9 +5,22 @@
 #include <cstdint>
 #include <lanewise/detail/backend/word.hpp>
 #include <limits>
+#include <type_traits>
 
 LANEWISE_BEGIN_NAMESPACE
 namespace detail {
+
+/// The greatest of some numbers' top 32 bits, taken as signed and as unsigned. Those belong to the
+/// positive and the negative number that is furthest from zero, and so show any that is not finite.
+struct extreme_tops {
+  std::int32_t positive;
+  std::uint32_t negative;
+
+  [[nodiscard]] LANEWISE_HOST_DEVICE extreme_tops with(extreme_tops other) const {
+    return {positive < other.positive ? other.positive : positive,
+            negative < other.negative ? other.negative : negative};
+  }
+};
 
 /// A finite number is `mantissa()` times 2 to the power of `place() + least_exponent`.
 template <class Float>
@@ -25,27 +38,49 @@ class float_bits {
 
   LANEWISE_HOST_DEVICE explicit float_bits(const Float& number) : bits_(from_bytes<raw>(&number)) {}
 
-  [[nodiscard]] LANEWISE_HOST_DEVICE bool is_finite() const { return field() != special_field; }
+  [[nodiscard]] LANEWISE_HOST_DEVICE int place() const {
+    return static_cast<int>(field() - leading_bit());
+  }
 
-  [[nodiscard]] LANEWISE_HOST_DEVICE int place() const { return (field() > 0 ? field() : 1) - 1; }
-
-  /// With its sign.
+  /// With its sign. For an infinity or a NaN it means nothing.
   [[nodiscard]] LANEWISE_HOST_DEVICE auto mantissa() const {
-    // Taking the place out of the exponent field leaves the leading 1 of a normal number.
-    const auto magnitude = static_cast<std::make_signed_t<raw>>(
-        (bits_ & ~sign_mask) - (static_cast<raw>(place()) << fraction_bits));
-    return bits_ >= sign_mask ? -magnitude : magnitude;
+    using integer = std::make_signed_t<raw>;
+    constexpr raw fraction_mask = (raw{1} << fraction_bits) - 1;
+    const raw leading = raw{leading_bit() << top_fraction_bits} << low_bits;
+    const auto magnitude = static_cast<integer>((bits_ & fraction_mask) | leading);
+    const integer sign = static_cast<std::int32_t>(top()) >> 31;
+    return (magnitude ^ sign) - sign;
   }
 
-  // Which way a number that is not finite points. A NaN counts as both infinities.
-  [[nodiscard]] LANEWISE_HOST_DEVICE bool points_up() const {
-    return bits_ != (infinity | sign_mask);
+  [[nodiscard]] LANEWISE_HOST_DEVICE extreme_tops tops() const {
+    const std::uint32_t marked =
+        low_bits == 0 ? top() : top() | lesser(static_cast<std::uint32_t>(bits_), 1U);
+    return {static_cast<std::int32_t>(marked), marked};
   }
-  [[nodiscard]] LANEWISE_HOST_DEVICE bool points_down() const { return bits_ != infinity; }
+
+  // Whether the numbers hold an infinity of that sign. A NaN counts as both.
+  static LANEWISE_HOST_DEVICE bool points_up(extreme_tops tops) {
+    return tops.positive >= top_of_infinity || tops.negative > top_of_minus_infinity;
+  }
+  static LANEWISE_HOST_DEVICE bool points_down(extreme_tops tops) {
+    return tops.negative >= top_of_minus_infinity || tops.positive > top_of_infinity;
+  }
 
  private:
-  [[nodiscard]] LANEWISE_HOST_DEVICE int field() const {
-    return static_cast<int>(bits_ >> fraction_bits) & special_field;
+  // A GPU works in 32 bits, and the top ones tell nearly all.
+  static constexpr int low_bits = 8 * sizeof(Float) - 32;
+  static constexpr int top_fraction_bits = fraction_bits - low_bits;
+  static constexpr std::int32_t top_of_infinity = infinity >> low_bits;
+  static constexpr std::uint32_t top_of_minus_infinity = (infinity | sign_mask) >> low_bits;
+
+  [[nodiscard]] LANEWISE_HOST_DEVICE std::uint32_t top() const {
+    return static_cast<std::uint32_t>(bits_ >> low_bits);
+  }
+  [[nodiscard]] LANEWISE_HOST_DEVICE std::uint32_t field() const {
+    return top() >> top_fraction_bits & special_field;
+  }
+  [[nodiscard]] LANEWISE_HOST_DEVICE std::uint32_t leading_bit() const {
+    return lesser(field(), 1U);
   }
 
   raw bits_;

@@ -39,7 +39,7 @@ inline constexpr int tiled_record_bytes = 1024;
 inline constexpr int wide_tile_bytes = 16384;
 
 /// The records that a block packs or unpacks.
-inline constexpr int pack_tile_bytes = 9216;
+inline constexpr int pack_tile_bytes = 8192;
 
 /// Fewer rows than this are dealt out a warp's worth a block, to use every multiprocessor.
 inline constexpr std::size_t pack_few_rows = 32768;
@@ -50,14 +50,16 @@ inline constexpr int few_members = 8;
 /// The most rows that a block packs or unpacks.
 inline constexpr int pack_tile_rows = 256;
 
-/// A block of a gather takes this many rows, so that its L1 cache sees all of a local shuffle.
+/// A block of a gather takes this many rows of a column. Twice as many lose 5% on mixed columns.
 inline constexpr int gather_tile_rows = 1024;
 
-/// From this many tiles, which fill any card, a block of a gather takes one for every column.
-inline constexpr std::size_t gather_many_tiles = 1024;
-
-inline constexpr unsigned gather_turns = 1;
+/// A block of a field's copy writes within this many bytes, and at most this many rows. Four times
+/// the bytes lose 2% on records of 64 bytes.
+inline constexpr int field_tile_bytes = 16384;
 inline constexpr int field_tile_rows = 1024;
+
+/// Fewer rows fit the L2 cache, where the order of a gather's work does not matter.
+inline constexpr std::size_t gather_many_rows = std::size_t{1} << 19;
 
 /// Neighbouring indices further apart than this count as scattered.
 inline constexpr std::size_t gather_near_rows = std::size_t{1} << 16;
@@ -105,8 +107,8 @@ inline constexpr int exact_double_lanes = 128;
 inline constexpr int exact_float_lanes = 256;
 
 /// Loads that a lane has in flight.
-inline constexpr int exact_double_loads = 8;
-inline constexpr int exact_float_loads = 4;
+inline constexpr int exact_double_loads = 16;
+inline constexpr int exact_float_loads = 8;
 
 /// What a lane adds before its block sums the digits.
 inline constexpr int exact_adds_per_lane = 256;
@@ -116,7 +118,7 @@ inline constexpr std::size_t exact_least_blocks = 512;
 /// Watching for a result to arrive saves 2 microseconds over waiting for the stream. After this
 /// long that no longer counts, and CUDA's wait takes over, which can yield the core and report
 /// errors.
-inline constexpr int result_watch_microseconds = 50;
+inline constexpr int result_watch_microseconds = 1000;
 
 // MPI.
 

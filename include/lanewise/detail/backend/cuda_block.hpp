@@ -135,11 +135,11 @@ class block {
   }
 
   /// Says that the cache line at `address` is read soon. A GPU hides that wait with other warps.
-  static LANEWISE_DEVICE void expect([[maybe_unused]] const void* address) {
-#ifdef PREFETCH
-    asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
-#endif
-  }
+  static LANEWISE_DEVICE void expect(const void* /*address*/) {}
+
+  /// Keeps the compiler from putting off the loads so far until they are used, which saves it
+  /// registers but leaves few in flight. Every lane must get here.
+  static LANEWISE_DEVICE void start_loads() { __syncwarp(); }
 
   /// One access to `address`, which is aligned for `T`.
   template <class T>

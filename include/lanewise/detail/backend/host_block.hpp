@@ -127,6 +127,8 @@ class block {
 
   static void expect(const void* address) { __builtin_prefetch(address, 0, 2); }
 
+  static void start_loads() {}
+
   template <class T>
   [[nodiscard]] static T load(const std::byte* address) {
     return from_bytes<T>(aligned_for<T>(address));

@@ -15,23 +15,26 @@
 LANEWISE_BEGIN_NAMESPACE
 namespace detail {
 
-/// A `Fold` that leaves no share: all goes into one lane's digits.
+/// A `Fold` that adds each number to one lane's digits. The share only watches for infinities.
 template <class Float, int Lanes, class Transform>
 struct exact_fold {
   using format = digit_format<Float>;
-  struct nothing {};
+  static constexpr bool is_light = false;
 
   std::int64_t* digits;  // Each is `Lanes` on from the last.
   const Transform& transform;
 
   template <class... Elements>
-  LANEWISE_DEVICE nothing map(int /*place*/, const Elements&... elements) const {
+  LANEWISE_DEVICE extreme_tops map(int /*place*/, const Elements&... elements) const {
     Transform callable = transform;  // A user's call operator need not be const.
-    add(float_bits<Float>(callable(elements...)));
-    return {};
+    const float_bits<Float> number(callable(elements...));
+    add(number);
+    return number.tops();
   }
 
-  LANEWISE_DEVICE nothing operator()(nothing /*a*/, nothing /*b*/) const { return {}; }
+  LANEWISE_DEVICE extreme_tops operator()(extreme_tops a, extreme_tops b) const {
+    return a.with(b);
+  }
 
  private:
   LANEWISE_DEVICE void add(float_bits<Float> number) const {
@@ -45,10 +48,6 @@ struct exact_fold {
       digit[Lanes] += number.mantissa() >> (format::digit_bits - shift);
     } else {
       digit[0] += std::int64_t{number.mantissa()} * (1 << shift);
-    }
-    if (!number.is_finite()) {  // The digits then no longer matter.
-      digits[format::digit_count * Lanes] |=
-          (number.points_up() ? 1 : 0) | (number.points_down() ? std::int64_t{1} << 32 : 0);
     }
   }
 };
@@ -67,18 +66,16 @@ struct exact_sum_kernel {
                 Elements...>;
   struct shared_storage {
     alignas(word_bytes) std::int64_t digits[format::row_count][lanes];
-#ifdef PAD
-    char pad[format::splits ? PAD : 8000];
-#endif
   };
 
   static constexpr std::size_t max_tiles_per_block =
       std::max(1, tuning::exact_adds_per_lane* lanes / tile_reader::tile_size);
-  static_assert(max_tiles_per_block * tile_reader::tile_size / lanes <= format::max_adds);
-  static_assert(sum_count <= lanes &&
+  static_assert(max_tiles_per_block * tile_reader::tile_size / lanes < format::max_adds);
+  static_assert(sum_count <= lanes && tuning::line_bytes <= lanes &&
                 (sum_count + 1) * sizeof(std::int64_t) <= scratch_counter_bytes);
 
   tile_reader tiles;
+  int head_rows;
   reduce_memory memory;
   Transform transform;
 
@@ -93,12 +90,17 @@ struct exact_sum_kernel {
         row[lane] = 0;
       }
     });
-    tiles.fold(
-        block,
-        [&](int lane) {
-          return exact_fold<Float, lanes, Transform>{&shared.digits[0][lane], transform};
-        },
-        [](auto... /*nothing to add*/) {});
+    const auto fold_for = [&](int lane) {
+      return exact_fold<Float, lanes, Transform>{&shared.digits[0][lane], transform};
+    };
+    const auto note = [&](int lane, extreme_tops tops, std::size_t /*first*/) {
+      shared.digits[format::digit_count][lane] |=
+          (float_bits<Float>::points_up(tops) ? 1 : 0) |
+          (float_bits<Float>::points_down(tops) ? std::int64_t{1} << 32 : 0);
+    };
+    tiles.fold(block, fold_for, note);
+    block.each_lane(block.index() == 0 ? head_rows : 0,
+                    [&](int lane) { note(lane, tiles.map_dropped(fold_for(lane), lane), 0); });
     block.barrier();
 
     auto* const result = static_cast<std::int64_t*>(memory.result);
@@ -134,8 +136,9 @@ struct exact_sum_kernel {
 
 template <class Float, class... Elements, class Transform>
 void launch_exact_sum(const call& caller, const reduce_job& job, const Transform& transform) {
-  const exact_sum_kernel<Float, Transform, Elements...> kernel{
-      {column_table<sizeof...(Elements)>::of(job.inputs)}, job.memory, transform};
+  exact_sum_kernel<Float, Transform, Elements...> kernel{
+      {column_table<sizeof...(Elements)>::of(job.inputs)}, 0, job.memory, transform};
+  kernel.head_rows = kernel.tiles.drop_head();
   launch(caller, kernel, kernel.block_count());
 }
 

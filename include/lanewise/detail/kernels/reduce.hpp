@@ -5,7 +5,6 @@
 // A `Fold` has what `row_tiles` asks for, and:
 //
 //   using total;
-//   static constexpr bool is_light;        as for a kernel
 //   static constexpr bool is_order_free;   any order gives the same bits
 //   total widen(share, std::size_t first)  a share of the tile that starts at that row
 //   total operator()(total, total)

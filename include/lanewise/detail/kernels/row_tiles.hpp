@@ -8,6 +8,7 @@
 //
 // A `Fold` says what becomes of the rows. It has:
 //
+//   static constexpr bool is_light;            as for a kernel
 //   share map(int place, const Elements&...)   one row, at that place in its tile
 //   share operator()(share, share)
 //   share map_word(int place, word)            optional: a whole group of one column at once
@@ -17,6 +18,7 @@
 #include <cstddef>
 #include <lanewise/detail/backend/block.hpp>
 #include <lanewise/detail/range.hpp>
+#include <lanewise/detail/tuning.hpp>
 #include <type_traits>
 #include <utility>
 
@@ -121,6 +123,28 @@ class row_tiles {
     });
   }
 
+  /// For a reader that need not keep to the order: gives up the rows before the first column's
+  /// first whole line, if there are others, and returns how many. That saves shifting.
+  int drop_head() {
+    const strided<const std::byte> leader = table.columns[0];
+    const auto count =
+        static_cast<int>(distance_to(leader.first, tuning::line_bytes) / leader.pitch);
+    if (count < 0 || table.size <= static_cast<std::size_t>(count)) {
+      return 0;
+    }
+    for (strided<const std::byte>& column : table.columns) {
+      column.first = column[count];
+    }
+    table.size -= count;
+    return count;
+  }
+
+  /// The share of one of those rows, counted backwards.
+  template <class Fold>
+  LANEWISE_DEVICE auto map_dropped(const Fold& how, int row) const {
+    return map_row<false>(how, 0, -1 - row, every_column{});
+  }
+
   [[nodiscard]] LANEWISE_DEVICE bool is_contiguous() const {
     int column = 0;
     return ((table.columns[column++].pitch == sizeof(Elements)) && ...);
@@ -181,6 +205,9 @@ class row_tiles {
       LANEWISE_UNROLL
       for (int stripe = 0; stripe < stripes; ++stripe) {
         ((groups[stripe][Is] = load_group<Elements, Shifted>(Is, first, place_in(stripe))), ...);
+      }
+      if constexpr (!Fold::is_light) {
+        block_type::start_loads();
       }
       return fold_unrolled<stripes>(how, stripes, [&](int stripe) {
         return fold_group(how, place_in(stripe), groups[stripe], all);

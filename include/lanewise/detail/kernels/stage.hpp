@@ -6,6 +6,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <lanewise/detail/backend/block.hpp>
 #include <lanewise/detail/tuning.hpp>
 
@@ -55,15 +56,17 @@ class staged_range {
     });
   }
 
-  [[nodiscard]] LANEWISE_DEVICE bool has_edges() const {
-    return ((phase(source, word_bytes) | bytes) & (word_bytes - 1)) != 0;
+  /// Whether it is a whole number of aligned `T`s.
+  template <class T>
+  [[nodiscard]] LANEWISE_DEVICE bool is_whole() const {
+    return ((phase(source, sizeof(T)) | bytes) & (sizeof(T) - 1)) == 0;
   }
 
   /// Calls `move(offset)` if one of the bytes outside those words falls to this lane of a warp.
   template <class Move>
   LANEWISE_DEVICE void if_edge_byte(int lane, Move move) const {
     static_assert(warp_lanes == 2 * word_bytes);
-    if (!has_edges()) {
+    if (is_whole<word>()) {
       return;
     }
     const int head_bytes = distance_to(source, word_bytes);
@@ -86,12 +89,18 @@ class staged_range {
   std::byte* begin_;
 };
 
-/// These loads stall their lanes, so they come after every fetch has started.
+/// Loads of single bytes stall their lanes, so they come after every fetch has started.
 template <class RangeAt>
 LANEWISE_DEVICE void load_edges(const move_block& block, int count, RangeAt range_at) {
   block.for_each(count * warp_lanes, [&](int lane) {
     const staged_range range = range_at(quotient<warp_lanes>(lane));
-    range.if_edge_byte(lane, [&](int offset) { range.begin()[offset] = range.source[offset]; });
+    range.if_edge_byte(lane, [&](int offset) {
+      if (!range.is_whole<std::uint32_t>()) {
+        range.begin()[offset] = range.source[offset];
+      } else if (offset % 4 == 0) {
+        block.fetch<std::uint32_t>(range.begin() + offset, range.source + offset);
+      }
+    });
   });
 }
 
@@ -122,6 +131,13 @@ template <class RangeAt>
 LANEWISE_DEVICE void stage(const move_block& block, int count, RangeAt range_at) {
   start_staging(block, count, range_at);
   block.barrier();
+}
+
+/// Zeroes all the words of shared memory that the range lies in.
+LANEWISE_DEVICE void clear(const move_block& block, const staged_range& range) {
+  const int start = phase(range.source, word_bytes);
+  block.for_each(quotient<word_bytes>(start + range.bytes + word_bytes - 1),
+                 [&](int i) { move_block::store(range.begin() - start + i * word_bytes, word{}); });
 }
 
 /// The way back, for a range whose global memory may be written.
