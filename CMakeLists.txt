@@ -18,6 +18,7 @@ option(LANEWISE_BUILD_EXAMPLES "Build the demo" OFF)
 option(LANEWISE_INSTALL "Add the install rules and CPack" ${PROJECT_IS_TOP_LEVEL})
 option(LANEWISE_WARNINGS_AS_ERRORS "Treat warnings in lanewise's own code as errors" OFF)
 option(LANEWISE_SANITIZE "Host back end: ASan and UBSan, imitating a GPU" OFF)
+option(LANEWISE_SANITIZE_THREADS "Host back end: ThreadSanitizer" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)

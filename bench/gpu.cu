@@ -167,6 +167,7 @@ std::string add_rows() {
   add_reduction_rows();
   add_small_rows();
   add_drop_in_rows();
+  add_scaling_rows();
 
   arena(0);  // With no GPU, this gives lanewise's explanation.
   cudaDeviceProp card{};

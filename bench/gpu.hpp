@@ -85,6 +85,7 @@ void add_transform_rows();
 void add_interleave_rows();
 void add_sum_rows();
 void add_reduction_rows();
+void add_scaling_rows();
 void add_small_rows();
 void add_drop_in_rows();
 

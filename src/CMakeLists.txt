@@ -56,6 +56,8 @@ endif()
 target_link_libraries(lanewise PUBLIC $<BUILD_INTERFACE:libcudacxx::libcudacxx>)
 
 if(LANEWISE_BACKEND STREQUAL "cuda")
+  target_sources(lanewise PRIVATE backend/cuda/orphans.cpp)
+
   # The same CUDA runtime as the target that links us: static, unless it asks for the shared one.
   set(wants_shared "$<STREQUAL:$<UPPER_CASE:$<TARGET_PROPERTY:CUDA_RUNTIME_LIBRARY>>,SHARED>")
   target_link_libraries(

@@ -56,7 +56,7 @@ set(suites
     reduce_custom.cu row_functions.cu segments.cpp streams.cpp tables.cpp transform_reduce.cu)
 
 if(LANEWISE_BACKEND STREQUAL "cuda")
-  list(APPEND suites cuda_types.cpp gpu/drop_in_policies.cu gpu/graphs.cpp gpu/runtime.cu)
+  list(APPEND suites cuda_types.cpp gpu/drop_in_policies.cu gpu/runtime.cu)
   set_source_files_properties(gpu/drop_in_policies.cu PROPERTIES COMPILE_OPTIONS --extended-lambda)
 
   add_test_program(per_thread gpu/per_thread.cu)
@@ -68,13 +68,6 @@ if(LANEWISE_BACKEND STREQUAL "cuda")
   target_compile_options(debug_build PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:-G>)
   add_skippable_test(debug_build ${if_usable} compute-sanitizer --error-exitcode 1
                      $<TARGET_FILE:debug_build>)
-
-  if(NOT BUILD_SHARED_LIBS)
-    add_test_program(hidden_allocation gpu/hidden_allocation.cpp)
-    target_link_options(hidden_allocation PRIVATE
-                        LINKER:--wrap=cudaMalloc,--wrap=cudaFree,--wrap=cudaHostAlloc)
-    add_skippable_test(hidden_allocation ${if_usable} $<TARGET_FILE:hidden_allocation>)
-  endif()
 
   add_test_program(two_devices gpu/two_devices.cpp)
   add_skippable_test(two_devices two_devices)
@@ -109,6 +102,10 @@ foreach(file IN LISTS suites)
   endif()
 endforeach()
 
+if(LANEWISE_BACKEND STREQUAL "cuda")
+  set_tests_properties(runtime PROPERTIES RUN_SERIAL ON) # It measures the card's free memory.
+endif()
+
 add_test_program(fast_math fast_math.cu ../src/exact_accumulator.cpp ../src/kernels/exact_columns.cu)
 target_include_directories(fast_math PRIVATE ../src)
 target_compile_options(
@@ -116,6 +113,7 @@ target_compile_options(
 target_link_options(fast_math PRIVATE $<HOST_LINK:-ffast-math>)
 add_skippable_test(fast_math ${if_usable} $<TARGET_FILE:fast_math>)
 
+add_subdirectory(embedding)
 add_subdirectory(mpi)
 
 if(TARGET lanewise_demo)

@@ -29,55 +29,55 @@ LANEWISE_HOST_DEVICE inline int batch_count(const any_shape& shape, int size,
 
 enum class memory_space : unsigned char { global, shared };
 
+/// Copies this lane's `Count` units, a warp apart from unit number `first`, of those below `end`.
+template <memory_space Target, class Unit, int Count, class Divisor, class To, class From>
+LANEWISE_DEVICE void copy_units(const move_block& block, Divisor units, int first, int end, To to,
+                                From from) {
+  const auto address = [&](auto element_at, int place) {
+    const int index = units.divide(place);
+    return element_at(index) + static_cast<unsigned>(place - index * units.value()) * sizeof(Unit);
+  };
+
+  if constexpr (Target == memory_space::shared && sizeof(Unit) >= 4) {
+    LANEWISE_UNROLL
+    for (int i = 0; i < Count; ++i) {
+      if (const int place = first + i * warp_lanes; place < end) {
+        block.fetch<Unit>(address(to, place), address(from, place));
+      }
+    }
+  } else {
+    // Lanes past the end load the last unit again, since a branch would part the loads.
+    Unit values[Count];
+    LANEWISE_UNROLL
+    for (int i = 0; i < Count; ++i) {
+      values[i] = move_block::load<Unit>(address(from, lesser(first + i * warp_lanes, end - 1)));
+    }
+    LANEWISE_UNROLL
+    for (int i = 0; i < Count; ++i) {
+      if (const int place = first + i * warp_lanes; place < end) {
+        move_block::store(address(to, place), values[i]);
+      }
+    }
+  }
+}
+
 /// Copies one batch of `size` elements, each from `from(i)` to `to(i)`. What goes to shared memory
 /// has arrived after the next barrier.
 template <memory_space Target, bool IsLong = false, class To, class From>
 LANEWISE_DEVICE void copy_batch(const move_block& block, warp team, const any_shape& shape,
                                 int size, int batch, To to, From from) {
-  const auto copy = [&](auto unit, auto units) {
+  const divisor units = shape.units();
+  with_unit(shape.unit_bytes(), [&](auto unit) {
     using unit_type = decltype(unit);
-    constexpr int per_lane = batch_factor(IsLong, sizeof unit) * tuning::units_per_lane;
-    const int end = size * units.value();
-    const auto address = [&](auto element_at, int place) {
-      const int index = units.divide(place);
-      return element_at(index) + static_cast<unsigned>(place - index * units.value()) * sizeof unit;
-    };
-
+    constexpr int count = batch_factor(IsLong, sizeof(unit_type)) * tuning::units_per_lane;
     team.each_lane([&](int lane) {
-      const auto for_each_place = [&](auto use) {
-        LANEWISE_UNROLL
-        for (int i = 0; i < per_lane; ++i) {
-          use(i, (batch * per_lane + i) * warp_lanes + lane);
-        }
-      };
-
-      if constexpr (Target == memory_space::shared && sizeof unit >= 4) {
-        for_each_place([&](int /*i*/, int place) {
-          if (place < end) {
-            block.fetch<unit_type>(address(to, place), address(from, place));
-          }
-        });
+      const int first = batch * count * warp_lanes + lane;
+      if (units.value() == 1) {
+        copy_units<Target, unit_type, count>(block, fixed_divisor<1>(), first, size, to, from);
       } else {
-        // Lanes past the end load the last unit again, since a branch would part the loads.
-        unit_type values[per_lane];
-        for_each_place([&](int i, int place) {
-          values[i] = move_block::load<unit_type>(address(from, lesser(place, end - 1)));
-        });
-        for_each_place([&](int i, int place) {
-          if (place < end) {
-            move_block::store(address(to, place), values[i]);
-          }
-        });
+        copy_units<Target, unit_type, count>(block, units, first, size * units.value(), to, from);
       }
     });
-  };
-
-  with_unit(shape.unit_bytes(), [&](auto unit) {
-    if (shape.units().value() == 1) {
-      copy(unit, fixed_divisor<1>());
-    } else {
-      copy(unit, shape.units());
-    }
   });
 }
 

@@ -57,6 +57,7 @@ struct extremes_fold {
   };
   static constexpr bool is_light = sizeof(Element) < sizeof(std::uint64_t);
   static constexpr bool is_order_free = true;
+  static constexpr std::size_t max_blocks = tuning::search_max_blocks;
 
   static LANEWISE_DEVICE total map(int /*place*/, Element element) {
     return {order::key_of(element), order::key_of(element)};
@@ -123,6 +124,7 @@ struct position_fold {
   };
   static constexpr bool is_light = false;
   static constexpr bool is_order_free = true;
+  static constexpr std::size_t max_blocks = tuning::search_max_blocks;
 
   key flip;
 

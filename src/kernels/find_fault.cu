@@ -13,6 +13,7 @@ struct first_fault {
   using total = std::uint64_t;
   static constexpr bool is_light = true;
   static constexpr bool is_order_free = true;
+  static constexpr std::size_t max_blocks = tuning::search_max_blocks;
 
   std::uint64_t limit;
 

@@ -30,13 +30,6 @@ __global__ void add_backwards(lanewise::field_span<int> counts,
   }
 }
 
-std::size_t free_device_bytes() {
-  std::size_t free = 0;
-  std::size_t total = 0;
-  BOOST_TEST_REQUIRE(cudaMemGetInfo(&free, &total) == cudaSuccess);
-  return free;
-}
-
 }  // namespace
 
 BOOST_AUTO_TEST_SUITE(runtime)
@@ -74,19 +67,6 @@ BOOST_AUTO_TEST_CASE(halves_in_their_own_type) {
   BOOST_TEST(static_cast<float>(halves.reduce(__half(1.0F), lanewise::minimum{})) == -3.0F);
 }
 
-BOOST_AUTO_TEST_CASE(pinned_and_managed_memory) {
-  int* pinned = nullptr;
-  int* managed = nullptr;
-  BOOST_TEST_REQUIRE(cudaMallocHost(&pinned, 3 * sizeof(int)) == cudaSuccess);
-  BOOST_TEST_REQUIRE(cudaMallocManaged(&managed, 3 * sizeof(int)) == cudaSuccess);
-  std::iota(pinned, pinned + 3, 1);
-  const lanewise::device_span<int> view(managed, 3);
-  view.reverse_from(lanewise::device_span<int>(pinned, 3));
-  BOOST_TEST(holds(view, {3, 2, 1}));
-  cudaFree(managed);
-  cudaFreeHost(pinned);
-}
-
 BOOST_AUTO_TEST_CASE(pageable_memory_passes_only_where_the_device_reaches_it) {
   std::vector<int> host{1, 2, 3};
   int reaches = 0;
@@ -100,26 +80,12 @@ BOOST_AUTO_TEST_CASE(pageable_memory_passes_only_where_the_device_reaches_it) {
   }
 }
 
-BOOST_AUTO_TEST_CASE(a_pending_error_stays_the_users) {
-  const support::stream other;
-  BOOST_TEST_REQUIRE(cudaSetDevice(-5) == cudaErrorInvalidDevice);
-  {
-    ints array(1000, 1, other);
-    ints result(1);
-    other.delay();
-    array.reduce_into(result, 0);
-    BOOST_TEST(array.reverse().reduce() == 1000);
-    BOOST_TEST(ints().reverse().reduce() == 0);
-  }
-  BOOST_TEST(cudaGetLastError() == cudaErrorInvalidDevice);
-}
-
 BOOST_AUTO_TEST_CASE(a_failure_leaves_no_error_behind) {
   BOOST_TEST(throws<lanewise::out_of_memory>([] { return ints(std::size_t{1} << 45); }));
   BOOST_TEST(cudaGetLastError() == cudaSuccess);
 }
 
-BOOST_AUTO_TEST_CASE(no_hidden_waits) {
+BOOST_AUTO_TEST_CASE(no_hidden_waits, *boost::unit_test::label("timing")) {
   const support::stream busy;
   const support::stream own;
   const auto work = [&] {
@@ -141,9 +107,9 @@ BOOST_AUTO_TEST_CASE(the_pool_keeps_memory_until_it_is_trimmed) {
   constexpr std::size_t bytes = std::size_t{256} << 20;
   lanewise::device_array<char>(bytes, lanewise::no_init).synchronize();
   lanewise::stream_ref().synchronize();
-  const std::size_t before = free_device_bytes();
+  const std::size_t before = support::free_device_bytes();
   lanewise::trim_memory();
-  BOOST_TEST(free_device_bytes() >= before + bytes / 2);
+  BOOST_TEST(support::free_device_bytes() >= before + bytes / 2);
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -17,6 +17,9 @@ std::string why_unusable();
 void forbid(const std::byte* first, std::size_t bytes);
 void allow(const std::byte* first, std::size_t bytes);
 
+/// Only on the CUDA back end.
+std::size_t free_device_bytes();
+
 /// A stream that does not wait for the default one.
 class stream {
  public:

@@ -24,6 +24,15 @@ std::string why_unusable() {
 void forbid(const std::byte* /*first*/, std::size_t /*bytes*/) {}
 void allow(const std::byte* /*first*/, std::size_t /*bytes*/) {}
 
+std::size_t free_device_bytes() {
+  std::size_t free = 0;
+  std::size_t total = 0;
+  if (cudaMemGetInfo(&free, &total) != cudaSuccess) {
+    throw std::runtime_error("cannot ask for the free memory");
+  }
+  return free;
+}
+
 stream::stream() {
   if (cudaStreamCreateWithFlags(&handle_, cudaStreamNonBlocking) != cudaSuccess) {
     throw std::runtime_error("cannot create a stream");

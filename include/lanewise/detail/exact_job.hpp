@@ -24,7 +24,7 @@ struct digit_format {
   static constexpr int row_count = digit_count + 1;
 
   /// No digit can overflow within this many adds.
-  static constexpr int max_adds = splits ? 1 << 10 : 1 << 23;
+  static constexpr int max_adds = splits ? (1 << 11) - 1 : 1 << 23;
 
   /// The kernel's result: for each row, the sums of its low and of its high 32 bits over all lanes.
   /// Those of the last row count the infinities that point up, and down.

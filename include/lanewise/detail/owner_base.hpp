@@ -188,7 +188,12 @@ class owner_base {
     const std::size_t old_size = size();
     detail::resize(operation, buffers_, new_size);
     if (new_size > old_size) {
-      fill_with(operation, subspan(old_size, new_size - old_size), values...);
+      try {
+        fill_with(operation, subspan(old_size, new_size - old_size), values...);
+      } catch (...) {  // Even a launch can run out of memory, as CUDA loads the kernel.
+        detail::resize(operation, buffers_, old_size);
+        throw;
+      }
     }
   }
 

@@ -100,25 +100,29 @@ inline constexpr int reduce_loads_per_lane = 4;
 /// Enough to fill the largest cards a few times over, and few enough to fold in two loads a lane.
 inline constexpr std::size_t reduce_max_blocks = 1024;
 
+/// A search does more for each element, so its last blocks must be shorter: 1,024 lose up to 4%.
+inline constexpr std::size_t search_max_blocks = 4096;
+
+/// Watching for a result to arrive saves 2 microseconds over waiting for the stream. After this
+/// long that no longer counts, and CUDA's wait takes over, which can yield the core and report
+/// errors.
+inline constexpr int result_watch_microseconds = 1000;
+
 // Exact sums.
 
 /// A lane's digits take 336 bytes for `double` and 136 for `float`, and a block has 48 KiB.
 inline constexpr int exact_double_lanes = 128;
 inline constexpr int exact_float_lanes = 256;
 
-/// Loads that a lane has in flight.
+/// Loads that a lane has in flight, since the digits leave room for few lanes. Half lose 2%.
 inline constexpr int exact_double_loads = 16;
 inline constexpr int exact_float_loads = 8;
 
-/// What a lane adds before its block sums the digits.
+/// What a lane adds before its block sums the digits. Half or four times as many lose 1 to 2%.
 inline constexpr int exact_adds_per_lane = 256;
 
+/// Up to this many blocks, which about fill a large card, each takes only one tile.
 inline constexpr std::size_t exact_least_blocks = 512;
-
-/// Watching for a result to arrive saves 2 microseconds over waiting for the stream. After this
-/// long that no longer counts, and CUDA's wait takes over, which can yield the core and report
-/// errors.
-inline constexpr int result_watch_microseconds = 1000;
 
 // MPI.
 

@@ -42,5 +42,10 @@ struct capture {
 
 capture capture_of(const char* operation, cudaStream_t stream);
 
+/// Calls `release(held)` once the graph, its clones and their instances are gone, or at once if
+/// this fails. `release` must make no CUDA call. Unlike a memory node, this allows cloning the
+/// graph.
+cudaError_t tie_to_graph(cudaGraph_t graph, void* held, cudaHostFn_t release);
+
 }  // namespace detail
 LANEWISE_END_NAMESPACE

@@ -10,6 +10,7 @@
 #include <mutex>
 
 #include "backend/cuda/handles.hpp"
+#include "backend/cuda/orphans.hpp"
 #include "backend/runtime.hpp"
 #include "fail.hpp"
 
@@ -18,6 +19,12 @@ namespace detail {
 namespace {
 
 constexpr const char* allocating = "allocate";
+
+/// `cudaFree` is known to wait for the device, but does not promise to.
+cudaError_t wait_and_free(void* block, cudaStream_t stream) {
+  const cudaError_t status = cudaStreamSynchronize(stream);
+  return status != cudaSuccess ? status : cudaFree(block);
+}
 
 /// Adds any alignment, and the library's exceptions, to one of CUDA's allocators.
 class cuda_resource : public memory_resource {
@@ -51,7 +58,9 @@ class cuda_resource : public memory_resource {
       const std::scoped_lock lock(mutex_);
       pointer = blocks_.extract(pointer).mapped();
     }
-    ignore(release(pointer, stream));
+    if (!adopt_if_captured(pointer, stream)) {
+      ignore(release(pointer, stream));
+    }
   }
 
  private:
@@ -67,7 +76,9 @@ class malloc_resource final : public cuda_resource {
     return cudaMalloc(block, bytes);
   }
 
-  cudaError_t release(void* block, cudaStream_t /*stream*/) override { return cudaFree(block); }
+  cudaError_t release(void* block, cudaStream_t stream) override {
+    return wait_and_free(block, stream);
+  }
 };
 
 /// Pools of our own, so that the settings of the device's default pool stay the user's.
@@ -97,7 +108,7 @@ class pooled_resource final : public cuda_resource {
     if (const cudaError_t status = cudaGetDevice(&device); status != cudaSuccess) {
       return status;
     }
-    return pool_of(device) != nullptr ? cudaFreeAsync(block, stream) : cudaFree(block);
+    return pool_of(device) != nullptr ? cudaFreeAsync(block, stream) : wait_and_free(block, stream);
   }
 
   cudaMemPool_t pool_of(int device) {
@@ -135,7 +146,10 @@ memory_resource* pool_resource() noexcept { return &immortal<pooled_resource>();
 
 memory_resource* direct_resource() noexcept { return &immortal<malloc_resource>(); }
 
-void trim_pools() { immortal<pooled_resource>().trim(); }
+void trim_pools() {
+  free_orphans();
+  immortal<pooled_resource>().trim();
+}
 
 std::byte* allocate_pinned(const char* operation, std::size_t bytes) {
   void* memory = nullptr;

@@ -74,6 +74,19 @@ capture capture_of(const char* operation, cudaStream_t stream) {
   return status == cudaStreamCaptureStatusActive ? found : capture{};
 }
 
+cudaError_t tie_to_graph(cudaGraph_t graph, void* held, cudaHostFn_t release) {
+  cudaUserObject_t object = nullptr;
+  cudaError_t status =
+      cudaUserObjectCreate(&object, held, release, 1, cudaUserObjectNoDestructorSync);
+  if (status != cudaSuccess) {
+    release(held);
+  } else {
+    status = cudaGraphRetainUserObject(graph, object);
+    ignore(cudaUserObjectRelease(object));
+  }
+  return status;
+}
+
 bool has_pending_error() noexcept { return cudaPeekAtLastError() != cudaSuccess; }
 
 bool is_capturing(const call& caller) {

@@ -31,6 +31,8 @@ struct scratch_slot {
 
 namespace {
 
+constexpr std::size_t slot_bytes = scratch_partial_bytes + scratch_counter_bytes;
+
 class slot_store {
  public:
   /// A slot that is idle or, given a `stream_id`, in use only by earlier work on that stream.
@@ -84,8 +86,7 @@ class slot_store {
     slot.device = device;
     slot.last_use = make_event(operation);
     void* memory = nullptr;
-    check(cudaMalloc(&memory, scratch_partial_bytes + scratch_counter_bytes), operation,
-          "cudaMalloc");
+    check(cudaMalloc(&memory, slot_bytes), operation, "cudaMalloc");
     slot.memory.reset(memory);
 
     const std::scoped_lock lock(mutex_);
@@ -98,28 +99,14 @@ class slot_store {
 
 void give_back(void* slot) { immortal<slot_store>().give_back(static_cast<scratch_slot*>(slot)); }
 
-/// The slot comes back when the graph, its clones and their instances are gone. A user object
-/// allows cloning the graph, which a memory node would forbid.
-void hand_to_graph(const char* operation, scratch_slot* slot, cudaGraph_t graph) {
-  cudaUserObject_t object = nullptr;
-  cudaError_t status =
-      cudaUserObjectCreate(&object, slot, give_back, 1, cudaUserObjectNoDestructorSync);
-  if (status != cudaSuccess) {
-    give_back(slot);
-  } else {
-    status = cudaGraphRetainUserObject(graph, object);
-    ignore(cudaUserObjectRelease(object));
-  }
-  check(status, operation, "giving scratch memory to the graph");
-}
-
 }  // namespace
 
 scratch_lease::scratch_lease(const call& caller, int device) : caller_(caller) {
   auto& store = immortal<slot_store>();
   if (cudaGraph_t graph = capture_of(caller.operation, caller.stream).graph) {
     slot_ = store.take(caller.operation, device, nullptr);
-    hand_to_graph(caller.operation, slot_, graph);
+    check(tie_to_graph(graph, slot_, give_back), caller.operation,
+          "giving scratch memory to the graph");
     state_ = state::owned_by_graph;
   } else {
     unsigned long long stream_id = 0;
@@ -128,8 +115,8 @@ scratch_lease::scratch_lease(const call& caller, int device) : caller_(caller) {
     slot_->stream_id = stream_id;
   }
 
-  if (!slot_->is_zeroed) {
-    const cudaError_t status = cudaMemsetAsync(counters(), 0, scratch_counter_bytes, caller.stream);
+  if (!slot_->is_zeroed) {  // The partial results too, whose padding is read but never written.
+    const cudaError_t status = cudaMemsetAsync(partials(), 0, slot_bytes, caller.stream);
     if (state_ != state::owned_by_graph) {  // A graph might never run.
       slot_->is_zeroed = status == cudaSuccess;
       if (status != cudaSuccess) {

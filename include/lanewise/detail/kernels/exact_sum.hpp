@@ -70,7 +70,8 @@ struct exact_sum_kernel {
 
   static constexpr std::size_t max_tiles_per_block =
       std::max(1, tuning::exact_adds_per_lane* lanes / tile_reader::tile_size);
-  static_assert(max_tiles_per_block * tile_reader::tile_size / lanes < format::max_adds);
+  static_assert((max_tiles_per_block * tile_reader::tile_size + lanes) / warp_lanes <=
+                format::max_adds);
   static_assert(sum_count <= lanes && tuning::line_bytes <= lanes &&
                 (sum_count + 1) * sizeof(std::int64_t) <= scratch_counter_bytes);
 
@@ -102,6 +103,8 @@ struct exact_sum_kernel {
     block.each_lane(block.index() == 0 ? head_rows : 0,
                     [&](int lane) { note(lane, tiles.map_dropped(fold_for(lane), lane), 0); });
     block.barrier();
+    fold_warps(block, shared);
+    block.barrier();
 
     auto* const result = static_cast<std::int64_t*>(memory.result);
     if (block.count() == 1) {
@@ -121,13 +124,25 @@ struct exact_sum_kernel {
   }
 
  private:
+  /// Leaves all in the first warp's digits.
+  static LANEWISE_DEVICE void fold_warps(const block_type& block, shared_storage& shared) {
+    block.for_each(format::row_count * warp_lanes, [&](int i) {
+      std::int64_t* const own = &shared.digits[quotient<warp_lanes>(i)][i & (warp_lanes - 1)];
+      std::int64_t sum = 0;
+      for (int other = 0; other < lanes; other += warp_lanes) {
+        sum += own[other];
+      }
+      *own = sum;
+    });
+  }
+
   /// Sum number `i` of `format::sums`. Each row starts at another lane, to use another bank.
   static LANEWISE_DEVICE std::int64_t sum_over_lanes(const shared_storage& shared, int i) {
     const int row = i / 2;
     const bool is_high = i % 2 == 1;
     std::int64_t sum = 0;
-    for (int turn = 0; turn < lanes; ++turn) {
-      const std::int64_t digit = shared.digits[row][turn ^ row];
+    for (int turn = 0; turn < warp_lanes; ++turn) {
+      const std::int64_t digit = shared.digits[row][(turn + row) & (warp_lanes - 1)];
       sum += is_high ? digit >> 32 : digit & UINT32_MAX;
     }
     return sum;

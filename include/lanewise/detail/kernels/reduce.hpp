@@ -6,6 +6,7 @@
 //
 //   using total;
 //   static constexpr bool is_order_free;   any order gives the same bits
+//   static constexpr std::size_t max_blocks;
 //   total widen(share, std::size_t first)  a share of the tile that starts at that row
 //   total operator()(total, total)
 //   void store(void* result, total)        in one instruction, if the result is a number
@@ -41,8 +42,7 @@ struct reduce_kernel {
   Fold how;
 
   [[nodiscard]] std::size_t block_count() const {
-    return std::min(
-        {tiles.count(), tuning::reduce_max_blocks, scratch_partial_bytes / sizeof(total)});
+    return std::min({tiles.count(), Fold::max_blocks, scratch_partial_bytes / sizeof(total)});
   }
 
   LANEWISE_DEVICE void operator()(block_type block, shared_storage& /*unused*/) const {
@@ -111,6 +111,7 @@ struct operator_fold {
                                    std::is_arithmetic_v<Total> &&
                                    std::is_same_v<Transform, unchanged>;
   static constexpr bool is_order_free = std::is_integral_v<Total>;
+  static constexpr std::size_t max_blocks = tuning::reduce_max_blocks;
 
   Total init;
   Op op;

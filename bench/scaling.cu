@@ -1,0 +1,54 @@
+// Every operation on tables of 10 GiB, beside ten calls on tables of 1 GiB. It takes a card of 80
+// GB.
+#include <memory>
+
+#include "embedding/catalogue.hpp"
+#include "gpu.hpp"
+
+namespace bench {
+namespace {
+
+using namespace embedding;
+
+constexpr std::size_t row_bytes = 3;
+constexpr std::size_t periods_in_a_gibibyte = gibibyte / row_bytes / period;
+
+contender repeated(const char* name, const operation& each, const reference& plain, int gibibytes,
+                   double goal) {
+  const auto on = std::make_shared<operands>(plain.setting_for(gibibytes * periods_in_a_gibibyte));
+  const auto run = [=] {
+    for (int done = 0; done < 10; done += gibibytes) {
+      each.on_containers(*on);
+    }
+  };
+  const auto check_one_call = [=](const std::function<void()>& /*run*/) {
+    each.on_containers(*on);
+    return on->repeats(plain.expected, each.has(adds_up));
+  };
+  return {name, run, check_one_call, goal};
+}
+
+}  // namespace
+
+void add_scaling_rows() {
+  constexpr std::size_t needed_bytes = 72 * gibibyte;
+  cudaDeviceProp card{};
+  if (cudaGetDeviceProperties(&card, 0) != cudaSuccess || card.totalGlobalMem < needed_bytes) {
+    return;
+  }
+  for (const operation& each : catalogue()) {
+    const std::string name = each.name;
+    const bool moves_little =
+        name == "get" || name == "set" || name == "synchronize" || name == "reserve";
+    if (!moves_little && !each.has(transfers)) {
+      add_row("scaling/" + name, event_time, [&each] {
+        const reference plain(each);
+        return trial{0,
+                     repeated("lanewise", each, plain, 10, 0),
+                     {repeated("10x1GiB", each, plain, 1, 0.95)}};
+      });
+    }
+  }
+}
+
+}  // namespace bench

@@ -1,0 +1,55 @@
+#include "embedding/cuda_spy.hpp"
+
+#include <cuda_runtime_api.h>
+
+#include <cstddef>
+#include <cstdlib>
+
+using embedding::spy;
+
+// NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming): the linker's names.
+extern "C" {
+decltype(cudaMalloc) __real_cudaMalloc;
+decltype(cudaFree) __real_cudaFree;
+decltype(cudaHostAlloc) __real_cudaHostAlloc;
+decltype(cudaFreeHost) __real_cudaFreeHost;
+decltype(cudaStreamWaitEvent) __real_cudaStreamWaitEvent;
+decltype(cudaDeviceGetAttribute) __real_cudaDeviceGetAttribute;
+
+cudaError_t __wrap_cudaMalloc(void** memory, std::size_t bytes) {
+  ++spy.allocator_calls;
+  return __real_cudaMalloc(memory, bytes);
+}
+
+cudaError_t __wrap_cudaFree(void* memory) {
+  ++spy.allocator_calls;
+  return __real_cudaFree(memory);
+}
+
+cudaError_t __wrap_cudaHostAlloc(void** memory, std::size_t bytes, unsigned flags) {
+  ++spy.allocator_calls;
+  ++spy.pinned_blocks;
+  return __real_cudaHostAlloc(memory, bytes, flags);
+}
+
+cudaError_t __wrap_cudaFreeHost(void* memory) {
+  ++spy.allocator_calls;
+  --spy.pinned_blocks;
+  return __real_cudaFreeHost(memory);
+}
+
+cudaError_t __wrap_cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned flags) {
+  return spy.drops_stream_order ? cudaSuccess : __real_cudaStreamWaitEvent(stream, event, flags);
+}
+
+/// LANEWISE_TEST_NO_POOLS makes the card pass for one that has no memory pools.
+cudaError_t __wrap_cudaDeviceGetAttribute(int* value, cudaDeviceAttr attribute, int device) {
+  if (attribute == cudaDevAttrMemoryPoolsSupported &&
+      std::getenv("LANEWISE_TEST_NO_POOLS") != nullptr) {
+    *value = 0;
+    return cudaSuccess;
+  }
+  return __real_cudaDeviceGetAttribute(value, attribute, device);
+}
+}
+// NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)

@@ -1,0 +1,211 @@
+// Graph capture. CTest gives this suite a process of its own, so its first case finds nothing warm.
+#include <deque>
+#include <functional>
+#include <thread>
+
+#include "embedding/each_operation.hpp"
+
+using namespace embedding;
+using support::holds;
+using ints = lanewise::device_array<int>;
+
+namespace {
+
+/// An instance of a clone, which outlives the graph that was captured.
+class graph {
+ public:
+  graph(cudaStream_t stream, const std::function<void()>& work) {
+    BOOST_TEST_REQUIRE(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal) == cudaSuccess);
+    work();
+    cudaGraph_t captured = nullptr;
+    BOOST_TEST_REQUIRE(cudaStreamEndCapture(stream, &captured) == cudaSuccess);
+    cudaGraph_t clone = nullptr;
+    BOOST_TEST_REQUIRE(cudaGraphClone(&clone, captured) == cudaSuccess);
+    BOOST_TEST_REQUIRE(cudaGraphInstantiate(&instance_, clone) == cudaSuccess);
+    cudaGraphDestroy(clone);
+    cudaGraphDestroy(captured);
+  }
+  graph(const graph&) = delete;
+  graph& operator=(const graph&) = delete;
+  ~graph() { cudaGraphExecDestroy(instance_); }
+
+  void replay(cudaStream_t stream) const {
+    BOOST_TEST_REQUIRE(cudaGraphLaunch(instance_, stream) == cudaSuccess);
+  }
+
+ private:
+  cudaGraphExec_t instance_ = nullptr;
+};
+
+void follow(const support::stream& earlier, const support::stream& later) {
+  cudaEvent_t event = nullptr;
+  BOOST_TEST_REQUIRE(cudaEventCreateWithFlags(&event, cudaEventDisableTiming) == cudaSuccess);
+  BOOST_TEST_REQUIRE(cudaEventRecord(event, earlier.get()) == cudaSuccess);
+  BOOST_TEST_REQUIRE(cudaStreamWaitEvent(later.get(), event) == cudaSuccess);
+  cudaEventDestroy(event);
+}
+
+void wait_for_device() { BOOST_TEST_REQUIRE(cudaDeviceSynchronize() == cudaSuccess); }
+
+/// Against a direct run on the same operands.
+bool matches(operands& on, const operation& each) {
+  operands direct(setting{several_tiles});
+  each.on_containers(direct);
+  return on.read() == direct.read();
+}
+
+bool is_refused(const std::function<void()>& call) {
+  return support::throws<lanewise::cuda_error>(call, {"during graph capture"});
+}
+
+}  // namespace
+
+BOOST_AUTO_TEST_SUITE(graphs)
+
+BOOST_AUTO_TEST_CASE(captured_cold_and_replayed_on_either_stream) {
+  const support::stream home;
+  const support::stream elsewhere;
+  std::deque<operands> all_operands;
+  std::deque<graph> all_graphs;
+  std::vector<operation> captured;
+  for (const operation& each : catalogue()) {
+    if (!each.has(waits | allocates)) {
+      captured.push_back(each);
+      operands& on = all_operands.emplace_back(setting{several_tiles, home});
+      all_graphs.emplace_back(home.get(), [&] { each.on_views(on); });
+    }
+  }
+
+  const ints other_work(3000000, 1, home);
+  ints other_sum(1, 0, home);
+  for (std::size_t i = 0; i < captured.size(); ++i) {
+    for (const support::stream* stream : {&home, &elsewhere, &elsewhere, &home}) {
+      all_operands[i].load_targets();
+      follow(home, *stream);
+      for (int round = 0; round < 5; ++round) {
+        other_work.reduce_into(other_sum, round);
+      }
+      all_graphs[i].replay(stream->get());
+      follow(*stream, home);
+      BOOST_TEST((matches(all_operands[i], captured[i]) && other_sum.get(0) == 3000004),
+                 captured[i].name);
+    }
+  }
+}
+
+BOOST_AUTO_TEST_CASE(a_call_that_must_wait_or_allocate_leaves_the_capture_usable) {
+  const support::stream stream;
+  for_each_operation([&](const operation& each, const reference& plain) {
+    if (!each.has(waits | allocates | sizes_target)) {
+      return;
+    }
+    operands on(plain.setting_for(1, stream));
+    if (!each.has(waits | allocates)) {
+      on.cramp_targets();
+    }
+    const outcome before = on.read();
+    ints array({1, 2, 3}, stream);
+    const graph steps(stream.get(), [&] {
+      BOOST_TEST(is_refused([&] { each.on_containers(on); }));
+      array.reverse_in_place();
+    });
+    steps.replay(stream.get());
+    BOOST_TEST((holds(array, {3, 2, 1}) && on.read() == before));
+  });
+}
+
+BOOST_AUTO_TEST_CASE(inputs_on_a_stream_inside_or_outside_the_capture) {
+  const support::stream home;
+  const support::stream inputs;
+  for_each_operation([&](const operation& each, const reference& plain) {
+    if (each.has(waits | allocates)) {
+      return;
+    }
+    for (const bool is_inside : {false, true}) {
+      operands on(setting{several_tiles, home, inputs, nullptr, plain.parts});
+      if (is_inside) {
+        on.spoil_inputs();
+      }
+      wait_for_device();
+      const graph steps(home.get(), [&] {
+        if (is_inside && (plain.parts >> source).any()) {
+          follow(home, inputs);
+          on.load_inputs();
+        }
+        each.on_containers(on);  // The capture can end only if this leaves the streams joined.
+      });
+      steps.replay(home.get());
+      BOOST_TEST(is_right(on, each, plain));
+    }
+  });
+}
+
+BOOST_AUTO_TEST_CASE(other_work_goes_on_during_a_global_capture) {
+  const support::stream captured;
+  ints array({1, 2, 3}, captured);
+  const std::vector<reference> references(catalogue().begin(), catalogue().end());
+  lanewise::trim_memory();
+  const support::stream other;
+  std::deque<operands> all_operands;
+  for (const reference& plain : references) {
+    all_operands.emplace_back(plain.setting_for(1, other));
+  }
+  const graph steps(captured.get(), [&] {
+    array.reverse_in_place();
+    for (std::size_t i = 0; i < references.size(); ++i) {
+      catalogue()[i].on_containers(all_operands[i]);
+    }
+  });
+  steps.replay(captured.get());
+  BOOST_TEST(holds(array, {3, 2, 1}));
+  for (std::size_t i = 0; i < references.size(); ++i) {
+    BOOST_TEST(is_right(all_operands[i], catalogue()[i], references[i]), catalogue()[i].name);
+  }
+}
+
+BOOST_AUTO_TEST_CASE(a_result_outside_the_capture_is_written_by_the_graph) {
+  const support::stream stream;
+  const ints ones(100000, 1, stream);
+  ints sum({0});
+  const graph steps(stream.get(), [&] { ones.reduce_into(sum, 0); });
+  BOOST_TEST(sum.get(0) == 0);
+  steps.replay(stream.get());
+  ones.synchronize();
+  BOOST_TEST(sum.get(0) == 100000);
+}
+
+BOOST_AUTO_TEST_CASE(an_input_that_is_destroyed_in_a_capture_lasts_as_long_as_the_graph) {
+  constexpr std::size_t size = std::size_t{64} << 20;
+  cudaStream_t blocking = nullptr;
+  BOOST_TEST_REQUIRE(cudaStreamCreate(&blocking) == cudaSuccess);
+  for (auto* resource : {lanewise::default_memory_resource(), lanewise::cuda_malloc_resource()}) {
+    ints sum(1, 0, blocking);
+    std::size_t free_while_held = 0;
+    {
+      ints input(size, 2, blocking, resource);
+      ints bystander(1000);  // On the legacy stream, which any use would pull into the capture.
+      const graph steps(blocking, [&] {
+        input.reduce_into(sum, 0);
+        input = ints();
+        bystander = ints();
+      });
+      lanewise::trim_memory();
+      ints(size, 9, blocking, resource).synchronize();
+      steps.replay(blocking);
+      BOOST_TEST(sum.get(0) == 2 * static_cast<int>(size));
+      wait_for_device();
+      lanewise::trim_memory();
+      free_while_held = support::free_device_bytes();
+    }
+    // CUDA lets go of a graph's objects on a thread of its own.
+    for (int patience = 200; patience > 0 && support::free_device_bytes() < free_while_held + size;
+         --patience) {
+      std::this_thread::sleep_for(std::chrono::milliseconds(10));
+      lanewise::trim_memory();
+    }
+    BOOST_TEST(support::free_device_bytes() >= free_while_held + size);
+  }
+  cudaStreamDestroy(blocking);
+}
+
+BOOST_AUTO_TEST_SUITE_END()

@@ -1,0 +1,105 @@
+// Sharing the CUDA runtime with the rest of a program: its errors, and its memory.
+#include "embedding/cuda_spy.hpp"
+#include "embedding/each_operation.hpp"
+
+using namespace embedding;
+
+namespace {
+
+/// Memory that a program got from CUDA by itself.
+class own_memory final : public lanewise::memory_resource {
+ public:
+  using allocator = cudaError_t (*)(void** memory, std::size_t bytes, cudaStream_t stream);
+  using deallocator = cudaError_t (*)(void* memory, cudaStream_t stream);
+
+  own_memory(allocator obtain, deallocator release) : obtain_(obtain), release_(release) {}
+
+  void* allocate(std::size_t bytes, std::size_t /*alignment*/,
+                 lanewise::stream_ref stream) override {
+    void* memory = nullptr;
+    BOOST_TEST_REQUIRE(obtain_(&memory, bytes, stream) == cudaSuccess);
+    return memory;
+  }
+
+  void deallocate(void* memory, std::size_t /*bytes*/, std::size_t /*alignment*/,
+                  lanewise::stream_ref stream) override {
+    stream.synchronize();
+    BOOST_TEST(release_(memory, stream) == cudaSuccess);
+  }
+
+ private:
+  allocator obtain_;
+  deallocator release_;
+};
+
+}  // namespace
+
+BOOST_AUTO_TEST_SUITE(neighbours)
+
+BOOST_AUTO_TEST_CASE(a_pending_error_stays_the_users) {
+  const support::stream targets;
+  const support::stream inputs;
+  for_each_operation([&](const operation& each, const reference& plain) {
+    for (const auto run : {each.on_containers, each.on_views}) {
+      operands on(setting{several_tiles, targets, inputs, nullptr, plain.parts});
+      BOOST_TEST_REQUIRE(cudaSetDevice(-5) == cudaErrorInvalidDevice);
+      lanewise::trim_memory();
+      run(on);
+      on.destroy_inputs();
+      BOOST_TEST(cudaGetLastError() == cudaErrorInvalidDevice);
+      BOOST_TEST(is_right(on, each, plain));
+    }
+  });
+}
+
+BOOST_AUTO_TEST_CASE(no_rows_leave_no_error) {
+  for (const operation& each : catalogue()) {
+    if (!each.has(needs_a_row)) {
+      operands on(setting{0});
+      each.on_containers(on);
+      BOOST_TEST(cudaGetLastError() == cudaSuccess, each.name);
+    }
+  }
+}
+
+BOOST_AUTO_TEST_CASE(views_of_every_kind_of_memory) {
+  const auto plain_free = [](void* memory, cudaStream_t /*stream*/) { return cudaFree(memory); };
+  own_memory kinds[] = {
+      {[](void** memory, std::size_t bytes, cudaStream_t /*stream*/) {
+         return cudaMalloc(memory, bytes);
+       },
+       plain_free},
+      {cudaMallocAsync, cudaFreeAsync},
+      {[](void** memory, std::size_t bytes, cudaStream_t /*stream*/) {
+         return cudaHostAlloc(memory, bytes, 0);
+       },
+       [](void* memory, cudaStream_t /*stream*/) { return cudaFreeHost(memory); }},
+      {[](void** memory, std::size_t bytes, cudaStream_t /*stream*/) {
+         return cudaMallocManaged(memory, bytes);
+       },
+       plain_free}};
+
+  const support::stream stream;
+  for_each_operation([&](const operation& each, const reference& plain) {
+    for (own_memory& kind : kinds) {
+      operands on(setting{several_tiles, stream, stream, &kind, plain.parts});
+      each.on_views(on);
+      BOOST_TEST(is_right(on, each, plain), "memory of kind " << &kind - kinds);
+    }
+  });
+}
+
+BOOST_AUTO_TEST_CASE(no_hidden_allocation_after_the_first_call) {
+  for_each_operation([](const operation& each, const reference& plain) {
+    operands on(plain.setting_for(several_tiles));
+    each.on_containers(on);
+    const long calls = spy.allocator_calls;
+    for (int call = 0; call < 100; ++call) {
+      each.on_containers(on);
+    }
+    BOOST_TEST(spy.allocator_calls == calls);
+  });
+  BOOST_TEST(spy.allocator_calls > 0);
+}
+
+BOOST_AUTO_TEST_SUITE_END()

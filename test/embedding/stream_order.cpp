@@ -1,0 +1,111 @@
+// Operands on different non-blocking streams, one of which a slow kernel holds back.
+#include "embedding/cuda_spy.hpp"
+#include "embedding/each_operation.hpp"
+
+using namespace embedding;
+
+namespace {
+
+struct two_streams {
+  support::stream targets;
+  support::stream inputs;
+
+  [[nodiscard]] setting setting_for(const reference& plain) const {
+    return {several_tiles, targets, inputs, nullptr, plain.parts};
+  }
+
+  /// The inputs get their contents late.
+  [[nodiscard]] bool follows_its_inputs(const operation& each, const reference& plain) const {
+    operands on(setting_for(plain));
+    on.spoil_inputs();
+    lanewise::stream_ref(inputs).synchronize();
+    inputs.delay();
+    on.load_inputs();
+    each.on_views(on);
+    return is_right(on, each, plain);
+  }
+
+  /// The operation starts late, and `afterwards` does its worst to the inputs at once.
+  template <class Afterwards>
+  bool precedes_later_work(const operation& each, const reference& plain,
+                           Afterwards afterwards) const {
+    operands on(setting_for(plain));
+    lanewise::stream_ref(inputs).synchronize();
+    targets.delay();
+    on.load_targets();
+    each.on_containers(on);
+    afterwards(on);
+    return is_right(on, each, plain);
+  }
+};
+
+void overwrite(operands& on) { on.spoil_inputs(); }
+
+bool spans_two_streams(const reference& plain) {
+  return (plain.parts >> source).any() && (plain.parts << (plain.parts.size() - source)).any();
+}
+
+bool is_busy(const support::stream& stream) {
+  return cudaStreamQuery(stream.get()) == cudaErrorNotReady;
+}
+
+}  // namespace
+
+BOOST_FIXTURE_TEST_SUITE(stream_order, two_streams)
+
+BOOST_AUTO_TEST_CASE(holds_for_every_operation) {
+  for_each_operation([&](const operation& each, const reference& plain) {
+    BOOST_TEST(follows_its_inputs(each, plain));
+    BOOST_TEST(precedes_later_work(each, plain, overwrite));
+    BOOST_TEST(precedes_later_work(each, plain, [&](operands& on) {
+      on.destroy_inputs();
+      operands(setting{several_tiles, inputs, inputs, nullptr, plain.parts})
+          .spoil_inputs();  // In the same memory.
+    }));
+  });
+}
+
+// These three tell by the clock, which a sanitizer upsets.
+
+BOOST_AUTO_TEST_CASE(the_checks_fail_without_the_ordering, *boost::unit_test::label("timing")) {
+  for_each_operation([&](const operation& each, const reference& plain) {
+    // A check of indices waits for their stream, and a temporary is not the input that is spoilt.
+    if (spans_two_streams(plain) && !each.has(waits | allocates)) {
+      spy.drops_stream_order = true;
+      BOOST_TEST(!follows_its_inputs(each, plain));
+      BOOST_TEST(!precedes_later_work(each, plain, overwrite));
+      spy.drops_stream_order = false;
+    }
+  });
+}
+
+BOOST_AUTO_TEST_CASE(no_operation_waits_for_a_stranger, *boost::unit_test::label("timing")) {
+  const support::stream stranger;
+  for_each_operation([&](const operation& each, const reference& plain) {
+    operands on(setting_for(plain));
+    operands warm_up(setting_for(plain));  // A longer array may take other kernels.
+    each.on_containers(warm_up);
+    BOOST_TEST_REQUIRE(cudaDeviceSynchronize() == cudaSuccess);
+    lanewise::trim_memory();  // So that scratch is allocated again.
+    stranger.delay(100);
+    each.on_containers(on);
+    BOOST_TEST(is_busy(stranger));
+    lanewise::stream_ref(stranger).synchronize();
+  });
+}
+
+BOOST_AUTO_TEST_CASE(only_those_that_say_so_wait_at_all, *boost::unit_test::label("timing")) {
+  for_each_operation([&](const operation& each, const reference& plain) {
+    operands on(plain.setting_for(1, targets));
+    cudaEvent_t after_delay = nullptr;
+    BOOST_TEST_REQUIRE(cudaEventCreate(&after_delay) == cudaSuccess);
+    targets.delay(30);
+    cudaEventRecord(after_delay, targets.get());
+    each.on_containers(on);
+    BOOST_TEST((cudaEventQuery(after_delay) == cudaSuccess) == each.has(waits));
+    cudaEventDestroy(after_delay);
+    lanewise::stream_ref(targets).synchronize();
+  });
+}
+
+BOOST_AUTO_TEST_SUITE_END()
