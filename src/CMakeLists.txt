@@ -58,6 +58,15 @@ target_link_libraries(lanewise PUBLIC $<BUILD_INTERFACE:libcudacxx::libcudacxx>)
 if(LANEWISE_BACKEND STREQUAL "cuda")
   target_sources(lanewise PRIVATE backend/cuda/orphans.cpp)
 
+  # nvcc registers kernels in static constructors, which would run after those of the user's files.
+  # This priority puts them before those and after the CUDA runtime's, so that a global container
+  # can launch one.
+  if(NOT BUILD_SHARED_LIBS)
+    add_custom_command(
+      TARGET lanewise POST_BUILD
+      COMMAND ${CMAKE_OBJCOPY} --rename-section .init_array=.init_array.65000 $<TARGET_FILE:lanewise>)
+  endif()
+
   # The same CUDA runtime as the target that links us: static, unless it asks for the shared one.
   set(wants_shared "$<STREQUAL:$<UPPER_CASE:$<TARGET_PROPERTY:CUDA_RUNTIME_LIBRARY>>,SHARED>")
   target_link_libraries(

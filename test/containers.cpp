@@ -121,8 +121,8 @@ BOOST_AUTO_TEST_CASE(resize_keeps_elements_and_capacity) {
 BOOST_AUTO_TEST_CASE(growth_is_geometric) {
   support::counting_resource resource;
   ints array(lanewise::stream_ref{}, &resource);
-  for (std::size_t size = 1; size <= 10000; ++size) {
-    array.resize(size, no_init);
+  while (array.size() < 10000) {
+    array.resize(array.capacity() + 1);
   }
   BOOST_TEST(resource.allocations < 30U);
 }

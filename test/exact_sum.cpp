@@ -55,6 +55,9 @@ T nearest(const integer& sum) {
 /// Checks the device's sum at that offset, and the host's rounded to both types.
 template <class T>
 void check(const std::vector<T>& numbers, std::size_t offset = 0) {
+  if (!support::takes_next_case()) {
+    return;
+  }
   integer sum = 0;
   exact_accumulator on_host;
   for (const T number : numbers) {
@@ -165,6 +168,7 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(heavy_cancellation_in_any_order, T, floats) {
   }
 }
 
+BOOST_TEST_DECORATOR(*boost::unit_test::label("long"))
 BOOST_AUTO_TEST_CASE_TEMPLATE(long_runs_of_the_largest_mantissa, T, floats) {
   constexpr std::size_t size = 3000000;  // A block takes several tiles.
   constexpr T largest = 2 - std::numeric_limits<T>::epsilon();

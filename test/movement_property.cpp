@@ -121,6 +121,9 @@ struct trial {
 
 void check(const operations& on, std::size_t size, std::size_t target_offset,
            std::size_t source_offset) {
+  if (!support::takes_next_case()) {
+    return;
+  }
   BOOST_TEST_CONTEXT(size << " elements of " << on.element_bytes << " bytes, target at "
                           << target_offset << ", source at " << source_offset) {
     trial one{on, size, target_offset, source_offset};

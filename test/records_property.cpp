@@ -235,6 +235,9 @@ class trial {
 };
 
 void check(const layout& kind, std::size_t size, std::size_t count, std::mt19937_64& random) {
+  if (!support::takes_next_case()) {
+    return;
+  }
   BOOST_TEST_CONTEXT(count << " of " << size << " records of " << kind.bytes << " bytes") {
     trial(kind, size, count, random).check();
   }

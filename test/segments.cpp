@@ -50,6 +50,9 @@ constexpr std::size_t short_bytes = lanewise::detail::tuning::short_segment_byte
 template <class Reverse>
 void check(const operations& on, std::size_t size, const offset_list& offsets,
            std::mt19937_64& random, Reverse reverse) {
+  if (!support::takes_next_case()) {
+    return;
+  }
   auto order = counting<std::size_t>(size);
   for (std::size_t i = 1; i < offsets.size(); ++i) {
     std::reverse(order.data() + offsets[i - 1], order.data() + offsets[i]);

@@ -5,6 +5,7 @@
 #include <array>
 #include <boost/test/unit_test.hpp>
 #include <cstddef>
+#include <cstdlib>
 #include <cstring>
 #include <initializer_list>
 #include <lanewise/lanewise.hpp>
@@ -44,6 +45,15 @@ inline std::vector<float> mixed_floats(std::size_t size) {
     number = static_cast<float>(mantissa) / static_cast<float>(1U << random() % 30);
   }
   return numbers;
+}
+
+/// Whether a property test should run its next case. LANEWISE_TEST_EVERY=n picks every n-th, for
+/// tools that take milliseconds a launch.
+inline bool takes_next_case() {
+  static const char* const setting = std::getenv("LANEWISE_TEST_EVERY");
+  static const unsigned long every = setting != nullptr ? std::stoul(setting) : 1;
+  static unsigned long count = 0;
+  return count++ % every == 0;
 }
 
 template <class T>
