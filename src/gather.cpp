@@ -33,9 +33,8 @@ struct gather_plan {
     const auto alignment_of = [&](std::size_t i) {
       return std::gcd(sources[i].element_bytes, sizeof(std::uint64_t));
     };
-    std::stable_sort(order.begin(), order.end(), [&](std::size_t a, std::size_t b) {
-      return alignment_of(a) > alignment_of(b);
-    });
+    std::sort(order.begin(), order.end(),
+              [&](std::size_t a, std::size_t b) { return alignment_of(a) > alignment_of(b); });
 
     std::size_t end = 0;
     std::size_t packed_count = 0;

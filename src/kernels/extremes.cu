@@ -23,7 +23,7 @@ template <class Element, bool IsInteger = std::is_integral_v<Element>>
 struct ordering {
   using key = decltype(+Element{});
   static constexpr key highest = cuda::std::numeric_limits<Element>::max();
-  static constexpr key lowest = cuda::std::numeric_limits<Element>::min();
+  static constexpr key lowest = std::is_signed_v<Element> ? ~highest : 0;
 
   static LANEWISE_HOST_DEVICE key key_of(Element element) { return element; }
   static LANEWISE_HOST_DEVICE std::uint64_t bits_of(key number) { return number; }

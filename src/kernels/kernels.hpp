@@ -1,5 +1,6 @@
-// The kernels that move bytes. Each call enqueues and returns; its arguments are already checked,
-// and nothing is empty. Lists of columns go in one launch, up to `tuning::columns_per_launch`.
+// The kernels that move bytes or check positions. Each call enqueues and returns; its arguments are
+// already checked, and nothing is empty. Lists of columns go in one launch, up to
+// `tuning::columns_per_launch`.
 #pragma once
 
 #include <cstddef>

@@ -27,8 +27,8 @@ struct two_streams {
 
   /// The operation starts late, and `afterwards` does its worst to the inputs at once.
   template <class Afterwards>
-  bool precedes_later_work(const operation& each, const reference& plain,
-                           Afterwards afterwards) const {
+  [[nodiscard]] bool precedes_later_work(const operation& each, const reference& plain,
+                                         Afterwards afterwards) const {
     operands on(setting_for(plain));
     lanewise::stream_ref(inputs).synchronize();
     targets.delay();

@@ -34,8 +34,8 @@ class row_reducer {
   }
 
  protected:
-  row_reducer() =
-      default;  // NOLINT(bugprone-crtp-constructor-accessibility): for the two reducers.
+  // NOLINTNEXTLINE(bugprone-crtp-constructor-accessibility): `Range` has it through another base.
+  row_reducer() = default;
 
   [[nodiscard]] const Range& self() const noexcept { return static_cast<const Range&>(*this); }
 };

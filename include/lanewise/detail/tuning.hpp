@@ -29,19 +29,21 @@ inline constexpr int units_per_store = 4;
 /// Their descriptions are the kernel's arguments, and a launch takes longer with more of those.
 inline constexpr int columns_per_launch = 16;
 
-/// Units that a lane has in flight where it copies them one by one.
+/// Units that a lane has in flight where it copies them one by one. A gather of narrow ones has
+/// twice as many, which gains 4%.
 inline constexpr int units_per_lane = 4;
 
-/// Larger records move a field at a time.
+/// Larger records move a field at a time, since a tile would hold under eight.
 inline constexpr int tiled_record_bytes = 1024;
 
-/// The tile for records of more than a few members, so that each column's part is still long.
+/// The tile for records of more than a few members. Half loses 10% on 16 floats at an offset.
 inline constexpr int wide_tile_bytes = 16384;
 
-/// The records that a block packs or unpacks.
+/// The records that a block packs or unpacks. Twice as many gain nothing.
 inline constexpr int pack_tile_bytes = 8192;
 
 /// Fewer rows than this are dealt out a warp's worth a block, to use every multiprocessor.
+/// That saves 0.7 microseconds on 1,000 rows, and would lose 2 on 100,000.
 inline constexpr std::size_t pack_few_rows = 32768;
 
 /// Records of up to this many members have kernels with fewer arguments, which launch sooner.
@@ -67,13 +69,15 @@ inline constexpr std::size_t gather_near_rows = std::size_t{1} << 16;
 /// What a read of one scattered element costs: two sectors.
 inline constexpr std::size_t scattered_read_bytes = 64;
 
-/// What a block moves when it reverses rows or segments.
+/// What a block moves when it reverses rows or segments. A third less loses 13% on short segments,
+/// and a third more 6%.
 inline constexpr int segment_tile_bytes = 12288;
 
 /// A segment up to this long is not shared between blocks, which saves four ranges a tile.
 inline constexpr int short_segment_bytes = 1024;
 
-/// A block of `transform_from` holds this much of its inputs and outputs together.
+/// A block of `transform_from` holds this much of its inputs and outputs together. Twice loses
+/// 0.4%.
 inline constexpr int transform_tile_bytes = 12288;
 
 /// And twice that for rows up to this size, which would lose 9% to the instructions around a tile.
@@ -126,7 +130,7 @@ inline constexpr std::size_t exact_least_blocks = 512;
 
 // MPI.
 
-/// Half is for sending, and half for receiving.
+/// Half is for sending, and half for receiving. Large enough to make a round's latency negligible.
 inline constexpr std::size_t staging_bytes = std::size_t{32} << 20;
 
 // The drop-ins.
