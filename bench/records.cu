@@ -138,9 +138,22 @@ trial table_trial(bool in_place) {
 }
 
 template <class... Ts>
+trial table_copy_trial() {
+  const std::size_t size = gibibyte / (sizeof(Ts) + ...);
+  const auto source = make_room<lanewise::soa<Ts...>>(size);
+  const auto target = make_room<lanewise::soa<Ts...>>(size);
+  const operands inputs = columns_of(source->view());
+  return {
+      2 * bytes_of(inputs),
+      {"lanewise", [=] { target->copy_from(*source); }, turns(inputs, columns_of(target->view()))},
+      {plain_copy(bytes_of(inputs), 0.95)}};
+}
+
+template <class... Ts>
 void add_table() {
   const std::string name = std::to_string(sizeof...(Ts)) + "_columns";
   add_row("table/reverse_in_place/" + name, event_time, [] { return table_trial<Ts...>(true); });
+  add_row("table/copy_from/" + name, event_time, table_copy_trial<Ts...>);
   add_row("table/reverse_from/" + name, event_time, [] { return table_trial<Ts...>(false); });
 }
 

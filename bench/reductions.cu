@@ -113,6 +113,9 @@ struct to_moments {
   }
 };
 
+/// Four float columns to four sums: by `transform_reduce` in `double`, or by the table's
+/// `reduce()`.
+template <bool InDouble>
 trial fused_trial(std::size_t offset) {
   constexpr std::size_t size = gibibyte / sizeof(float) / 4;
   const auto all = span_at<float>(arena(2, offset * sizeof(float)), 4 * size);
@@ -209,7 +212,8 @@ void add_reduction_rows() {
   add_extremes<std::int16_t>("int16");
   add_extremes<float>("float");
   add_extremes<double>("double");
-  add_offsets("transform_reduce/4_floats", fused_trial);
+  add_offsets("transform_reduce/4_floats", fused_trial<true>);
+  add_offsets("table/reduce/4_floats", fused_trial<false>);
   add_exact<float>("float");
   add_exact<double>("double");
 }

@@ -35,7 +35,8 @@ memory_resource* set_default_memory_resource(memory_resource* resource) noexcept
 [[nodiscard]] memory_resource* cuda_malloc_resource() noexcept;
 
 /// Hands the pools' free memory and the reductions' idle scratch back to the driver. Memory counts
-/// as free once the stream that freed it has been synchronized. May wait for the device.
+/// as free once the stream that freed it has been synchronized. May wait for the device, and must
+/// not be called during graph capture.
 void trim_memory();
 
 LANEWISE_END_NAMESPACE

@@ -133,9 +133,9 @@ class row_tiles {
       return 0;
     }
     for (strided<const std::byte>& column : table.columns) {
-      column.first = column[count];
+      column.first += count * column.pitch;
     }
-    table.size -= count;
+    table.size -= static_cast<std::size_t>(count);
     return count;
   }
 

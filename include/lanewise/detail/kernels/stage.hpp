@@ -59,7 +59,7 @@ class staged_range {
   /// Whether it is a whole number of aligned `T`s.
   template <class T>
   [[nodiscard]] LANEWISE_DEVICE bool is_whole() const {
-    return ((phase(source, sizeof(T)) | bytes) & (sizeof(T) - 1)) == 0;
+    return ((phase(source, sizeof(T)) | bytes) & (int{sizeof(T)} - 1)) == 0;
   }
 
   /// Calls `move(offset)` if one of the bytes outside those words falls to this lane of a warp.

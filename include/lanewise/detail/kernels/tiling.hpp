@@ -26,10 +26,11 @@ class tiling {
     const auto element_bytes = static_cast<unsigned>(column.element_bytes);
     const unsigned step = std::gcd(element_bytes, edge);  // Between element edges in a sector.
     const unsigned period = edge / step;
-    tile_size_ = tile_bytes / element_bytes;
+    tile_size_ = static_cast<unsigned>(tile_bytes) / element_bytes;
     if (tile_size_ >= period) {
       tile_size_ -= tile_size_ % period;
-      while ((phase(destination, edge) - shortfall_ * element_bytes) % edge >= step) {
+      const auto start = static_cast<unsigned>(phase(destination, edge));
+      while ((start - shortfall_ * element_bytes) % edge >= step) {
         ++shortfall_;
       }
     }
