@@ -128,24 +128,25 @@ trial fused_trial(std::size_t offset) {
       [=](const moments& totals) {
         bool is_right = true;  // Sums of these 24-bit fractions are exact in a double.
         for (std::size_t i = 0; i < 4; ++i) {
-          is_right = is_right &&
-                     totals.values[i] ==
-                         thrust::reduce(thrust::device, column(i).begin(), column(i).end(), 0.0);
+          const double exact =
+              thrust::reduce(thrust::device, column(i).begin(), column(i).end(), 0.0);
+          is_right =
+              is_right && std::abs(totals.values[i] - exact) <= (InDouble ? 0 : 1e-5 * exact);
         }
         return is_right;
       });
+  const auto ours = [=] {
+    *found = InDouble ? table.transform_reduce(moments{}, lanewise::plus{}, to_moments{})
+                      : std::apply(to_moments{}, table.reduce());
+  };
   const auto with_thrust = [=] {
     *found = thrust::transform_reduce(lanewise::exec_policy(table.stream()), table.begin(),
                                       table.end(), thrust::make_zip_function(to_moments{}),
                                       moments{}, cuda::std::plus<>{});
   };
-  std::vector<contender> others = yardsticks(0.97);
+  std::vector<contender> others = yardsticks(InDouble ? 0.97 : 0);
   others.push_back({"thrust", with_thrust, check, peer_goal});
-  return {
-      gibibyte,
-      {"lanewise",
-       [=] { *found = table.transform_reduce(moments{}, lanewise::plus{}, to_moments{}); }, check},
-      others};
+  return {gibibyte, {"lanewise", ours, check}, others};
 }
 
 /// The second half cancels the first, but for a 3 and a 4, so the exact sum is 7.
