@@ -8,6 +8,7 @@
 #include <lanewise/detail/backend/block.hpp>
 #include <lanewise/detail/kernels/stage.hpp>
 #include <lanewise/detail/tuning.hpp>
+#include <type_traits>
 
 #include "kernels/shape.hpp"
 
@@ -16,15 +17,8 @@ namespace detail {
 
 inline constexpr int batch_units = tuning::units_per_lane * warp_lanes;
 
-/// A long batch has twice as many loads in flight, if its units are narrow enough to need that.
-LANEWISE_HOST_DEVICE constexpr int batch_factor(bool is_long, int unit_bytes) {
-  return is_long && unit_bytes <= 4 ? 2 : 1;
-}
-
-LANEWISE_HOST_DEVICE inline int batch_count(const any_shape& shape, int size,
-                                            bool is_long = false) {
-  const int count = quotient<batch_units>(size * shape.units().value() + batch_units - 1);
-  return batch_factor(is_long, shape.unit_bytes()) == 2 ? quotient<2>(count + 1) : count;
+LANEWISE_HOST_DEVICE inline int batch_count(const any_shape& shape, int size) {
+  return quotient<batch_units>(size * shape.units().value() + batch_units - 1);
 }
 
 enum class memory_space : unsigned char { global, shared };
@@ -61,32 +55,48 @@ LANEWISE_DEVICE void copy_units(const move_block& block, Divisor units, int firs
   }
 }
 
+/// Calls `use(unit, units)`, with the count of units as a constant in the usual case of one.
+template <class Use>
+LANEWISE_DEVICE void with_units(const any_shape& shape, Use use) {
+  with_unit(shape.unit_bytes(), [&](auto unit) {
+    if (shape.units().value() == 1) {
+      use(unit, fixed_divisor<1>());
+    } else {
+      use(unit, shape.units());
+    }
+  });
+}
+
 /// Copies one batch of `size` elements, each from `from(i)` to `to(i)`. What goes to shared memory
 /// has arrived after the next barrier.
-template <memory_space Target, bool IsLong = false, class To, class From>
+template <memory_space Target, class To, class From>
 LANEWISE_DEVICE void copy_batch(const move_block& block, warp team, const any_shape& shape,
                                 int size, int batch, To to, From from) {
-  const divisor units = shape.units();
-  with_unit(shape.unit_bytes(), [&](auto unit) {
-    using unit_type = decltype(unit);
-    constexpr int count = batch_factor(IsLong, sizeof(unit_type)) * tuning::units_per_lane;
+  with_units(shape, [&](auto unit, auto units) {
     team.each_lane([&](int lane) {
-      const int first = batch * count * warp_lanes + lane;
-      if (units.value() == 1) {
-        copy_units<Target, unit_type, count>(block, fixed_divisor<1>(), first, size, to, from);
-      } else {
-        copy_units<Target, unit_type, count>(block, units, first, size * units.value(), to, from);
-      }
+      copy_units<Target, decltype(unit), tuning::units_per_lane>(
+          block, units, batch * batch_units + lane, size * units.value(), to, from);
     });
   });
 }
 
-/// Copies all `size` elements.
-template <memory_space Target, bool IsLong = false, class To, class From>
+/// Copies all `size` elements. If each load must first wait for its index, narrow elements go in
+/// batches of twice the length, to keep enough in flight.
+template <memory_space Target, bool WaitsForIndices = false, class To, class From>
 LANEWISE_DEVICE void copy_batches(const move_block& block, const any_shape& shape, int size, To to,
                                   From from) {
-  block.for_each_warp(batch_count(shape, size, IsLong), [&](int batch, warp team) {
-    copy_batch<Target, IsLong>(block, team, shape, size, batch, to, from);
+  with_units(shape, [&](auto unit, auto units) {
+    using unit_type = decltype(unit);
+    constexpr bool is_narrow = sizeof(unit_type) <= 4 && !std::is_same_v<decltype(units), divisor>;
+    constexpr int count = (WaitsForIndices && is_narrow ? 2 : 1) * tuning::units_per_lane;
+    const int end = size * units.value();
+    block.for_each_warp(quotient<count * warp_lanes>(end + count * warp_lanes - 1),
+                        [&](int batch, warp team) {
+                          team.each_lane([&](int lane) {
+                            copy_units<Target, unit_type, count>(
+                                block, units, batch * count * warp_lanes + lane, end, to, from);
+                          });
+                        });
   });
 }
 

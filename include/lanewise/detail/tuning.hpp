@@ -122,8 +122,10 @@ inline constexpr int exact_float_lanes = 256;
 inline constexpr int exact_double_loads = 16;
 inline constexpr int exact_float_loads = 8;
 
-/// What a lane adds before its block sums the digits. Half or four times as many lose 1 to 2%.
-inline constexpr int exact_adds_per_lane = 256;
+/// What a lane adds before its block sums the digits. Half as many lose 3% on `double`, and twice
+/// as many 0.7% on `float`.
+inline constexpr int exact_double_adds = 256;
+inline constexpr int exact_float_adds = 128;
 
 /// Up to this many blocks, which about fill a large card, each takes only one tile.
 inline constexpr std::size_t exact_least_blocks = 512;

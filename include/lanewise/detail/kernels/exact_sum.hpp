@@ -68,8 +68,10 @@ struct exact_sum_kernel {
     alignas(word_bytes) std::int64_t digits[format::row_count][lanes];
   };
 
+  static constexpr int adds_per_lane =
+      format::splits ? tuning::exact_double_adds : tuning::exact_float_adds;
   static constexpr std::size_t max_tiles_per_block =
-      std::max(1, tuning::exact_adds_per_lane* lanes / tile_reader::tile_size);
+      std::max(1, adds_per_lane* lanes / tile_reader::tile_size);
   static_assert((max_tiles_per_block * tile_reader::tile_size + lanes) / warp_lanes <=
                 format::max_adds);
   static_assert(sum_count <= lanes && tuning::line_bytes <= lanes &&

@@ -86,9 +86,14 @@ struct reduce_kernel {
     const int count = static_cast<int>(block.count());
     block.each_lane(lesser(count, lanes), [&](int lane) {
       totals[lane] = partials[lane];
-      LANEWISE_NO_UNROLL
-      for (int i = lane + lanes; i < count; i += lanes) {
-        totals[lane] = how(totals[lane], partials[i]);
+      LANEWISE_UNROLL
+      for (int turn = 1; turn < pieces(static_cast<int>(Fold::max_blocks), lanes); ++turn) {
+        const int i = turn * lanes + lane;
+        const total next =
+            partials[lesser(i, count - 1)];  // Outside the branch, to load all at once.
+        if (i < count) {
+          totals[lane] = how(totals[lane], next);
+        }
       }
     });
     return lesser(count, lanes);
