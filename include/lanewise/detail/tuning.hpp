@@ -36,7 +36,7 @@ inline constexpr int units_per_lane = 4;
 /// Larger records move a field at a time, since a tile would hold under eight.
 inline constexpr int tiled_record_bytes = 1024;
 
-/// The tile for records of more than a few members. Half loses 10% on 16 floats at an offset.
+/// The tile for records of more than a few members. It keeps each column's part long.
 inline constexpr int wide_tile_bytes = 16384;
 
 /// The records that a block packs or unpacks. Twice as many gain nothing.
@@ -49,7 +49,7 @@ inline constexpr std::size_t pack_few_rows = 32768;
 /// Records of up to this many members have kernels with fewer arguments, which launch sooner.
 inline constexpr int few_members = 8;
 
-/// The most rows that a block packs or unpacks.
+/// The most rows that a block packs or unpacks: an index a lane.
 inline constexpr int pack_tile_rows = 256;
 
 /// A block of a gather takes this many rows of a column. Twice as many lose 5% on mixed columns.

@@ -71,7 +71,7 @@ struct exact_sum_kernel {
   static constexpr int adds_per_lane =
       format::splits ? tuning::exact_double_adds : tuning::exact_float_adds;
   static constexpr std::size_t max_tiles_per_block =
-      std::max(1, adds_per_lane* lanes / tile_reader::tile_size);
+      std::max(1, adds_per_lane / (tile_reader::tile_size / lanes));
   static_assert((max_tiles_per_block * tile_reader::tile_size + lanes) / warp_lanes <=
                 format::max_adds);
   static_assert(sum_count <= lanes && tuning::line_bytes <= lanes &&

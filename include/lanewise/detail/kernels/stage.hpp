@@ -1,7 +1,7 @@
 // Contiguous ranges between global and shared memory, at any offset.
 //
 // A range keeps its place within a cache line, so that its aligned words are aligned on both sides
-// and a warp moves four whole lines. The few bytes before and after them go one by one, since no
+// and a warp moves four whole lines. The few bytes before and after them go apart, since no
 // byte outside the range may be touched.
 #pragma once
 
@@ -121,10 +121,8 @@ LANEWISE_DEVICE void start_staging_by_warp(const move_block& block, int count, R
   load_edges(block, count, range_at);
 }
 
-/// Starts to copy one range, and returns where it lands.
-LANEWISE_DEVICE std::byte* start_staging(const move_block& block, const staged_range& range) {
+LANEWISE_DEVICE void start_staging(const move_block& block, const staged_range& range) {
   start_staging(block, 1, [&](int /*only*/) { return range; });
-  return range.begin();
 }
 
 template <class RangeAt>
