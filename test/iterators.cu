@@ -1,6 +1,7 @@
 // The containers and views as Thrust's ranges, and their conversions to other libraries' types.
 #include <thrust/copy.h>
 #include <thrust/device_vector.h>
+#include <thrust/reduce.h>
 #include <thrust/remove.h>
 #include <thrust/scan.h>
 #include <thrust/sort.h>
@@ -55,11 +56,12 @@ BOOST_AUTO_TEST_CASE(sort_an_array_and_a_view) {
 }
 
 BOOST_AUTO_TEST_CASE(sort_rows_by_a_key) {
-  lanewise::soa<int, int, double> table(ints({3, 1, 2}, stream), ints{30, 10, 20},
-                                        lanewise::device_array<double>{0.3, 0.1, 0.2});
+  // No padding between the values, which Thrust would copy and initcheck report.
+  lanewise::soa<int, int, float> table(ints({3, 1, 2}, stream), ints{30, 10, 20},
+                                       lanewise::device_array<float>{1.5, 0.5, 1});
   const auto keys = table.column<0>();
   thrust::sort_by_key(policy, keys.begin(), keys.end(), table.columns<1, 2>().begin());
-  BOOST_TEST((holds(table.column<1>(), {10, 20, 30}) && holds(table.column<2>(), {0.1, 0.2, 0.3})));
+  BOOST_TEST((holds(table.column<1>(), {10, 20, 30}) && holds(table.column<2>(), {0.5, 1, 1.5})));
 }
 
 BOOST_AUTO_TEST_CASE(read_const_containers) {
@@ -96,7 +98,7 @@ BOOST_AUTO_TEST_CASE(the_policy_takes_temporaries_from_the_default_resource) {
   const lanewise::exec_policy counted(stream);
   lanewise::set_default_memory_resource(nullptr);
 
-  BOOST_TEST(thrust::is_sorted(counted, numbers.rbegin(), numbers.rend()));
+  BOOST_TEST(thrust::reduce(counted, numbers.rbegin(), numbers.rend()) == 1249975000);
   thrust::sort(counted, numbers.begin(), numbers.end());
   BOOST_TEST(holds(numbers, support::counting<int>(50000)));
   BOOST_TEST((resource.allocations > 0 && resource.live_bytes == 0));
