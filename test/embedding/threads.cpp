@@ -8,13 +8,17 @@ using namespace embedding;
 
 namespace {
 
-/// Runs every operation on each thread, and returns the names of those that went wrong.
+/// Runs every operation on each thread, and returns what went wrong.
 std::string run_on_threads(const support::stream* common_stream) {
   const std::vector<reference> references(catalogue().begin(), catalogue().end());
   const support::stream reader;
   const lanewise::device_array<double> shared(support::counting<double>(20000), reader);
   std::mutex mutex;
   std::string wrong;
+  const auto note = [&](const char* fault) {
+    const std::scoped_lock lock(mutex);
+    wrong += std::string(fault) + "; ";
+  };
 
   const auto work = [&](std::size_t start) {
     const support::stream own;
@@ -29,8 +33,7 @@ std::string run_on_threads(const support::stream* common_stream) {
       each.on_containers(on);
       if (shared.reduce() != 199990000 || shared.exact_sum() != 199990000 ||
           shared.argmax() != 19999 || !is_right(on, each, references[which])) {
-        const std::scoped_lock lock(mutex);
-        wrong += std::string(each.name) + ' ';
+        note(each.name);
       }
       if (turn == start) {
         lanewise::trim_memory();
@@ -41,7 +44,13 @@ std::string run_on_threads(const support::stream* common_stream) {
   std::vector<std::thread> threads;
   threads.reserve(8);
   for (std::size_t thread = 0; thread < 8; ++thread) {
-    threads.emplace_back(work, 3 * thread);
+    threads.emplace_back([&, thread] {
+      try {
+        work(3 * thread);
+      } catch (const std::exception& error) {
+        note(error.what());
+      }
+    });
   }
   for (std::thread& thread : threads) {
     thread.join();
