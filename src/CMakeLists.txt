@@ -56,7 +56,8 @@ endif()
 target_link_libraries(lanewise PUBLIC $<BUILD_INTERFACE:libcudacxx::libcudacxx>)
 
 if(LANEWISE_BACKEND STREQUAL "cuda")
-  target_sources(lanewise PRIVATE backend/cuda/orphans.cpp)
+  target_sources(lanewise PRIVATE backend/cuda/orphans.cpp backend/cuda/profiler_range.cpp)
+  target_link_libraries(lanewise PRIVATE ${CMAKE_DL_LIBS}) # NVTX loads the profiler with it.
 
   # nvcc registers kernels in static constructors, which would run after those of the user's files.
   # This priority puts them before those and after the CUDA runtime's, so that a global container

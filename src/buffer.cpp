@@ -18,6 +18,7 @@ namespace {
 /// Moves each column whose capacity is not `wanted(column)` into new memory.
 template <class Wanted>
 void reallocate(const char* operation, list<buffer> columns, Wanted wanted) {
+  const profiler_range named(operation);
   std::vector<std::pair<buffer*, buffer>> moves;
   for (buffer& column : columns) {
     if (wanted(column) != column.capacity()) {

@@ -8,6 +8,7 @@
 #include <string>
 #include <string_view>
 
+#include "backend/runtime.hpp"
 #include "exact_access.hpp"
 #include "fail.hpp"
 
@@ -81,6 +82,7 @@ std::uint64_t signature_of(const collective_call& together) {
 
 std::vector<std::size_t> work_together(const collective_call& together, std::size_t size,
                                        callback<> work) {
+  const profiler_range named(together.operation);
   report own{signature_of(together), size};
   std::exception_ptr own_exception;
   std::string text;

@@ -122,6 +122,7 @@ class global_reverse {
 }  // namespace
 
 void reverse_across(const collective_call& together, list<target> columns) {
+  const profiler_range named(together.operation);
   std::optional<operation_scope> scope;
   staging_lease staging;
   const std::vector<std::size_t> sizes = work_together(together, columns[0].size, [&] {

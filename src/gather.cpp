@@ -55,10 +55,24 @@ struct gather_plan {
 
   /// Whether the scattered reads that it saves outweigh writing and reading all the records.
   [[nodiscard]] bool pays(std::size_t index_count) const {
-    return offsets.size() > 1 && index_count * (offsets.size() - 1) * tuning::scattered_read_bytes >
-                                     2 * packed_sources[0].size * record_bytes;
+    if (offsets.size() < 2) {
+      return false;
+    }
+    const std::size_t bytes = packed_sources[0].size * record_bytes;
+    const std::size_t read_bytes = bytes > tuning::gather_cached_bytes
+                                       ? tuning::scattered_read_bytes
+                                       : tuning::cached_read_bytes;
+    return index_count * (offsets.size() - 1) * read_bytes > 2 * bytes;
   }
 };
+
+bool is_small(list<const range> table) {
+  std::size_t bytes = 0;
+  for (const range& column : table) {
+    bytes += column.bytes();
+  }
+  return bytes < std::min(tuning::gather_by_records_from_bytes, tuning::gather_cached_bytes);
+}
 
 /// Nothing if there is no room, or if a graph is being captured, which could not keep it.
 std::optional<buffer> borrow(const operation_scope& scope, const target& on_behalf_of,
@@ -109,7 +123,8 @@ void gather(list<target> targets, list<const range> sources, const positions& in
   overwrite(operation, targets[0].home.stream, targets, indices.size, inputs, overlap::none,
             [&](const operation_scope& scope, list<const range> written) {
               const selection rows{indexed::source, position_list::of(indices)};
-              if (!may_borrow || !gather_by_records(scope, targets[0], {written, sources}, rows)) {
+              if (!may_borrow || is_small(sources) ||
+                  !gather_by_records(scope, targets[0], {written, sources}, rows)) {
                 launch_element_copy(scope.caller(), written, sources, indices.size, rows);
               }
             });

@@ -1,8 +1,6 @@
 // The operations that fill, copy and reverse columns within device memory.
-#include <algorithm>
 #include <lanewise/detail/operations.hpp>
 #include <stdexcept>
-#include <vector>
 
 #include "fail.hpp"
 #include "kernels/kernels.hpp"
@@ -17,7 +15,7 @@ namespace {
 void copy_on(const char* operation, stream_ref stream, list<target> targets,
              list<const range> sources) {
   if (targets[0].is_contiguous() && sources[0].reversed().is_contiguous()) {
-    std::vector<range> forwards;
+    column_list forwards;
     for (const range& source : sources) {
       forwards.push_back(source.reversed());
     }

@@ -68,6 +68,7 @@ stream_ref stream_into(const char* operation, const range& destination, const ra
 template <class Launch>
 void overwrite(const char* operation, stream_ref stream, list<target> targets, std::size_t size,
                list<const range> inputs, overlap allowed, Launch launch) {
+  const profiler_range named(operation);
   require_disjoint(operation, targets, inputs, allowed);
   const operation_scope scope(operation, stream, targets, inputs);
   target_sizing sizing(operation, targets, size);

@@ -45,6 +45,7 @@ bool watch_result(const reduction& job, const std::byte* result) {
 }  // namespace
 
 void reduce_to_host(const char* operation, const reduction& job, wait_for until) {
+  const profiler_range named(operation);
   const operation_scope scope(operation, job.inputs[0].home.stream, {}, job.inputs);
   scope.require_can_wait();
   if (job.inputs[0].size == 0) {
@@ -76,6 +77,8 @@ void reduce_to_device(target result, const reduction& job) {
             overlap::none, [&](const operation_scope& scope, list<const range> written) {
               if (job.inputs[0].size == 0) {
                 launch_fill(scope.caller(), written, {&job.value, 1});
+              } else if (job.inputs[0].size <= tuning::reduce_least_tile_rows) {
+                job.launch(scope.caller(), {job.inputs, {nullptr, nullptr, result.data}});
               } else {
                 start(scope.caller(), job, scratch_lease(scope.caller(), scope.device()),
                       result.data);

@@ -24,6 +24,7 @@ range element_of(const char* operation, const range& column, std::size_t index) 
 
 void wait_on(const queue& home) {
   const call caller{"synchronize", home.stream};
+  const profiler_range named(caller.operation);
   const device_scope scope(caller.operation, home.device);
   require_no_capture(caller, "wait");
   wait(caller);
@@ -40,6 +41,7 @@ void synchronize(list<const range> columns) {
 }
 
 void copy_to_host(const char* operation, void* host, const range& source) {
+  const profiler_range named(operation);
   require_host_pointer(operation, host, source.size);
   const operation_scope scope(operation, source.home.stream, {}, {&source, 1});
   scope.require_can_wait();

@@ -106,8 +106,8 @@ BOOST_AUTO_TEST_CASE(reverse_zips) {
   BOOST_TEST(on_host(b) == (std::vector<double>{90, 30, 50, 70}));
 }
 
-BOOST_AUTO_TEST_CASE(zips_too_large_to_leave_to_thrust) {
-  const ints numbers = support::counting<int>(detail::tuning::thrust_wins_below_bytes / 8 + 1);
+BOOST_AUTO_TEST_CASE(zips_of_many_tiles) {
+  const ints numbers = support::counting<int>(50001);
   const ints backwards = support::reversed(numbers);
   lanewise::soa_pair<int> in(lanewise::device_array<int>{numbers},
                              lanewise::device_array<int>{backwards});

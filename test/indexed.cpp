@@ -97,6 +97,24 @@ BOOST_AUTO_TEST_CASE(bad_sizes_and_overlaps) {
   BOOST_TEST(refused([&] { rows.unpack_from(device_array<record>(3), rows.first()); }, "overlaps"));
 }
 
+BOOST_AUTO_TEST_CASE(a_table_that_fits_the_cache_borrows_only_where_that_pays) {
+  namespace tuning = lanewise::detail::tuning;
+  const auto borrows = [](auto source) {
+    support::counting_resource resource;
+    decltype(source) target(source.size(), {}, &resource);
+    const std::size_t before = resource.allocations;
+    target.gather_from(source, ints(source.size()), lanewise::random_order);
+    return resource.allocations > before;
+  };
+  using narrow = lanewise::soa<int, int, int, int>;
+  constexpr std::size_t enough = tuning::gather_by_records_from_bytes / (4 * sizeof(int));
+  const std::size_t for_tests = std::exchange(tuning::gather_cached_bytes, SIZE_MAX);
+  BOOST_TEST(borrows(narrow(enough)));
+  BOOST_TEST(!borrows(narrow(enough - 1)));
+  BOOST_TEST(!borrows(lanewise::soa<double, double>(enough)));
+  tuning::gather_cached_bytes = for_tests;
+}
+
 BOOST_AUTO_TEST_CASE(only_random_order_borrows_and_it_can_do_without) {
   using mixed = lanewise::soa<char, int, double>;
   constexpr std::size_t size = 1000;

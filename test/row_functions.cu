@@ -56,9 +56,42 @@ void check_transform(std::size_t size, std::mt19937_64& random) {
   BOOST_TEST_CONTEXT(size << " elements of " << sizeof(A) << " and " << sizeof(B) << " bytes") {
     target.as<A>().transform_from(mix<A>{}, first.as<A>(), second.as<B>().reversed());
     BOOST_TEST_REQUIRE(target.holds(expected(true)));
+    target.as<A>().transform_from(mix<A>{}, first.as<A>(), second.as<B>());
+    BOOST_TEST_REQUIRE(target.holds(expected(false)));
     first.as<A>().transform_from(mix<A>{}, first.as<A>(), second.as<B>());
     BOOST_TEST_REQUIRE((first.holds(expected(false)) && second.holds(b)));
   }
+}
+
+/// Leaves half of the rows as they are.
+struct mix_if_odd {
+  template <class A, class B>
+  LANEWISE_HOST_DEVICE void operator()(A& a, B& b) const {
+    if (b.bytes[0] % 2 == 1) {
+      a = mix<A>{}(a, b);
+    }
+  }
+};
+
+/// The columns start at one row, as those of a `subspan` do, or else each at any.
+template <class A, class B>
+void check_for_each(std::size_t size, bool at_one_row, std::mt19937_64& random) {
+  const support::byte_string a = support::random_bytes(size * sizeof(A), random);
+  const support::byte_string b = support::random_bytes(size * sizeof(B), random);
+  std::vector<A> expected;
+  expected.reserve(size);
+  for (std::size_t i = 0; i < size; ++i) {
+    using lanewise::detail::from_bytes;
+    const auto other = from_bytes<std::remove_const_t<B>>(&b[i * sizeof(B)]);
+    mix_if_odd{}(expected.emplace_back(from_bytes<A>(&a[i * sizeof(A)])), other);
+  }
+  const std::size_t row = random() % 16;
+  support::guarded first(a, row * sizeof(A));
+  support::guarded second(b, (at_one_row ? row : random() % 16) * sizeof(B));
+  const auto columns = lanewise::soa_span(first.as<A>(), second.as<std::remove_const_t<B>>());
+  lanewise::soa_span<A, B>(columns).for_each(mix_if_odd{});
+  BOOST_TEST_REQUIRE((first.holds(support::bytes_of(expected)) && second.holds(b)),
+                     size << " rows of " << sizeof(A) << " and " << sizeof(B) << " bytes");
 }
 
 struct sample {
@@ -90,6 +123,7 @@ BOOST_AUTO_TEST_CASE(transform_over_types_lengths_and_offsets) {
     const auto size = [&](std::size_t most) { return round < 2 ? round : random() % most; };
     check_transform<chunk<1>, chunk<1>>(size(15000), random);
     check_transform<chunk<2, 2>, chunk<8, 8>>(size(4000), random);
+    check_transform<chunk<8, 8>, chunk<8, 8>>(size(2000), random);
     check_transform<chunk<12, 4>, chunk<3>>(size(2000), random);
     check_transform<chunk<16, 16>, chunk<200, 8>>(size(200), random);
     check_transform<chunk<256, 256>, chunk<5>>(size(1200), random);  // Too large to stage.
@@ -131,6 +165,17 @@ BOOST_AUTO_TEST_CASE(for_each_visits_every_row_once) {
     table.for_each(drift{3});
     lanewise::soa_span<double, const int>(table.first(), table.second()).for_each(drift{-2});
     BOOST_TEST(holds(table.first(), counting(size, 0.5)));
+  }
+}
+
+BOOST_AUTO_TEST_CASE(for_each_over_types_lengths_and_offsets) {
+  std::mt19937_64 random(11);
+  for (std::size_t round = 0; round < 24; ++round) {
+    const std::size_t size = random() % (round < 12 ? 40 : 9000);
+    check_for_each<chunk<1>, chunk<1>>(size, round % 2 == 0, random);
+    check_for_each<chunk<1>, const chunk<4, 4>>(size, round % 2 == 0, random);
+    check_for_each<chunk<8, 8>, const chunk<2, 2>>(size, round % 2 == 0, random);
+    check_for_each<chunk<4, 4>, chunk<3>>(size, round % 2 == 0, random);
   }
 }
 

@@ -43,8 +43,9 @@ std::vector<operations> operations_for_each() {
 const auto every_size =
     operations_for_each<1, 2, 3, 4, 8, 12, 16, 24, 200, 513, 1024, 1025, 7000, 40001>();
 
-constexpr std::size_t tile_bytes = lanewise::detail::tuning::segment_tile_bytes;
-constexpr std::size_t short_bytes = lanewise::detail::tuning::short_segment_bytes;
+namespace tuning = lanewise::detail::tuning;
+constexpr std::size_t tile_bytes = tuning::segment_least_tile_bytes;
+constexpr std::size_t short_bytes = tuning::short_segment_bytes;
 
 /// Checks that `reverse(target)` reverses each segment, and nothing else.
 template <class Reverse>
@@ -111,7 +112,7 @@ BOOST_AUTO_TEST_CASE(any_mix_of_segments) {
   for (const operations& on : every_size) {
     const std::size_t tile = tile_bytes / on.element_bytes + 2;
     const std::size_t limits[] = {1, 3, 70, 2 * short_bytes / on.element_bytes + 2, 3 * tile};
-    for (int round = 0; round < 12; ++round) {
+    for (int round = 0; round < 16; ++round) {
       offset_list offsets{random() % 2 * (random() % (2 * tile))};
       while (offsets.back() < 5 * tile) {  // Runs of one kind of length, then of another.
         const std::size_t limit = limits[random() % (round % 4 + 2)];
@@ -124,29 +125,47 @@ BOOST_AUTO_TEST_CASE(any_mix_of_segments) {
   }
 }
 
+BOOST_AUTO_TEST_CASE(columns_long_enough_for_the_largest_tiles) {
+  std::mt19937_64 random(9);
+  for (const operations& on : {every_size[0], every_size[1], every_size[3], every_size[10]}) {
+    const std::size_t tile = tuning::segment_tile_bytes / on.element_bytes;
+    const std::size_t brief = short_bytes / on.element_bytes;
+    const std::size_t size = tile * tuning::segment_least_tiles;
+    // The first block gets the longest run that there can be.
+    offset_list offsets{0, 1, tile - 1, tile - 1 + brief};
+    while (offsets.back() < 12 * tile) {
+      offsets.push_back(offsets.back() + random() % (random() % 30 == 0 ? 2 * tile : 70));
+    }
+    check_segments(on, size, offsets, random);
+  }
+}
+
 BOOST_AUTO_TEST_CASE(segments_that_end_at_tile_edges) {
   std::mt19937_64 random(7);
-  constexpr std::size_t tile = tile_bytes / 4;
-  constexpr std::size_t brief = short_bytes / 4;
-  for (const std::size_t edge : {tile - 1, tile, tile + 1}) {
-    for (const std::size_t length : {std::size_t{2}, brief, brief + 1, tile, 2 * tile}) {
-      check_segments(every_size[3], 4 * tile, {0, edge, edge + length, 4 * tile}, random);
-      check_segments(every_size[3], 2 * tile + edge, {2 * tile + edge - length, 2 * tile + edge},
-                     random);
+  for (const operations& on : {every_size[0], every_size[3]}) {
+    const std::size_t tile = tile_bytes / on.element_bytes;
+    const std::size_t brief = short_bytes / on.element_bytes;
+    for (const std::size_t edge : {tile - 1, tile, tile + 1}) {
+      for (const std::size_t length : {std::size_t{2}, brief, brief + 1, tile, 2 * tile}) {
+        check_segments(on, 4 * tile, {0, edge, edge + length, 4 * tile}, random);
+        check_segments(on, 2 * tile + edge, {2 * tile + edge - length, 2 * tile + edge}, random);
+      }
     }
   }
 }
 
 BOOST_AUTO_TEST_CASE(few_offsets_and_many_empty_segments) {
   std::mt19937_64 random(8);
-  check_segments(every_size[3], 0, {}, random);
-  check_segments(every_size[3], 0, {0, 0}, random);
-  check_segments(every_size[3], 9, {}, random);
-  check_segments(every_size[3], 9, {4}, random);
   offset_list offsets(100000, 5);
   offsets.front() = 1;
   offsets.back() = 9;
-  check_segments(every_size[3], 9, offsets, random);
+  for (const operations& on : {every_size[0], every_size[3]}) {
+    check_segments(on, 0, {}, random);
+    check_segments(on, 0, {0, 0}, random);
+    check_segments(on, 9, {}, random);
+    check_segments(on, 9, {4}, random);
+    check_segments(on, 9, offsets, random);
+  }
 }
 
 BOOST_AUTO_TEST_CASE(every_column_of_a_table) {

@@ -25,6 +25,20 @@ template <class Range, class Init, class Op>
       op);
 }
 
+/// The same of what `function` gives for each element, or each row of a `soa`. Needs nvcc.
+template <class Range, class Init, class Op, class Function>
+[[nodiscard]] Init transform_reduce(const Range& range, Init init, Op op, Function function,
+                                    MPI_Comm comm) {
+  constexpr const char* operation = "mpi::transform_reduce";
+  const detail::mpi_communicator ranks(operation, comm);
+  const detail::column_types_of<Range> types;
+  return detail::total_across(operation, ranks, types, range.size(), op, [&] {
+    return detail::fold_rows(
+        operation, types, detail::access::ranges(range), init, op, function,
+        ranks.rank() == 0 ? detail::init_use::counted : detail::init_use::left_out);
+  });
+}
+
 template <class Range, class T = typename Range::value_type>
 [[nodiscard]] std::pair<T, T> minmax(const Range& range, MPI_Comm comm) {
   constexpr const char* operation = "mpi::minmax";

@@ -25,6 +25,15 @@ class device_scope {
   [[maybe_unused]] int capture_mode_before_ = 0;
 };
 
+/// Shows an operation by name in a profiler, as an NVTX range in the domain `lanewise`.
+class profiler_range {
+ public:
+  explicit profiler_range(const char* operation) noexcept;
+  profiler_range(const profiler_range&) = delete;
+  profiler_range& operator=(const profiler_range&) = delete;
+  ~profiler_range();  // NOLINT(performance-trivially-destructible): only on the host back end.
+};
+
 /// The device that `pointer` is on, `any_device` if all reach it, or nothing if none does.
 std::optional<int> device_of(const char* operation, const void* pointer);
 

@@ -7,9 +7,11 @@
 #include <algorithm>
 #include <lanewise/detail/kernels/stage.hpp>
 
+#include "column_list.hpp"
 #include "kernels/joint.hpp"
 #include "kernels/kernels.hpp"
 #include "kernels/move_element.hpp"
+#include "kernels/narrow_segments.hpp"
 #include "kernels/segment_bounds.hpp"
 #include "kernels/shape.hpp"
 #include "kernels/store.hpp"
@@ -33,15 +35,16 @@ struct planned_range {
   int slot;  // An offset, since the compiler would not know a stored pointer for a shared one.
 };
 
-template <class Bounds>
+/// `Element` is `any_shape`, or `one_shape` where the bounds serve only one.
+template <class Bounds, class Element>
 struct segments_kernel {
   static constexpr int lanes = tuning::move_lanes;
   static constexpr bool is_light = true;
   static constexpr int max_ranges = 5;
   struct shared_storage {
+    typename Bounds::mirror_table mirrors;  // First, since a word's load may start before the area.
     // A tile, and a short segment and an element past it. Each range may start and end mid-line.
     staging_area<tuning::segment_tile_bytes + 2 * tuning::short_segment_bytes, 2 * max_ranges> area;
-    typename Bounds::mirror_table mirrors;
     cut cuts[2];
     planned_range ranges[max_ranges];  // The whole segments, then fronts and backs in turn.
     int range_count;
@@ -50,7 +53,7 @@ struct segments_kernel {
   std::byte* data = nullptr;
   std::size_t size = 0;
   Bounds bounds;
-  any_shape element;
+  Element element;
   int tile_size = 0;
   int short_size = 0;  // Zero if the elements are too large to stage.
 
@@ -120,16 +123,15 @@ struct segments_kernel {
                           range.size * element.element_bytes()};
     };
     start_staging(block, shared.range_count, range_at);
-    const int whole = shared.ranges[0].size;
-    bounds.find_mirrors(block, shared.mirrors, shared.cuts[0].end, whole, shared.cuts[0].rank,
-                        shared.cuts[1].rank);
+    const auto whole = [&] {
+      return segment_run{range_at(0), shared.cuts[0].end, shared.ranges[0].size,
+                         shared.cuts[0].rank, shared.cuts[1].rank};
+    };
+    bounds.find_mirrors(block, shared.mirrors, whole());
     block.barrier();
 
     element.visit([&](auto shape) {
-      const std::byte* const segments = range_at(0).begin();
-      store_elements(block, shared.ranges[0].place, shape, whole, [&](int i) {
-        return segments + bounds.mirror(shared.mirrors, i) * shape.bytes();
-      });
+      bounds.write_run(block, shared.mirrors, whole(), shape);
       LANEWISE_NO_UNROLL
       for (int i = 1; i < shared.range_count; ++i) {
         const staged_range other = range_at(i % 2 == 1 ? i + 1 : i - 1);
@@ -179,16 +181,35 @@ struct segments_kernel {
   }
 };
 
-template <class Bounds>
+int tile_size_for(const range& column) {
+  const std::size_t bytes =
+      std::clamp<std::size_t>(column.bytes() / tuning::segment_least_tiles,
+                              tuning::segment_least_tile_bytes, tuning::segment_tile_bytes);
+  return std::max(2, static_cast<int>(bytes / column.element_bytes));
+}
+
+template <class Element = any_shape, class Bounds>
 void reverse_within(const call& caller, list<const range> columns, const Bounds& bounds) {
-  launch_jointly<segments_kernel<Bounds>>(caller, columns.size(), [&](std::size_t i, auto add) {
-    const range& column = columns[i];
-    const any_shape element(column.element_bytes, alignment_bits(column.data));
-    const int tile_size = std::max(2, tuning::segment_tile_bytes / element.element_bytes());
-    add({column.data, column.size, bounds, element, tile_size,
-         tuning::short_segment_bytes / element.element_bytes()},
-        pieces<std::size_t>(column.size, tile_size));
-  });
+  launch_jointly<segments_kernel<Bounds, Element>>(
+      caller, columns.size(), [&](std::size_t i, auto add) {
+        const range& column = columns[i];
+        const Element element(column.element_bytes, alignment_bits(column.data));
+        const int tile_size = tile_size_for(column);
+        add({column.data, column.size, bounds, element, tile_size,
+             tuning::short_segment_bytes / element.element_bytes()},
+            pieces<std::size_t>(column.size, tile_size));
+      });
+}
+
+/// The size of elements that are one narrow unit each, or else 0.
+std::size_t narrow_bytes(const range& column) {
+  const auto bytes = static_cast<int>(column.element_bytes);
+  return bytes <= 2 && phase(column.data, bytes) == 0 ? bytes : 0;
+}
+
+template <class Unit>
+void reverse_narrow(const call& caller, list<const range> columns, position_list offsets) {
+  reverse_within<one_shape<Unit>>(caller, columns, narrow_offset_bounds<Unit>{{offsets}});
 }
 
 }  // namespace
@@ -198,7 +219,13 @@ void launch_reverse_rows(const call& caller, list<const range> columns, std::siz
 }
 
 void launch_reverse_segments(const call& caller, list<const range> columns, position_list offsets) {
-  reverse_within(caller, columns, offset_bounds{offsets});
+  column_list by_bytes[3];
+  for (const range& column : columns) {
+    by_bytes[narrow_bytes(column)].push_back(column);
+  }
+  reverse_within(caller, by_bytes[0], offset_bounds{{offsets}});
+  reverse_narrow<std::uint8_t>(caller, by_bytes[1], offsets);
+  reverse_narrow<std::uint16_t>(caller, by_bytes[2], offsets);
 }
 
 }  // namespace detail

@@ -130,5 +130,16 @@ class any_shape {
   int unit_bytes_ = 1;
 };
 
+/// The same for elements that are known to be one `Unit`, which keeps the others out of a kernel.
+template <class Unit>
+struct one_shape : any_shape {
+  using any_shape::any_shape;
+
+  template <class Use>
+  LANEWISE_DEVICE void visit(const Use& use) const {
+    use(shape<Unit, 1>());
+  }
+};
+
 }  // namespace detail
 LANEWISE_END_NAMESPACE

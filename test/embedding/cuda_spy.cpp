@@ -13,6 +13,7 @@ decltype(cudaMalloc) __real_cudaMalloc;
 decltype(cudaFree) __real_cudaFree;
 decltype(cudaHostAlloc) __real_cudaHostAlloc;
 decltype(cudaFreeHost) __real_cudaFreeHost;
+decltype(cudaLaunchKernelExC) __real_cudaLaunchKernelExC;
 decltype(cudaStreamWaitEvent) __real_cudaStreamWaitEvent;
 decltype(cudaDeviceGetAttribute) __real_cudaDeviceGetAttribute;
 
@@ -36,6 +37,12 @@ cudaError_t __wrap_cudaFreeHost(void* memory) {
   ++spy.allocator_calls;
   --spy.pinned_blocks;
   return __real_cudaFreeHost(memory);
+}
+
+cudaError_t __wrap_cudaLaunchKernelExC(const cudaLaunchConfig_t* config, const void* kernel,
+                                       void** arguments) {
+  return spy.refuses_launches ? cudaErrorMemoryAllocation
+                              : __real_cudaLaunchKernelExC(config, kernel, arguments);
 }
 
 cudaError_t __wrap_cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned flags) {

@@ -11,6 +11,18 @@ using ints = lanewise::device_array<int>;
 
 namespace {
 
+/// CUDA lists the edges without their data only if none has any.
+bool has_plain_edges(cudaGraph_t captured) {
+  std::size_t count = 64;
+  std::vector<cudaGraphNode_t> from(count);
+  std::vector<cudaGraphNode_t> to(count);
+#if CUDART_VERSION >= 13000
+  return cudaGraphGetEdges(captured, from.data(), to.data(), nullptr, &count) == cudaSuccess;
+#else
+  return cudaGraphGetEdges(captured, from.data(), to.data(), &count) == cudaSuccess;
+#endif
+}
+
 /// An instance of a clone, which outlives the graph that was captured.
 class graph {
  public:
@@ -19,6 +31,7 @@ class graph {
     work();
     cudaGraph_t captured = nullptr;
     BOOST_TEST_REQUIRE(cudaStreamEndCapture(stream, &captured) == cudaSuccess);
+    BOOST_TEST(has_plain_edges(captured));
     cudaGraph_t clone = nullptr;
     BOOST_TEST_REQUIRE(cudaGraphClone(&clone, captured) == cudaSuccess);
     BOOST_TEST_REQUIRE(cudaGraphInstantiate(&instance_, clone) == cudaSuccess);

@@ -52,6 +52,25 @@ BOOST_AUTO_TEST_CASE(a_pending_error_stays_the_users) {
   });
 }
 
+BOOST_AUTO_TEST_CASE(a_launch_that_is_refused_changes_nothing) {
+  for_each_operation([](const operation& each, const reference& plain) {
+    operands on(plain.setting_for(2));
+    const outcome before = on.read();
+    spy.refuses_launches = true;
+    const bool ran_out = runs_out(on, each);
+    spy.refuses_launches = false;
+    BOOST_TEST((ran_out || each.has(waits)));  // Transfers launch nothing.
+    check_recovery(on, each, plain, ran_out, before);
+  });
+
+  lanewise::device_array<int> numbers{1, 2, 3};
+  numbers.reserve(10);
+  spy.refuses_launches = true;
+  BOOST_CHECK_THROW(numbers.resize(10), lanewise::out_of_memory);
+  spy.refuses_launches = false;
+  BOOST_TEST(support::holds(numbers, {1, 2, 3}));
+}
+
 BOOST_AUTO_TEST_CASE(no_rows_leave_no_error) {
   for (const operation& each : catalogue()) {
     if (!each.has(needs_a_row)) {

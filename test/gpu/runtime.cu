@@ -30,9 +30,35 @@ __global__ void add_backwards(lanewise::field_span<int> counts,
   }
 }
 
+/// Lets the next kernel start at once, and writes a millisecond later.
+__global__ void count_late(lanewise::device_span<int> numbers) {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
+  cudaTriggerProgrammaticLaunchCompletion();
+#endif
+  for (const long long end = clock64() + 2'000'000; clock64() < end;) {
+  }
+  for (const auto i : lanewise::grid_stride(numbers.size())) {
+    numbers[i] = static_cast<int>(i);
+  }
+}
+
 }  // namespace
 
 BOOST_AUTO_TEST_SUITE(runtime)
+
+BOOST_AUTO_TEST_CASE(a_kernel_that_starts_early_still_waits_for_its_input) {
+  const support::stream stream;
+  const std::vector<int> expected = support::reversed(support::counting<int>(100000));
+  for (int round = 0; round < 2; ++round) {  // In the first, loading the kernels waits.
+    ints numbers(expected.size(), stream);
+    count_late<<<1, 256, 0, stream.get()>>>(numbers);
+    for (int turn = 0; turn < 101; ++turn) {
+      numbers.reverse_in_place();
+    }
+    BOOST_TEST(numbers.reduce() == 4999950000);
+    BOOST_TEST(holds(numbers, expected));
+  }
+}
 
 BOOST_AUTO_TEST_CASE(views_work_in_a_users_kernel) {
   const support::stream stream;

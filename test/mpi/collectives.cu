@@ -98,6 +98,19 @@ BOOST_AUTO_TEST_CASE(init_counts_once) {
       mpi::reduce(scatter(support::mixed_floats(9999)), 0.0F, lanewise::plus{}, comm)));
 }
 
+BOOST_AUTO_TEST_CASE(a_function_of_each_row_counts_init_once) {
+  for (const int size : {0, 1, 2, 7, 50000, 50000}) {
+    const auto own = split(size);
+    const lanewise::soa table(device_array<double>(part(support::counting<double>(size, 1), own)),
+                              device_array<float>(own.second - own.first, 2.0F));
+    const double init = rank == 0 ? 100 : -1;
+    BOOST_TEST(mpi::transform_reduce(table, init, lanewise::plus{}, product{}, comm) ==
+               100 + size * (size + 1.0));
+    BOOST_TEST(mpi::transform_reduce(table.view(), 5.0, lanewise::minimum{}, product{}, comm) ==
+               (size > 0 ? 2 : 5));
+  }
+}
+
 BOOST_AUTO_TEST_CASE(minmax_keeps_the_rules) {
   for (int round = 0; round < 5; ++round) {
     BOOST_TEST(

@@ -75,9 +75,17 @@ using traits_of = decltype(traits_for(std::declval<std::remove_reference_t<Opera
 template <class Operand>
 using column_types_of = typename traits_of<Operand>::column_types;
 
+/// How an operand's elements lie, from the easiest to read to the hardest.
+enum class input_form : unsigned char { plain, reversed, field };
+
+template <class Operand>
+constexpr input_form form_of = traits_of<Operand>::is_field      ? input_form::field
+                               : traits_of<Operand>::is_reversed ? input_form::reversed
+                                                                 : input_form::plain;
+
 /// Whether its elements lie side by side and in order, as most operations need.
 template <class Operand>
-constexpr bool is_contiguous = !traits_of<Operand>::is_reversed && !traits_of<Operand>::is_field;
+constexpr bool is_contiguous = form_of<Operand> == input_form::plain;
 
 template <class Operand>
 constexpr bool is_array = traits_of<Operand>::kind == layout::array && is_contiguous<Operand>;

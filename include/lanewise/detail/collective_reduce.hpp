@@ -59,6 +59,18 @@ Total fold_on_host(Op op, Total a, Total b) {
   }
 }
 
+/// Folds with `op` the totals that `own_total()` gives, of columns of those types.
+template <class... Elements, class Op, class OwnTotal>
+auto total_across(const char* operation, const communicator& ranks,
+                  type_list<Elements...> /*types*/, std::size_t size, const Op& op,
+                  OwnTotal own_total) {
+  using total = decltype(own_total());
+  const auto kind = static_cast<std::uint64_t>(kind_of<own_operator_t<total, Op>>);
+  return fold_across(
+      {operation, signature_of(type_list<Elements..., total>{}, kind), ranks}, size, own_total,
+      [&](const total& a, const total& b) { return fold_on_host(own_operator<total>(op), a, b); });
+}
+
 /// Rank 0 starts from `init`. The others have no identity, so they start from their first element.
 template <class Element, class Total, class Op>
 Total reduce_across(const char* operation, const communicator& ranks, const range& column,
@@ -69,18 +81,14 @@ Total reduce_across(const char* operation, const communicator& ranks, const rang
     reduce_to_host(operation, reduction_of({&elements, 1}, total, fold));
     return total;
   };
-  const auto own_part = [&] {
+  return total_across(operation, ranks, type_list<Element>{}, column.size, op, [&] {
     if (ranks.rank() == 0) {
       return fold_from(init, column);
     }
     uninitialized<Element> first;
     copy_to_host(operation, &first, column.part(0, 1));
     return fold_from(convert<Total>(first.value), column.part(1, column.size - 1));
-  };
-  const auto kind = static_cast<std::uint64_t>(kind_of<own_operator_t<Total, Op>>);
-  return fold_across(
-      {operation, signature_of(type_list<Element, Total>{}, kind), ranks}, column.size, own_part,
-      [&](const Total& a, const Total& b) { return fold_on_host(own_operator<Total>(op), a, b); });
+  });
 }
 
 }  // namespace detail

@@ -50,10 +50,13 @@ void reduce_to_host(const char* operation, const reduction& job,
                     wait_for until = wait_for::results);
 void reduce_to_device(target result, const reduction& job);
 
+/// Where several reductions make one result, only the first counts `init`.
+enum class init_use : unsigned char { counted, left_out };
+
 /// Defined in kernels/reduce.hpp, which only a compiler of kernels can read.
 template <class... Elements, class Total, class Op, class Transform>
 void launch_reduce(const call& caller, const reduce_job& job, const Total& init, const Op& op,
-                   const Transform& transform);
+                   const Transform& transform, init_use use);
 
 // The kernels that are compiled into the library.
 

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <complex>
 #include <cstddef>
+#include <lanewise/detail/access.hpp>
 #include <lanewise/detail/operator_traits.hpp>
 #include <lanewise/detail/reduce_job.hpp>
 #include <lanewise/detail/scalar.hpp>
@@ -97,10 +98,23 @@ struct column_fold {
       using types = kernel_types<Element, Total, own_op>;
       launch_reduce<typename types::element>(
           caller, job, from_bytes<typename types::total>(std::addressof(init)),
-          own_operator<Total>(op), unchanged{});
+          own_operator<Total>(op), unchanged{}, init_use::counted);
     }
   }
 };
+
+/// Folds `init` and what `function` gives for each row. Waits.
+template <class... Elements, class Total, class Op, class Function>
+Total fold_rows(const char* operation, type_list<Elements...> /*types*/, list<const range> columns,
+                Total init, const Op& op, const Function& function, init_use use) {
+  if constexpr (can_launch<Function>()) {
+    const auto launch = [&](const call& caller, const reduce_job& job) {
+      launch_reduce<Elements...>(caller, job, init, own_operator<Total>(op), function, use);
+    };
+    reduce_to_host(operation, reduction_of(columns, init, launch));
+  }
+  return init;
+}
 
 }  // namespace detail
 LANEWISE_END_NAMESPACE

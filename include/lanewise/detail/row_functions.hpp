@@ -1,6 +1,7 @@
 // The operations that call a user's function on each row: checks the types, and picks the kernel.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <lanewise/detail/access.hpp>
@@ -14,11 +15,11 @@
 LANEWISE_BEGIN_NAMESPACE
 namespace detail {
 
-// Defined in kernels/transform.hpp, which only a compiler of kernels can read.
-template <class... Ts, class Function>
+// Defined in kernels/, which only a compiler of kernels can read.
+template <bool Contiguous, class... Ts, class Function>
 void launch_for_each(const call& caller, list<const range> columns, const Function& function);
 
-template <layout Layout, bool ReadsFields, class... Outputs, class... Inputs, class Function>
+template <layout Layout, input_form Form, class... Outputs, class... Inputs, class Function>
 void launch_transform(const call& caller, type_list<Outputs...> outputs,
                       type_list<Inputs...> inputs, list<const range> operands,
                       const Function& function);
@@ -31,7 +32,7 @@ void transform_into(Target& destination, const Function& function, const Inputs&
     run_on_rows("transform_from", destination.stream(), access::targets(destination),
                 concatenate(access::ranges(inputs)...),
                 [&](const call& caller, list<const range> operands) {
-                  launch_transform<traits_of<Target>::kind, (traits_of<Inputs>::is_field || ...)>(
+                  launch_transform<traits_of<Target>::kind, std::max({form_of<Inputs>...})>(
                       caller, column_types_of<Target>{},
                       decltype((column_types_of<Inputs>{} + ...)){}, operands, function);
                 });
@@ -52,7 +53,7 @@ void for_each_row(const std::array<range, sizeof...(Ts)>& columns, const Functio
     run_on_rows("for_each", columns[0].home.stream, {targets.data(), target_count},
                 {inputs.data(), input_count},
                 [&](const call& caller, list<const range> /*sorted*/) {
-                  launch_for_each<Ts...>(caller, columns, function);
+                  launch_for_each<true, Ts...>(caller, columns, function);
                 });
   }
 }

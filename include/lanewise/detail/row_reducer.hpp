@@ -16,13 +16,8 @@ class row_reducer {
   /// results. `op` is as for `reduce`. One pass and one launch.
   template <class Init, class Op, class Function>
   [[nodiscard]] Init transform_reduce(Init init, Op op, Function function) const {
-    if constexpr (can_launch<Function>()) {
-      const auto launch = [&](const call& caller, const reduce_job& job) {
-        launch_reduce<Ts...>(caller, job, init, own_operator<Init>(op), function);
-      };
-      reduce_to_host("transform_reduce", reduction_of(access::ranges(self()), init, launch));
-    }
-    return init;
+    return fold_rows("transform_reduce", type_list<Ts...>{}, access::ranges(self()), init, op,
+                     function, init_use::counted);
   }
 
   /// The exact sum of the `float`s or `double`s that `function` gives, rounded once.

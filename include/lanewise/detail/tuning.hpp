@@ -66,12 +66,25 @@ inline constexpr std::size_t gather_many_rows = std::size_t{1} << 19;
 /// Neighbouring indices further apart than this count as scattered.
 inline constexpr std::size_t gather_near_rows = std::size_t{1} << 16;
 
-/// What a read of one scattered element costs: two sectors.
+/// A smaller table is gathered sooner in one launch than in the two that records take.
+inline constexpr std::size_t gather_by_records_from_bytes = std::size_t{6} << 20;
+
+/// Up to this size, the L2 cache holds most of the column that the grid is gathering. Tests set
+/// it to zero, so that their small tables go by way of records too.
+inline std::size_t gather_cached_bytes = std::size_t{256} << 20;
+
+/// What a read of one scattered element costs, in bytes of a copy: from memory, and from that
+/// cache.
 inline constexpr std::size_t scattered_read_bytes = 64;
+inline constexpr std::size_t cached_read_bytes = 24;
 
 /// What a block moves when it reverses rows or segments. A third less loses 13% on short segments,
 /// and a third more 6%.
 inline constexpr int segment_tile_bytes = 12288;
+
+/// A short column has smaller tiles, down to this, so that it has about this many.
+inline constexpr int segment_least_tile_bytes = 2048;
+inline constexpr std::size_t segment_least_tiles = 256;
 
 /// A segment up to this long is not shared between blocks, which saves four ranges a tile.
 inline constexpr int short_segment_bytes = 1024;
@@ -101,11 +114,18 @@ inline constexpr int reduce_lanes = 512;
 /// Loads that a lane has in flight. Two lose 0.5%, and eight gain nothing.
 inline constexpr int reduce_loads_per_lane = 4;
 
+/// One block folds this many rows of any single column, and so needs no scratch.
+inline constexpr std::size_t reduce_least_tile_rows = reduce_lanes * reduce_loads_per_lane;
+
 /// Enough to fill the largest cards a few times over, and few enough to fold in two loads a lane.
 inline constexpr std::size_t reduce_max_blocks = 1024;
 
 /// A search does more for each element, so its last blocks must be shorter: 1,024 lose up to 4%.
 inline constexpr std::size_t search_max_blocks = 4096;
+
+/// An unfinished tile is read a stripe at a time. With more stripes than this they are prefetched,
+/// which gains an exact sum up to 5%. With fewer that loses up to 7%.
+inline constexpr int unfetched_stripes = 4;
 
 /// Watching for a result to arrive saves 2 microseconds over waiting for the stream. After this
 /// long that no longer counts, and CUDA's wait takes over, which can yield the core and report
@@ -134,12 +154,6 @@ inline constexpr std::size_t exact_least_blocks = 512;
 
 /// Half is for sending, and half for receiving. Large enough to make a round's latency negligible.
 inline constexpr std::size_t staging_bytes = std::size_t{32} << 20;
-
-// The drop-ins.
-
-/// Below this, which the L2 cache holds, Thrust is up to 0.7 microseconds sooner done with a zip,
-/// and with reversing aligned 16-byte elements in place.
-inline constexpr std::size_t thrust_wins_below_bytes = std::size_t{24} << 20;
 
 // The host back end.
 

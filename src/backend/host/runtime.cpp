@@ -10,6 +10,10 @@ device_scope::device_scope(const char* /*operation*/, int /*device*/) {}
 
 device_scope::~device_scope() = default;
 
+profiler_range::profiler_range(const char* /*operation*/) noexcept {}
+
+profiler_range::~profiler_range() = default;
+
 std::optional<int> device_of(const char* /*operation*/, const void* /*pointer*/) {
   return any_device;
 }

@@ -22,4 +22,5 @@
 #include <lanewise/detail/backend/host_block.hpp>
 #else
 #include <lanewise/detail/backend/cuda_block.hpp>
+#include <lanewise/detail/backend/cuda_launch.hpp>
 #endif

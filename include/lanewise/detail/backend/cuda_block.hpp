@@ -3,8 +3,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <lanewise/detail/backend/call.hpp>
-#include <lanewise/detail/backend/cuda_check.hpp>
 #include <lanewise/detail/backend/word.hpp>
 #include <type_traits>
 
@@ -137,6 +135,12 @@ class block {
   /// Says that the cache line at `address` is read soon. A GPU hides that wait with other warps.
   static LANEWISE_DEVICE void expect(const void* /*address*/) {}
 
+  /// Brings the line at `address` closer, for a lane that is about to wait for one load after
+  /// another.
+  static LANEWISE_DEVICE void prefetch(const void* address) {
+    asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
+  }
+
   /// Keeps the compiler from putting off the loads so far until they are used, which saves it
   /// registers but leaves few in flight. Every lane must get here.
   static LANEWISE_DEVICE void start_loads() { __syncwarp(); }
@@ -231,6 +235,12 @@ LANEWISE_DEVICE std::uint32_t multiply_high(std::uint32_t a, std::uint32_t b) {
   return __umulhi(a, b);
 }
 
+/// The same bytes or halves in the opposite order.
+template <class Unit>
+LANEWISE_DEVICE std::uint32_t reverse_units(std::uint32_t quarter) {
+  return __byte_perm(quarter, 0, sizeof(Unit) == 1 ? 0x0123 : 0x1032);
+}
+
 /// Adds to a number that other blocks add to as well.
 LANEWISE_DEVICE void atomic_add(std::int64_t* number, std::int64_t amount) {
   atomicAdd(reinterpret_cast<unsigned long long*>(number), amount);
@@ -261,37 +271,6 @@ LANEWISE_DEVICE float half_to_float(std::uint16_t bits) {
   float value = 0;  // NOLINT(misc-const-correctness): the instruction writes it.
   asm("cvt.f32.f16 %0, %1;" : "=f"(value) : "h"(bits));
   return value;
-}
-
-// Only the large cards hold so many threads that their registers run short.
-#if defined(__CUDA_ARCH__) && \
-    (__CUDA_ARCH__ == 800 || __CUDA_ARCH__ == 900 || __CUDA_ARCH__ / 100 == 10)
-inline constexpr int threads_to_fit = 2048;
-#else
-inline constexpr int threads_to_fit = 0;
-#endif
-
-/// The blocks that must fit on a multiprocessor, or 0 to leave the registers to the compiler.
-template <class Kernel>
-constexpr int resident_blocks = Kernel::is_light ? threads_to_fit / Kernel::lanes : 0;
-
-// Static, or two shared libraries built for different GPUs would register one symbol twice.
-template <class Kernel>
-static __global__ void __launch_bounds__(Kernel::lanes, resident_blocks<Kernel>)
-    run_kernel(const __grid_constant__ Kernel kernel) {
-  __shared__ typename Kernel::shared_storage shared;
-  kernel(block<Kernel::lanes>(blockIdx.x, gridDim.x), shared);
-}
-
-/// Starts `kernel` on the call's stream, and returns at once.
-template <class Kernel>
-void launch(const call& caller, const Kernel& kernel, std::size_t block_count) {
-  void* arguments[] = {const_cast<Kernel*>(&kernel)};
-  // A count past the grid's limit stays past it, so that CUDA refuses the launch.
-  const dim3 grid(block_count > UINT32_MAX ? UINT32_MAX : static_cast<unsigned>(block_count));
-  check(cudaLaunchKernel(reinterpret_cast<const void*>(&run_kernel<Kernel>), grid,
-                         dim3(Kernel::lanes), arguments, 0, caller.stream),
-        caller.operation, "cudaLaunchKernel");
 }
 
 }  // namespace detail

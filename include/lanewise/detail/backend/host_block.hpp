@@ -127,6 +127,8 @@ class block {
 
   static void expect(const void* address) { __builtin_prefetch(address, 0, 2); }
 
+  static void prefetch(const void* /*address*/) {}
+
   static void start_loads() {}
 
   template <class T>
@@ -182,6 +184,11 @@ class block {
 
 inline std::uint32_t multiply_high(std::uint32_t a, std::uint32_t b) {
   return static_cast<std::uint32_t>(std::uint64_t{a} * b >> 32);
+}
+
+template <class Unit>
+std::uint32_t reverse_units(std::uint32_t quarter) {
+  return sizeof(Unit) == 1 ? __builtin_bswap32(quarter) : quarter << 16 | quarter >> 16;
 }
 
 // NOLINTBEGIN(readability-non-const-parameter): the built-ins write through it.

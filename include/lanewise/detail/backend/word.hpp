@@ -43,6 +43,12 @@ LANEWISE_HOST_DEVICE T from_bytes(const void* bytes) {
   return result.value;
 }
 
+/// One of the `T`s that a word holds.
+template <class T>
+LANEWISE_DEVICE T element_of(const word& group, int index) {
+  return from_bytes<T>(reinterpret_cast<const std::byte*>(&group) + index * sizeof(T));
+}
+
 /// For a `dividend` that is not negative, which saves the instructions that would round one.
 template <int Divisor>
 LANEWISE_HOST_DEVICE constexpr int quotient(int dividend) {

@@ -8,7 +8,6 @@
 #include <cstddef>
 #include <lanewise/detail/backend/thrust_system.hpp>
 #include <lanewise/detail/drop_in/iterator_columns.hpp>
-#include <lanewise/detail/tuning.hpp>
 
 LANEWISE_BEGIN_NAMESPACE
 namespace detail {
@@ -44,22 +43,6 @@ void with_thrust_errors(Work work) {
   } catch (const cuda_error& error) {
     throw_as_thrust(error);
   }
-}
-
-/// Whether a short range is left to Thrust. Only a file that can build Thrust's kernels has the
-/// choice.
-template <class Policy, class Iterator, bool InPlace>
-constexpr bool thrust_may_win =
-    runs_on_gpu<Policy> && compiles_kernels<Policy> &&
-    (walks_of<Iterator>::size > 1 ||
-     (InPlace && sizeof(value_of<Iterator>) == 16 && alignof(value_of<Iterator>) == 16));
-
-inline bool thrust_wins(list<const range> columns) {
-  std::size_t bytes = 0;
-  for (const range& column : columns) {
-    bytes += column.bytes();
-  }
-  return bytes < tuning::thrust_wins_below_bytes;
 }
 
 template <std::size_t Count>

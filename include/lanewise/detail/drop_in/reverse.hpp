@@ -34,12 +34,6 @@ void reverse_columns(const policy_base<Policy>& base, Iterator first, Iterator l
   Policy& policy = derived(base);
   auto columns = iterator_columns<Iterator>::ranges(first, size, stream_of(policy));
   const std::size_t count = drop_repeats(columns);
-  if constexpr (thrust_may_win<Policy, Iterator, true>) {
-    if (count == columns.size() && thrust_wins(columns)) {
-      thrust::reverse(base, first, last);
-      return;
-    }
-  }
   with_thrust_errors(
       [&] { reverse("reverse", {as_targets(columns).data(), count}, {columns.data(), count}); });
   wait_unless_nosync(policy);

@@ -36,11 +36,6 @@ Output reverse_copy_columns(const policy_base<Policy>& base, Input first, Input 
   Policy& policy = derived(base);
   const stream_ref stream = stream_of(policy);
   const auto sources = iterator_columns<Input>::ranges(first, size, stream);
-  if constexpr (thrust_may_win<Policy, Input, false>) {
-    if (thrust_wins(sources)) {
-      return thrust::reverse_copy(base, first, last, result);
-    }
-  }
   auto targets = as_targets(iterator_columns<Output>::ranges(result, size, stream));
   with_thrust_errors(
       [&] { (reverses_columns<Input, Output> ? reverse : copy)(operation, targets, sources); });

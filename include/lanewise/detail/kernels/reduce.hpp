@@ -36,6 +36,8 @@ struct reduce_kernel {
   using lane_totals = per_lane<total, lanes>;
   using tile_reader = row_tiles<lanes, tuning::reduce_loads_per_lane, Elements...>;
   struct shared_storage {};
+  static_assert(sizeof...(Elements) > 1 ||
+                tile_reader::tile_size >= tuning::reduce_least_tile_rows);
 
   tile_reader tiles;
   reduce_memory memory;
@@ -121,6 +123,7 @@ struct operator_fold {
   Total init;
   Op op;
   Transform transform;
+  init_use use = init_use::counted;
 
   template <class... Elements>
   [[nodiscard]] LANEWISE_DEVICE Share map(int /*place*/, const Elements&... elements) const {
@@ -147,14 +150,15 @@ struct operator_fold {
   }
 
   LANEWISE_DEVICE void store(void* result, const Total& sum) const {
-    *static_cast<Total*>(result) = (*this)(init, sum);
+    *static_cast<Total*>(result) = use == init_use::counted ? (*this)(init, sum) : sum;
   }
 };
 
 template <class... Elements, class Total, class Op, class Transform>
 void launch_reduce(const call& caller, const reduce_job& job, const Total& init, const Op& op,
-                   const Transform& transform) {
-  launch_fold<Elements...>(caller, job, operator_fold<Total, Op, Transform>{init, op, transform});
+                   const Transform& transform, init_use use) {
+  launch_fold<Elements...>(caller, job,
+                           operator_fold<Total, Op, Transform>{init, op, transform, use});
 }
 
 }  // namespace detail

@@ -236,6 +236,14 @@ class row_tiles {
       });
     };
 
+    if constexpr (stripes > tuning::unfetched_stripes) {
+      LANEWISE_NO_UNROLL
+      for (int place = lane * group_size + stripe_size; place < size; place += stripe_size) {
+        for (const strided<const std::byte>& column : table.columns) {
+          block_type::prefetch(column[first + place]);
+        }
+      }
+    }
     auto share = fold_from(lane * group_size);
     LANEWISE_NO_UNROLL
     for (int place = lane * group_size + stripe_size; place < size; place += stripe_size) {
@@ -255,12 +263,6 @@ class row_tiles {
       }
     }
     return share;
-  }
-
-  template <class Element>
-  static LANEWISE_DEVICE Element element_of(const word& group, int index) {
-    return from_bytes<Element>(reinterpret_cast<const std::byte*>(&group) +
-                               index * sizeof(Element));
   }
 
   static LANEWISE_DEVICE int size_of_tile(std::size_t left) {

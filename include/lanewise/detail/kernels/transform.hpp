@@ -1,6 +1,6 @@
-// A user's function on each row. A block stages a tile of every input, forwards even if it is to be
-// read backwards, and collects the results in shared memory. So global memory sees only whole
-// lines, whatever the types and offsets, and an output may be an input.
+// Assigns what a user's function gives for each row. A block stages a tile of every input, forwards
+// even if it is to be read backwards, and collects the results in shared memory. So global memory
+// sees only whole lines, whatever the types and offsets, and an output may be an input.
 #pragma once
 
 #include <algorithm>
@@ -9,47 +9,16 @@
 #include <lanewise/detail/access.hpp>
 #include <lanewise/detail/backend/block.hpp>
 #include <lanewise/detail/element.hpp>
+#include <lanewise/detail/kernels/for_each.hpp>
 #include <lanewise/detail/kernels/stage.hpp>
 #include <lanewise/detail/kernels/tiling.hpp>
+#include <lanewise/detail/kernels/transform_words.hpp>
 #include <lanewise/detail/operations.hpp>
 #include <lanewise/detail/tuning.hpp>
 #include <utility>
 
 LANEWISE_BEGIN_NAMESPACE
 namespace detail {
-
-/// Calls `function` on the rows, each lane reading and writing its own in global memory.
-template <class Function, class... Ts>
-struct for_each_kernel {
-  static constexpr int lanes = tuning::move_lanes;
-  static constexpr bool is_light = false;
-  struct shared_storage {};
-
-  strided<std::byte> columns[sizeof...(Ts)];
-  std::size_t size;
-  Function function;
-
-  LANEWISE_DEVICE void operator()(move_block block, shared_storage& /*unused*/) const {
-    const std::size_t first = std::size_t{block.index()} * tuning::direct_tile_rows;
-    block.for_each(static_cast<int>(lesser<std::size_t>(size - first, tuning::direct_tile_rows)),
-                   [&](int row) { apply(first + row, std::index_sequence_for<Ts...>{}); });
-  }
-
- private:
-  template <std::size_t... Is>
-  LANEWISE_DEVICE void apply(std::size_t row, std::index_sequence<Is...> /*all*/) const {
-    Function callable = function;  // A user's call operator need not be const.
-    callable(*reinterpret_cast<Ts*>(columns[Is][row])...);
-  }
-};
-
-template <class... Ts, class Function>
-void launch_for_each(const call& caller, list<const range> columns, const Function& function) {
-  for_each_kernel<Function, Ts...> kernel{{}, columns[0].size, function};
-  std::transform(columns.begin(), columns.end(), kernel.columns,
-                 [](const range& column) { return column.elements<std::byte>(); });
-  launch(caller, kernel, pieces<std::size_t>(kernel.size, tuning::direct_tile_rows));
-}
 
 /// Takes a row of the outputs and then of the inputs, and assigns what `function` returns: a value
 /// for an array, and a tuple for a table.
@@ -155,19 +124,24 @@ struct transform_kernel {
   }
 };
 
-template <layout Layout, bool ReadsFields, class... Outputs, class... Inputs, class Function>
+template <layout Layout, input_form Form, class... Outputs, class... Inputs, class Function>
 void launch_transform(const call& caller, type_list<Outputs...> outputs,
                       type_list<Inputs...> inputs, list<const range> operands,
                       const Function& function) {
   using assign = assignment<Function, Layout, decltype(outputs), decltype(inputs)>;
   using staged = transform_kernel<assign, sizeof...(Outputs), Outputs..., const Inputs...>;
-  if constexpr (staged::fits && !ReadsFields) {
-    if (coalesces()) {
+  using by_words = word_transform_kernel<assign, Outputs..., Inputs...>;
+  if (coalesces()) {
+    if constexpr (Form == input_form::plain && sizeof...(Outputs) == 1 && by_words::fits) {
+      by_words::run(caller, operands, assign{function});
+      return;
+    } else if constexpr (Form != input_form::field && staged::fits) {
       staged::run(caller, operands, assign{function});
       return;
     }
   }
-  launch_for_each<Outputs..., const Inputs...>(caller, operands, assign{function});
+  launch_for_each<Form == input_form::plain, Outputs..., const Inputs...>(caller, operands,
+                                                                          assign{function});
 }
 
 }  // namespace detail

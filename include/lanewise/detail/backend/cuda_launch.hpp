@@ -1,0 +1,91 @@
+// Starts a kernel on the GPU. See block.hpp.
+//
+// From sm_90 on, a kernel may start before the one ahead of it has wound up, which saves one or two
+// microseconds a launch. It touches no memory until that kernel is complete, so the stream's order
+// holds as ever. Ours never let the next one start while they still run: its blocks would crowd
+// onto the multiprocessors that are free, which loses up to 40% on arrays that fit the L2 cache.
+#pragma once
+
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+#include <lanewise/detail/backend/call.hpp>
+#include <lanewise/detail/backend/cuda_block.hpp>
+#include <lanewise/detail/backend/cuda_check.hpp>
+
+LANEWISE_BEGIN_NAMESPACE
+namespace detail {
+
+// Only the large cards hold so many threads that their registers run short.
+#if defined(__CUDA_ARCH__) && \
+    (__CUDA_ARCH__ == 800 || __CUDA_ARCH__ == 900 || __CUDA_ARCH__ / 100 == 10)
+inline constexpr int threads_to_fit = 2048;
+#else
+inline constexpr int threads_to_fit = 0;
+#endif
+
+/// The blocks that must fit on a multiprocessor, or 0 to leave the registers to the compiler.
+template <class Kernel>
+constexpr int resident_blocks = Kernel::is_light ? threads_to_fit / Kernel::lanes : 0;
+
+// Static, or two shared libraries built for different GPUs would register one symbol twice.
+template <class Kernel>
+static __global__ void __launch_bounds__(Kernel::lanes, resident_blocks<Kernel>)
+    run_kernel(const __grid_constant__ Kernel kernel) {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
+  asm volatile("griddepcontrol.wait;" ::: "memory");
+#endif
+  __shared__ typename Kernel::shared_storage shared;
+  kernel(block<Kernel::lanes>(blockIdx.x, gridDim.x), shared);
+}
+
+/// Whether the code that this device runs waits by itself. A new card may be running older code.
+template <class Kernel>
+static bool waits_by_itself(const call& caller) {
+  constexpr int device_limit = 64;
+  static std::atomic<int> versions[device_limit];
+  int device = 0;
+  check(cudaGetDevice(&device), caller.operation, "cudaGetDevice");
+  if (device >= device_limit) {
+    return false;
+  }
+  if (versions[device] == 0) {
+    cudaFuncAttributes attributes{};
+    check(cudaFuncGetAttributes(&attributes, reinterpret_cast<const void*>(&run_kernel<Kernel>)),
+          caller.operation, "loading a kernel");
+    versions[device] = attributes.ptxVersion;
+  }
+  return versions[device] >= 90;
+}
+
+inline bool is_outside_capture(const call& caller) {
+  cudaStreamCaptureStatus status = cudaStreamCaptureStatusNone;
+  if (caller.stream != cudaStreamLegacy) {
+    check(cudaStreamIsCapturing(caller.stream, &status), caller.operation, "cudaStreamIsCapturing");
+  }
+  return status == cudaStreamCaptureStatusNone;
+}
+
+/// Starts `kernel` on the call's stream, and returns at once.
+template <class Kernel>
+void launch(const call& caller, const Kernel& kernel, std::size_t block_count) {
+  cudaLaunchAttribute early_start{};
+  early_start.id = cudaLaunchAttributeProgrammaticStreamSerialization;
+  early_start.val.programmaticStreamSerializationAllowed = 1;
+
+  cudaLaunchConfig_t config{};
+  // A count past the grid's limit stays past it, so that CUDA refuses the launch.
+  config.gridDim = static_cast<unsigned>(lesser<std::size_t>(block_count, UINT32_MAX));
+  config.blockDim = Kernel::lanes;
+  config.stream = caller.stream;
+  config.attrs = &early_start;
+  // A graph keeps plain edges, since code that inspects it may not know the other kind.
+  config.numAttrs = waits_by_itself<Kernel>(caller) && is_outside_capture(caller) ? 1 : 0;
+
+  void* arguments[] = {const_cast<Kernel*>(&kernel)};
+  check(cudaLaunchKernelExC(&config, reinterpret_cast<const void*>(&run_kernel<Kernel>), arguments),
+        caller.operation, "cudaLaunchKernel");
+}
+
+}  // namespace detail
+LANEWISE_END_NAMESPACE

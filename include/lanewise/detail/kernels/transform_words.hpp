@@ -1,0 +1,98 @@
+// `transform_from` where all elements have one size that divides a word. A lane writes one aligned
+// word, and loads each input's part of it with a shift, so a warp moves 512 neighbouring bytes at a
+// time. It needs fewer instructions than staging, which counts once the arrays fit the L2 cache.
+#pragma once
+
+#include <cstddef>
+#include <lanewise/detail/backend/block.hpp>
+#include <lanewise/detail/kernels/for_each.hpp>
+#include <lanewise/detail/range.hpp>
+#include <lanewise/detail/tuning.hpp>
+#include <utility>
+
+LANEWISE_BEGIN_NAMESPACE
+namespace detail {
+
+template <class Assignment, class Output, class... Inputs>
+struct word_transform_kernel {
+  static constexpr int lanes = tuning::move_lanes;
+  static constexpr bool is_light = false;
+  static constexpr int element_bytes = sizeof(Output);
+  static constexpr int group_size = word_bytes / element_bytes;
+  struct shared_storage {};
+
+  static constexpr bool fits = group_size > 1 && alignof(Output) == element_bytes &&
+                               ((sizeof(Inputs) == element_bytes) && ...);
+
+  std::byte* output;
+  const std::byte* inputs[sizeof...(Inputs)];
+  int shifts[sizeof...(
+      Inputs)];  // How far each is past a word boundary where the output is on one.
+  std::ptrdiff_t size;
+  int shortfall;  // The rows that the first lanes lack.
+  int margin;     // The rows at each end that a shifted load must keep away from.
+  Assignment assign;
+
+  LANEWISE_DEVICE void operator()(move_block block, shared_storage& /*unused*/) const {
+    block.each_lane(lanes, [&](int lane) {
+      const std::ptrdiff_t first =
+          (std::ptrdiff_t{block.index()} * lanes + lane) * group_size - shortfall;
+      if (first >= margin && first + group_size + margin <= size) {
+        assign_word(first * element_bytes, std::index_sequence_for<Inputs...>{});
+      } else {
+        assign_singly(first, std::index_sequence_for<Inputs...>{});
+      }
+    });
+  }
+
+  static void run(const call& caller, list<const range> operands, const Assignment& assign) {
+    const range& output = operands[0];
+    word_transform_kernel kernel{
+        output.data, {},    {}, static_cast<std::ptrdiff_t>(output.size), rows_past_line(output),
+        0,           assign};
+    for (std::size_t i = 0; i < sizeof...(Inputs); ++i) {
+      kernel.inputs[i] = operands[i + 1].data;
+      kernel.shifts[i] =
+          (phase(kernel.inputs[i], word_bytes) - phase(output.data, word_bytes)) & (word_bytes - 1);
+      if (kernel.shifts[i] != 0) {
+        kernel.margin = group_size;
+      }
+    }
+    launch(caller, kernel, pieces<std::size_t>(output.size + kernel.shortfall, lanes * group_size));
+  }
+
+ private:
+  [[nodiscard]] LANEWISE_DEVICE word load_word(int input, std::ptrdiff_t offset) const {
+    const std::byte* const address = inputs[input] + offset;
+    return shifts[input] == 0 ? move_block::load<word>(address)
+                              : move_block::load_shifted(address, shifts[input]);
+  }
+
+  template <std::size_t... Is>
+  LANEWISE_DEVICE void assign_word(std::ptrdiff_t offset,
+                                   std::index_sequence<Is...> /*all*/) const {
+    const word loaded[] = {load_word(Is, offset)...};
+    uninitialized<Output[group_size]> results;
+    LANEWISE_UNROLL
+    for (int i = 0; i < group_size; ++i) {
+      Assignment callable = assign;
+      callable(results.value[i], element_of<Inputs>(loaded[Is], i)...);
+    }
+    move_block::store(output + offset, from_bytes<word>(&results));
+  }
+
+  template <std::size_t... Is>
+  LANEWISE_DEVICE void assign_singly(std::ptrdiff_t first,
+                                     std::index_sequence<Is...> /*all*/) const {
+    LANEWISE_NO_UNROLL
+    for (std::ptrdiff_t row = first < 0 ? 0 : first; row < lesser(first + group_size, size);
+         ++row) {
+      Assignment callable = assign;
+      callable(reinterpret_cast<Output*>(output)[row],
+               reinterpret_cast<const Inputs*>(inputs[Is])[row]...);
+    }
+  }
+};
+
+}  // namespace detail
+LANEWISE_END_NAMESPACE
