@@ -6,7 +6,6 @@
 #include <thrust/transform.h>
 
 #include <algorithm>
-#include <charconv>
 #include <chrono>
 #include <cmath>
 #include <cstdio>
@@ -16,8 +15,9 @@
 #include <numeric>
 #include <random>
 #include <stdexcept>
-#include <string>
 #include <vector>
+
+#include "arguments.hpp"
 
 namespace {
 
@@ -116,23 +116,13 @@ bool run_demo(std::size_t size) {
   return all_right;
 }
 
-std::size_t parse_size(const std::string& text) {
-  std::size_t size = 0;
-  const char* const end = text.data() + text.size();
-  const std::from_chars_result parsed = std::from_chars(text.data(), end, size);
-  if (parsed.ec != std::errc() || parsed.ptr != end || size == 0) {
-    throw std::invalid_argument("the size must be a whole number above 0, not '" + text + "'");
-  }
-  return size;
-}
-
 }  // namespace
 
 int main(int argc, char** argv) try {
   if (argc > 2) {
     throw std::invalid_argument("the only argument is the number of floats in an array");
   }
-  return run_demo(argc == 2 ? parse_size(argv[1]) : std::size_t{1} << 26) ? 0 : 1;
+  return run_demo(argc == 2 ? parse_count("the size", argv[1]) : std::size_t{1} << 26) ? 0 : 1;
 } catch (const std::exception& error) {
   std::fprintf(stderr, "demo: %s\n", error.what());
   return 1;

@@ -19,8 +19,11 @@ if(LANEWISE_BACKEND STREQUAL "cuda")
   set(platform support/platform_cuda.cu)
 endif()
 
-function(add_mpi_test name ranks)
-  add_skippable_test(${name} ${if_usable} ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} ${ranks} ${ARGN})
+# Goes before a number of ranks and a program, in the command of an `add_mpi_test`.
+set(on_ranks ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG})
+
+function(add_mpi_test name)
+  add_skippable_test(${name} ${ARGN})
   # Open MPI's settings: one machine, any user, more ranks than cores. It also leaks at exit.
   set(environment
       OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_btl=self,vader
@@ -115,10 +118,9 @@ add_skippable_test(fast_math ${if_usable} $<TARGET_FILE:fast_math>)
 
 add_subdirectory(embedding)
 add_subdirectory(mpi)
-
-if(TARGET lanewise_demo)
-  add_test(NAME demo COMMAND lanewise_demo 100003)
-  set_tests_properties(demo PROPERTIES SKIP_REGULAR_EXPRESSION "no usable GPU")
+add_subdirectory(manual)
+if(LANEWISE_BUILD_EXAMPLES)
+  add_subdirectory(examples)
 endif()
 
 # What a user's file is compiled with, for the tests that call a compiler themselves.
@@ -154,12 +156,3 @@ endif()
 
 add_subdirectory(compile_errors)
 add_subdirectory(package)
-
-# The README's example.
-file(READ ${PROJECT_SOURCE_DIR}/README.md readme)
-string(REGEX REPLACE ".*```cpp\n([^`]*)```.*" "\\1" example "${readme}")
-file(GENERATE OUTPUT readme_example.cpp CONTENT "${example}")
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/README.md)
-add_test_program(readme_example ${CMAKE_CURRENT_BINARY_DIR}/readme_example.cpp)
-add_test(NAME readme_example COMMAND sh -c "$<TARGET_FILE:readme_example>")
-set_tests_properties(readme_example PROPERTIES SKIP_REGULAR_EXPRESSION "no usable GPU")
