@@ -5,10 +5,10 @@ target_link_libraries(lanewise_bench PRIVATE lanewise::lanewise benchmark::bench
 
 if(LANEWISE_BACKEND STREQUAL "cuda")
   lanewise_own_target(
-    lanewise_bench drop_ins.cu gather.cu gpu.cu harness.cpp interleave.cu records.cu
-    reductions.cu reverse.cu segments.cu small.cu sum.cu transform.cu
-    scaling.cu ../test/embedding/catalogue.cu ../test/embedding/operands.cu)
-  target_include_directories(lanewise_bench PRIVATE ../test)
+    lanewise_bench copy.cu drop_ins.cu gather.cu gpu.cu harness.cpp interleave.cu records.cu
+    reductions.cu reverse.cu scaling.cu segments.cu simulation.cu small.cu sum.cu sweep.cpp
+    textbook.cu transform.cu ../test/embedding/catalogue.cu ../test/embedding/operands.cu)
+  target_include_directories(lanewise_bench PRIVATE ../examples ../test)
 else()
   lanewise_own_target(lanewise_bench harness.cpp host.cpp)
 endif()

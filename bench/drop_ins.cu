@@ -18,7 +18,7 @@ trial both_words(std::size_t bytes, Call call, Ours ours, Thrusts thrusts, const
             {"lanewise", [=] { call(ours); }, check},
             {{"thrust", [=] { call(thrusts); }, check, peer_goal, grace_seconds}}};
   if (bytes >= gibibyte && member) {
-    job.others.push_back({"member", member, check, peer_goal});
+    job.others.push_back(yardstick({"member", member, check, peer_goal}));
   }
   return job;
 }
@@ -83,7 +83,7 @@ trial reduce_trial(Policy policy, std::size_t size) {
 
 /// Adds rows from one element up to 1 GiB.
 template <class Make>
-void add_sizes(const std::string& name, std::size_t element_bytes, Make make) {
+void add_lengths(const std::string& name, std::size_t element_bytes, Make make) {
   const std::size_t largest = gibibyte / element_bytes;
   for (const std::size_t size : {1, 2, 33, 1 << 10, 1 << 13, 1 << 16, 1 << 18, 1 << 19, 1 << 20,
                                  1 << 21, 1 << 22, 1 << 24, static_cast<int>(largest)}) {
@@ -97,13 +97,13 @@ template <class Policy>
 void add_reverses(const std::string& policy_name, Policy policy) {
   for (const bool in_place : {true, false}) {
     const std::string name = (in_place ? "reverse/" : "reverse_copy/") + policy_name;
-    add_sizes(name + "/4B", 4,
-              [=](std::size_t n) { return column_trial<float>(policy, n, in_place); });
-    add_sizes(name + "/8B", 8,
-              [=](std::size_t n) { return column_trial<double>(policy, n, in_place); });
-    add_sizes(name + "/16B", 16,
-              [=](std::size_t n) { return column_trial<float4>(policy, n, in_place); });
-    add_sizes(name + "/zip", 8, [=](std::size_t n) { return zip_trial(policy, n, in_place); });
+    add_lengths(name + "/4B", 4,
+                [=](std::size_t n) { return column_trial<float>(policy, n, in_place); });
+    add_lengths(name + "/8B", 8,
+                [=](std::size_t n) { return column_trial<double>(policy, n, in_place); });
+    add_lengths(name + "/16B", 16,
+                [=](std::size_t n) { return column_trial<float4>(policy, n, in_place); });
+    add_lengths(name + "/zip", 8, [=](std::size_t n) { return zip_trial(policy, n, in_place); });
   }
 }
 
@@ -112,9 +112,9 @@ void add_reverses(const std::string& policy_name, Policy policy) {
 void add_drop_in_rows() {
   add_reverses("par", thrust::cuda::par);
   add_reverses("nosync", thrust::cuda::par_nosync);
-  add_sizes("reduce/par", 4, [](std::size_t n) { return reduce_trial(thrust::cuda::par, n); });
-  add_sizes("reduce/pool", 4,
-            [](std::size_t n) { return reduce_trial(lanewise::exec_policy(), n); });
+  add_lengths("reduce/par", 4, [](std::size_t n) { return reduce_trial(thrust::cuda::par, n); });
+  add_lengths("reduce/pool", 4,
+              [](std::size_t n) { return reduce_trial(lanewise::exec_policy(), n); });
 }
 
 }  // namespace bench

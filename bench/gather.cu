@@ -1,4 +1,4 @@
-// Gathers of a table of 1 GiB beside Thrust's forms, and packing beside a hand-written kernel.
+// Gathers of a table beside Thrust's forms, and packing beside Thrust or a bare kernel.
 #include <thrust/gather.h>
 #include <thrust/sequence.h>
 #include <thrust/sort.h>
@@ -78,28 +78,40 @@ trial gather_trial(std::size_t size, sort_key key, bool may_borrow, double goal)
 
 template <class Rows>
 void add_gathers(const std::string& name, std::size_t row_bytes, double borrowing_goal) {
-  const std::size_t size = gibibyte / row_bytes;
-  const auto add = [&](const char* order, sort_key key, bool may_borrow, double goal) {
-    add_row("gather/" + name + "/" + order, event_time,
-            [=] { return gather_trial<Rows>(size, key, may_borrow, goal); });
+  constexpr std::size_t everywhere = SIZE_MAX;
+  const auto add = [&](const char* order, sort_key key, sizes reach, bool may_borrow = false) {
+    add_sizes({"gather/" + name + "/" + order, row_bytes, reach}, [=](std::size_t size) {
+      return gather_trial<Rows>(size, {std::min(key.reach, size), key.in_blocks}, may_borrow,
+                                may_borrow ? borrowing_goal : peer_goal);
+    });
   };
-  add("sorted", {1, true}, false, peer_goal);
-  add("within_1024", {1024, true}, false, peer_goal);
-  add("moved_by_32", {32, false}, false, peer_goal);
-  add("moved_by_1024", {1024, false}, false, peer_goal);
-  add("random", {size, true}, false, peer_goal);
-  add("random_order", {size, true}, true, borrowing_goal);
+  add("sorted", {1, true}, sizes::one);
+  add("within_1024", {1024, true}, sizes::all);
+  add("moved_by_32", {32, false}, sizes::one);
+  add("moved_by_1024", {1024, false}, sizes::one);
+  add("random", {everywhere, true}, sizes::all);
+  add("random_order", {everywhere, true}, sizes::all, true);
 }
 
 template <class Rows, bool Packs>
-__global__ void by_hand(typename Rows::view columns, typename Rows::record* records,
-                        const std::uint32_t* rows, std::size_t size) {
-  if (const std::size_t i = blockIdx.x * blockDim.x + threadIdx.x; i < size) {
+struct pack_row {
+  typename Rows::view columns;
+  typename Rows::record* records;
+  const std::uint32_t* rows;
+
+  __device__ void operator()(std::size_t i) const {
     if constexpr (Packs) {
       records[i] = Rows::join(columns, rows[i]);
     } else {
       Rows::split(columns, rows[i], records[i]);
     }
+  }
+};
+
+template <class Body>
+__global__ void by_hand(Body body, std::size_t size) {
+  if (const std::size_t i = blockIdx.x * blockDim.x + threadIdx.x; i < size) {
+    body(i);
   }
 }
 
@@ -121,26 +133,28 @@ trial pack_trial(std::size_t size, bool is_sorted) {
     Packs ? records.pack_from(view, *rows, lanewise::unchecked)
           : view.unpack_from(records, *rows, lanewise::unchecked);
   };
-  const auto theirs = [=] {
-    by_hand<Rows, Packs><<<(size + 255) / 256, 256>>>(view, records.data(), rows->data(), size);
-  };
+  const pack_row<Rows, Packs> body{view, records.data(), rows->data()};
+  const auto bare = [=] { by_hand<<<(size + 255) / 256, 256>>>(body, size); };
   return {bytes_of(columns) + size * (sizeof(typename Rows::record) + sizeof(std::uint32_t)),
           {"lanewise", ours, check},
-          {{"by-hand", theirs, check, peer_goal}}};
+          {thrust_loop(size, body, check), yardstick({"by-hand", bare, check, peer_goal})}};
 }
 
 template <class Rows, bool Packs>
 void add_packing(const std::string& name) {
-  for (std::size_t size = 1000; size <= 10'000'000; size *= 10) {
-    const std::string row = (Packs ? "pack/" : "unpack/") + name + "/" + std::to_string(size);
-    for (const bool is_sorted : {true, false}) {
-      add_row(row + (is_sorted ? "/sorted" : "/random"),
-              size < 1'000'000 ? queued_time : event_time,
-              [=] { return pack_trial<Rows, Packs>(size, is_sorted); });
-    }
-    if (size < 1'000'000) {
-      add_row(row + "/host_time", time_per_call,
-              [=] { return pack_trial<Rows, Packs>(size, true); });
+  for (const bool is_sorted : {true, false}) {
+    const std::string row =
+        (Packs ? "pack/" : "unpack/") + name + (is_sorted ? "/sorted" : "/random");
+    const auto make = [=](std::size_t size) { return pack_trial<Rows, Packs>(size, is_sorted); };
+    add_sizes({row, 4 * sizeof(typename Rows::record), sizes::all}, make);
+
+    // A halo's worth of rows: the GPU's time alone, and for the smaller ones the host's too.
+    for (std::size_t size = 1000; size <= 10'000'000; size *= 10) {
+      const std::string halo = "halo/" + row + "/" + std::to_string(size);
+      add_row(halo, size < 1'000'000 ? queued_time : event_time, [=] { return make(size); });
+      if (is_sorted && size < 1'000'000) {
+        add_row(halo + "/host_time", time_per_call, [=] { return make(size); });
+      }
     }
   }
 }

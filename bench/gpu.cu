@@ -1,3 +1,4 @@
+#include <nvtx3/nvToolsExt.h>
 #include <thrust/execution_policy.h>
 #include <thrust/for_each.h>
 #include <thrust/iterator/counting_iterator.h>
@@ -58,6 +59,11 @@ void for_each_byte(pattern contents, Body body) {
                      contents.size * contents.element_bytes, body);
 }
 
+std::array<lanewise::device_array<std::byte>, 4>& arenas() {
+  static std::array<lanewise::device_array<std::byte>, 4> areas;
+  return areas;
+}
+
 cudaEvent_t make_event() {
   cudaEvent_t event = nullptr;
   require(cudaEventCreate(&event));
@@ -100,11 +106,20 @@ void require(cudaError_t status) {
   }
 }
 
-std::byte* arena(int index, std::size_t offset) {
-  static std::array<lanewise::device_array<std::byte>, 4> areas;
-  auto& area = areas.at(index);
-  area.resize(gibibyte / 2 * 3 + (1 << 20), lanewise::no_init);
-  return area.data() + offset;
+std::size_t card_bytes() {
+  std::size_t free_bytes = 0;
+  std::size_t total_bytes = 0;
+  require(cudaMemGetInfo(&free_bytes, &total_bytes));
+  return total_bytes;
+}
+
+std::byte* arena(int index, std::size_t offset) { return arenas().at(index).data() + offset; }
+
+void size_arenas(std::size_t bytes) {
+  for (auto& area : arenas()) {
+    area = {};
+    area.resize(bytes / 2 * 3 + (1 << 20), lanewise::no_init);
+  }
 }
 
 void write(std::byte* destination, pattern contents) {
@@ -133,15 +148,16 @@ checker reverses(std::byte* destination, std::byte* source, pattern contents) {
 contender plain_copy(std::size_t bytes, double goal) {
   std::byte* const source = arena(0);
   std::byte* const destination = arena(1);
-  return {"copy",
-          [=] { require(cudaMemcpyAsync(destination, source, bytes, cudaMemcpyDeviceToDevice)); },
-          [=](const std::function<void()>& run) {
-            write(source, {1, bytes});
-            poison(destination, bytes);
-            run();
-            return holds(destination, {1, bytes});
-          },
-          goal};
+  return yardstick(
+      {"copy",
+       [=] { require(cudaMemcpyAsync(destination, source, bytes, cudaMemcpyDeviceToDevice)); },
+       [=](const std::function<void()>& run) {
+         write(source, {1, bytes});
+         poison(destination, bytes);
+         run();
+         return holds(destination, {1, bytes});
+       },
+       goal});
 }
 
 double event_time(const std::function<void()>& run) { return between_events(run, 1); }
@@ -156,7 +172,17 @@ double queued_time(const std::function<void()>& run) {
 
 double time_per_call(const std::function<void()>& run) { return on_the_host(run, 100); }
 
+void run_named(const std::string& name, const std::function<void()>& run) {
+  nvtxRangePushA("checked");
+  nvtxRangePushA(name.c_str());
+  run();
+  nvtxRangePop();
+  nvtxRangePop();
+}
+
 std::string add_rows() {
+  size_arenas(gibibyte);  // With no GPU, this gives lanewise's explanation.
+  add_copy_rows();
   add_reverse_rows();
   add_interleave_rows();
   add_record_rows();
@@ -167,9 +193,10 @@ std::string add_rows() {
   add_reduction_rows();
   add_small_rows();
   add_drop_in_rows();
+  add_simulation_rows();
+  add_textbook_rows();
   add_scaling_rows();
 
-  arena(0);  // With no GPU, this gives lanewise's explanation.
   cudaDeviceProp card{};
   require(cudaGetDeviceProperties(&card, 0));
   using std::to_string;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <climits>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -24,8 +25,26 @@ struct alignas(Alignment) element {
 
 void require(cudaError_t status);
 
-/// One of four areas of a little over 1.5 GiB, from `offset` bytes in.
+std::size_t card_bytes();
+
+/// One of four areas, from `offset` bytes in. Each holds an array of the row, and half as much
+/// again.
 std::byte* arena(int index, std::size_t offset = 0);
+
+/// Makes the arenas fit arrays of `bytes`. They start out fit for 1 GiB.
+void size_arenas(std::size_t bytes);
+
+/// Calls `use(size)` with an `int` where that holds it, which gives CUB its fastest kernels.
+template <class T, class Use>
+void with_count(std::size_t size, Use use) {
+  if constexpr (sizeof(T) <= 2) {  // Wider ones never come to so many.
+    if (size > INT_MAX) {
+      use(static_cast<std::int64_t>(size));
+      return;
+    }
+  }
+  use(static_cast<int>(size));
+}
 
 template <class T>
 lanewise::device_span<T> span_at(std::byte* address, std::size_t size) {
@@ -77,6 +96,7 @@ double time_with_waits(const std::function<void()>& run);
 /// The GPU's time a call, over many calls that were all queued before the first began.
 double queued_time(const std::function<void()>& run);
 
+void add_copy_rows();
 void add_reverse_rows();
 void add_record_rows();
 void add_segment_rows();
@@ -88,5 +108,7 @@ void add_reduction_rows();
 void add_scaling_rows();
 void add_small_rows();
 void add_drop_in_rows();
+void add_simulation_rows();
+void add_textbook_rows();
 
 }  // namespace bench

@@ -22,7 +22,14 @@ struct contender {
   double grace_seconds = 0;
   /// Called before each timing.
   std::function<void()> prepare = [] {};
+  /// It does the same job by Thrust, CUB or the runtime. Otherwise it is only there for scale.
+  bool is_peer = true;
 };
+
+inline contender yardstick(contender entrant) {
+  entrant.is_peer = false;
+  return entrant;
+}
 
 struct trial {
   std::size_t bytes;  ///< The fewest that the job must read and write.
@@ -39,8 +46,11 @@ using timer = double (*)(const std::function<void()>& run);
 /// The host's time for one call.
 double wall_time(const std::function<void()>& run);
 
-/// `make` runs only if the filter selects the row.
+/// Does nothing unless the filter selects the row. `make` runs when the row does.
 void add_row(const std::string& name, timer time, std::function<trial()> make);
+
+/// Calls `run` so that a profiler can pick it out by that name.
+void run_named(const std::string& name, const std::function<void()>& run);
 
 /// Adds the rows of this back end, and returns a line that names the hardware and versions.
 std::string add_rows();

@@ -79,6 +79,8 @@ trial sum_trial() {
 
 }  // namespace
 
+void run_named(const std::string& /*name*/, const std::function<void()>& run) { run(); }
+
 std::string add_rows() {
 #if defined(_OPENMP)
   omp_set_num_threads(1);

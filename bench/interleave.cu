@@ -1,5 +1,4 @@
-// Two columns to 1 GiB of pairs and back, beside CUB, Thrust and a plain copy.
-#include <cub/device/device_transform.cuh>
+// Two columns to pairs and back, beside CUB, Thrust and a plain copy.
 #include <utility>
 
 #include "tables.hpp"
@@ -26,10 +25,9 @@ struct layout {
   lanewise::device_span<pair_of<T>> pairs;
 
   /// With `shifted`, an odd length and a different offset for each.
-  explicit layout(bool shifted) {
+  layout(bool shifted, std::size_t most) {
     const std::size_t shift = shifted ? sizeof(T) : 0;
-    const std::size_t whole = gibibyte / sizeof(pair_of<T>);
-    const std::size_t size = shifted ? (whole - 1) | 1 : whole;
+    const std::size_t size = shifted ? (most - 1) | 1 : most;
     a = span_at<T>(arena(0, shift), size);
     b = span_at<T>(arena(2, 3 * shift), size);
     pairs = span_at<pair_of<T>>(arena(1, 2 * shift), size);
@@ -68,15 +66,10 @@ checker moves(const layout<T>& at, bool to_pairs) {
 template <class T>
 trial interleave_trial(const layout<T>& at, double copy_goal) {
   const checker check = moves(at, true);
-  const auto transform = [=] {
-    require(cub::DeviceTransform::Transform(cuda::std::tuple(at.a.data(), at.b.data()),
-                                            at.pairs.data(), static_cast<int>(at.pairs.size()),
-                                            make_pair<T>{}));
-  };
   return {2 * at.bytes(),
           {"lanewise", [=] { at.pairs.interleave_from(at.a, at.b); }, check},
           {plain_copy(at.bytes(), copy_goal),
-           {"cub", transform, check, peer_goal},
+           cub_transform(check, at.pairs, make_pair<T>{}, at.a.data(), at.b.data()),
            thrust_loop(at.pairs.size(), join_row<T>{at}, check)}};
 }
 
@@ -94,20 +87,21 @@ void add_size() {
   for (const bool shifted : {false, true}) {
     const std::string name = std::to_string(sizeof(T)) + (shifted ? "B/odd" : "B/aligned");
     const double goal = shifted ? 0.95 : 0.98;
-    add_row("interleave/" + name, event_time,
-            [=] { return interleave_trial(layout<T>(shifted), goal); });
-    add_row("deinterleave/" + name, event_time,
-            [=] { return deinterleave_trial(layout<T>(shifted), goal); });
+    const sizes reach = all_sizes_if(sizeof(T) == 1 || sizeof(T) == 4 || sizeof(T) == 8);
+    add_sizes({"interleave/" + name, sizeof(pair_of<T>), reach},
+              [=](std::size_t size) { return interleave_trial(layout<T>(shifted, size), goal); });
+    add_sizes({"deinterleave/" + name, sizeof(pair_of<T>), reach},
+              [=](std::size_t size) { return deinterleave_trial(layout<T>(shifted, size), goal); });
   }
 }
 
 template <std::size_t... Sizes>
-void add_sizes(std::index_sequence<Sizes...> /*from zero*/) {
+void add_each_size(std::index_sequence<Sizes...> /*from zero*/) {
   (add_size<element<Sizes + 1>>(), ...);
 }
 
 }  // namespace
 
-void add_interleave_rows() { add_sizes(std::make_index_sequence<16>{}); }
+void add_interleave_rows() { add_each_size(std::make_index_sequence<16>{}); }
 
 }  // namespace bench

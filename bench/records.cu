@@ -1,4 +1,5 @@
-// Many columns to 1 GiB of records and back, single fields, and whole tables.
+// Many columns to records and back, single fields, and whole tables.
+#include <thrust/copy.h>
 #include <thrust/reverse.h>
 
 #include "tables.hpp"
@@ -23,9 +24,9 @@ struct split_row {
 };
 
 template <class Rows>
-trial records_trial(bool to_records, std::size_t offset, double copy_goal) {
+trial records_trial(bool to_records, std::size_t offset, double copy_goal, std::size_t most) {
   using record = typename Rows::record;
-  const std::size_t size = gibibyte / sizeof(record) - offset;
+  const std::size_t size = most - offset;
   const auto table = make_room<typename Rows::table>(size + offset);
   const auto view = table->subspan(offset, size);
   const auto records = span_at<record>(arena(2, offset * sizeof(record)), size);
@@ -45,13 +46,16 @@ trial records_trial(bool to_records, std::size_t offset, double copy_goal) {
 }
 
 template <class Rows>
-void add_records(const std::string& name, double copy_goal) {
+void add_records(const std::string& name, double copy_goal, sizes reach = sizes::one) {
   for (const std::size_t offset : {0, 1}) {
     const std::string row = name + (offset == 0 ? "/aligned" : "/+1");
-    add_row("to_records/" + row, event_time,
-            [=] { return records_trial<Rows>(true, offset, copy_goal); });
-    add_row("to_columns/" + row, event_time,
-            [=] { return records_trial<Rows>(false, offset, copy_goal); });
+    for (const bool to_records : {true, false}) {
+      add_sizes({(to_records ? "to_records/" : "to_columns/") + row, sizeof(typename Rows::record),
+                 reach},
+                [=](std::size_t size) {
+                  return records_trial<Rows>(to_records, offset, copy_goal, size);
+                });
+    }
   }
 }
 
@@ -83,9 +87,8 @@ struct copy_member {
 };
 
 template <class T, std::size_t Count, bool Writes>
-trial field_trial() {
+trial field_trial(std::size_t size) {
   using record = padded<T, Count>;
-  const std::size_t size = gibibyte / sizeof(record);
   const auto records = span_at<record>(arena(2), size);
   const auto column = span_at<T>(arena(3), size);
   const auto field = records.field(&record::member);
@@ -107,15 +110,15 @@ trial field_trial() {
 }
 
 template <class T, std::size_t Count>
-void add_field() {
+void add_field(sizes reach = sizes::one) {
   const std::string name = std::to_string(sizeof(T)) + "B_of_" + std::to_string(Count * sizeof(T));
-  add_row("field_write/" + name, event_time, field_trial<T, Count, true>);
-  add_row("field_read/" + name, event_time, field_trial<T, Count, false>);
+  add_sizes({"field_write/" + name, Count * sizeof(T), reach}, field_trial<T, Count, true>);
+  add_sizes({"field_read/" + name, Count * sizeof(T), reach}, field_trial<T, Count, false>);
 }
 
 template <class... Ts>
-trial table_trial(bool in_place) {
-  const std::size_t size = (gibibyte / (sizeof(Ts) + ...) - 1) | 1;
+trial table_trial(bool in_place, std::size_t most) {
+  const std::size_t size = (most - 1) | 1;
   const auto source = make_room<lanewise::soa<Ts...>>(size);
   const auto target = in_place ? source : make_room<lanewise::soa<Ts...>>(size);
   const operands inputs = columns_of(source->view());
@@ -138,46 +141,56 @@ trial table_trial(bool in_place) {
 }
 
 template <class... Ts>
-trial table_copy_trial() {
-  const std::size_t size = gibibyte / (sizeof(Ts) + ...);
+trial table_copy_trial(std::size_t size) {
   const auto source = make_room<lanewise::soa<Ts...>>(size);
   const auto target = make_room<lanewise::soa<Ts...>>(size);
   const operands inputs = columns_of(source->view());
-  return {
-      2 * bytes_of(inputs),
-      {"lanewise", [=] { target->copy_from(*source); }, turns(inputs, columns_of(target->view()))},
-      {plain_copy(bytes_of(inputs), 0.95)}};
+  const checker check = turns(inputs, columns_of(target->view()));
+  const auto thrust_copy = [=](auto to, auto from) {
+    thrust::copy_n(thrust::cuda::par_nosync, from, size, to);
+  };
+  const auto by_column = [=] { for_each_column(target->view(), source->view(), thrust_copy); };
+  const auto zipped = [=] { thrust_copy(target->begin(), source->begin()); };
+  return {2 * bytes_of(inputs),
+          {"lanewise", [=] { target->copy_from(*source); }, check},
+          {plain_copy(bytes_of(inputs), 0.95),
+           {"thrust", by_column, check, peer_goal},
+           {"thrust-zip", zipped, check, peer_goal}}};
 }
 
 template <class... Ts>
-void add_table() {
-  const std::string name = std::to_string(sizeof...(Ts)) + "_columns";
-  add_row("table/reverse_in_place/" + name, event_time, [] { return table_trial<Ts...>(true); });
-  add_row("table/copy_from/" + name, event_time, table_copy_trial<Ts...>);
-  add_row("table/reverse_from/" + name, event_time, [] { return table_trial<Ts...>(false); });
+void add_table(sizes reach = sizes::one) {
+  const auto jobs = [&](const std::string& operation) {
+    return family{"table/" + operation + "/" + std::to_string(sizeof...(Ts)) + "_columns",
+                  (sizeof(Ts) + ...), reach};
+  };
+  add_sizes(jobs("reverse_in_place"),
+            [](std::size_t size) { return table_trial<Ts...>(true, size); });
+  add_sizes(jobs("reverse_from"), [](std::size_t size) { return table_trial<Ts...>(false, size); });
+  add_sizes(jobs("copy_from"), table_copy_trial<Ts...>);
 }
 
 }  // namespace
 
 void add_record_rows() {
-  add_records<rows_of<float, 3>>("3_floats", 0.95);
+  add_records<rows_of<float, 3>>("3_floats", 0.95, sizes::all);
   add_records<rows_of<float, 7>>("7_floats", 0.95);
-  add_records<rows_of<float, 16>>("16_floats", 0.95);
+  add_records<rows_of<float, 16>>("16_floats", 0.95, sizes::all);
   add_records<particle_rows<float4>>("mixed_64B", 0.95);
-  add_records<particle_rows<float3>>("mixed_48B", 0.95);
+  add_records<particle_rows<float3>>("mixed_48B", 0.95, sizes::all);
   add_records<rows_of<float, 32>>("32_floats", 0);
   add_records<rows_of<std::uint8_t, 3>>("3_bytes", 0);
 
   add_field<float, 2>();
-  add_field<float, 8>();
+  add_field<float, 8>(sizes::all);
   add_field<float, 16>();
   add_field<double, 6>();
   add_field<std::uint8_t, 8>();
-  add_field<float3, 4>();
+  add_field<float3, 4>(sizes::all);
 
   using byte = std::uint8_t;
-  add_table<double3, byte>();
-  add_table<double3, float4, int, byte, short>();
+  add_table<double3, byte>(sizes::all);
+  add_table<double3, float4, int, byte, short>(sizes::all);
   add_table<double3, float4, int, byte, short, float3, double, uchar3, float, float, int, byte,
             double3, float2, byte, std::int64_t>();
 }

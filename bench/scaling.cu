@@ -32,8 +32,7 @@ contender repeated(const char* name, const operation& each, const reference& pla
 
 void add_scaling_rows() {
   constexpr std::size_t needed_bytes = 72 * gibibyte;
-  cudaDeviceProp card{};
-  if (cudaGetDeviceProperties(&card, 0) != cudaSuccess || card.totalGlobalMem < needed_bytes) {
+  if (card_bytes() < needed_bytes) {
     return;
   }
   for (const operation& each : catalogue()) {
@@ -42,10 +41,11 @@ void add_scaling_rows() {
         name == "get" || name == "set" || name == "synchronize" || name == "reserve";
     if (!moves_little && !each.has(transfers)) {
       add_row("scaling/" + name, event_time, [&each] {
+        size_arenas(0);  // These rows come last.
         const reference plain(each);
         return trial{0,
                      repeated("lanewise", each, plain, 10, 0),
-                     {repeated("10x1GiB", each, plain, 1, 0.95)}};
+                     {yardstick(repeated("10x1GiB", each, plain, 1, 0.95))}};
       });
     }
   }

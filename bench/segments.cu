@@ -1,4 +1,4 @@
-// Rows and segments of 1 GiB reversed in place, beside a Thrust loop and a plain copy.
+// Rows and segments reversed in place, beside a Thrust loop and a plain copy.
 #include <thrust/binary_search.h>
 #include <thrust/tabulate.h>
 
@@ -54,9 +54,16 @@ trial mirror_trial(std::size_t size, Mirror mirror, double copy_goal, Run run) {
 }
 
 template <class T>
+family family_of(const std::string& operation, const std::string& lengths, bool is_swept) {
+  return {operation + "/" + std::to_string(sizeof(T)) + "B/" + lengths, sizeof(T),
+          all_sizes_if(is_swept), false, INT32_MAX};
+}
+
+template <class T>
 void add_width(std::uint32_t width) {
-  add_row("rows/" + std::to_string(sizeof(T)) + "B/" + std::to_string(width), event_time, [=] {
-    return mirror_trial<T>(gibibyte / sizeof(T) / width * width, mirror_in_row{width}, 0.93,
+  const bool is_swept = width == 33 || width == 1000;
+  add_sizes(family_of<T>("rows", std::to_string(width), is_swept), [=](std::size_t size) {
+    return mirror_trial<T>(size / width * width, mirror_in_row{width}, 0.93,
                            [=](auto elements) { elements.reverse_rows_in_place(width); });
   });
 }
@@ -74,8 +81,7 @@ double heavy_tailed(double uniform, double mean) {
 double mostly_empty(double uniform, double mean) { return uniform < 0.99 ? 0 : 100 * mean; }
 
 template <class T>
-trial segments_trial(length_law law, int mean) {
-  const std::size_t size = gibibyte / sizeof(T);
+trial segments_trial(length_law law, int mean, std::size_t size) {
   std::mt19937_64 random(1);
   std::vector<std::uint32_t> ends{0};
   while (ends.back() < size) {
@@ -92,8 +98,9 @@ template <class T>
 void add_mean(int mean) {
   for (const auto& [name, law] : {std::pair{"uniform", &uniform}, std::pair{"heavy", &heavy_tailed},
                                   std::pair{"mostly_empty", &mostly_empty}}) {
-    add_row("segments/" + std::to_string(sizeof(T)) + "B/" + name + "/" + std::to_string(mean),
-            event_time, [mean, law = law] { return segments_trial<T>(law, mean); });
+    const bool is_swept = law == &uniform && mean <= 1000 && sizeof(T) != 2 && sizeof(T) != 3;
+    add_sizes(family_of<T>("segments", name + ("/" + std::to_string(mean)), is_swept),
+              [mean, law = law](std::size_t size) { return segments_trial<T>(law, mean, size); });
   }
 }
 
@@ -112,8 +119,10 @@ void add_segment_rows() {
     add_mean<float>(mean);
   }
   add_mean<double>(32);
+  add_mean<uchar3>(32);
   add_mean<std::uint16_t>(32);
   add_mean<std::uint8_t>(32);
+  add_mean<std::uint8_t>(1000);
 }
 
 }  // namespace bench

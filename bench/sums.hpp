@@ -11,6 +11,7 @@
 #include <memory>
 
 #include "gpu.hpp"
+#include "sweep.hpp"
 
 namespace bench {
 
@@ -80,10 +81,11 @@ std::function<void()> with_scratch(Call call) {
 }
 
 /// The fastest way for a peer's result to reach the host: a copy to pinned memory, and a wait.
+/// The result takes 64 bytes at most.
 inline const void* copy_and_wait(const void* result, std::size_t bytes) {
   static void* const pinned = [] {
     void* memory = nullptr;
-    require(cudaMallocHost(&memory, sizeof(std::int64_t)));
+    require(cudaMallocHost(&memory, 64));
     return memory;
   }();
   require(cudaMemcpyAsync(pinned, result, bytes, cudaMemcpyDeviceToHost));
@@ -95,15 +97,16 @@ inline const void* copy_and_wait(const void* result, std::size_t bytes) {
 template <class T>
 std::function<void()> cub_sum(lanewise::device_span<T> numbers, device_sum<T> result) {
   const auto reduce = [=](void* scratch, std::size_t& scratch_bytes) {
-    const int size = static_cast<int>(numbers.size());
-    if constexpr (std::is_arithmetic_v<T>) {
-      require(cub::DeviceReduce::Sum(scratch, scratch_bytes, numbers.data(), result.array->data(),
-                                     size));
-    } else {
-      require(cub::DeviceReduce::TransformReduce(scratch, scratch_bytes, numbers.data(),
-                                                 result.array->data(), size, cuda::std::plus<>{},
-                                                 widen<T, float>{}, 0.0F));
-    }
+    with_count<T>(numbers.size(), [&](auto size) {
+      if constexpr (std::is_arithmetic_v<T>) {
+        require(cub::DeviceReduce::Sum(scratch, scratch_bytes, numbers.data(), result.array->data(),
+                                       size));
+      } else {
+        require(cub::DeviceReduce::TransformReduce(scratch, scratch_bytes, numbers.data(),
+                                                   result.array->data(), size, cuda::std::plus<>{},
+                                                   widen<T, float>{}, 0.0F));
+      }
+    });
   };
   return with_scratch(reduce);
 }
@@ -114,9 +117,10 @@ contender cub_contender(const char* name, lanewise::device_span<T> numbers, doub
   return {name, cub_sum(numbers, result), sums<T>(numbers, result), goal};
 }
 
-/// The yardstick of every reduction: CUB's sum of 1 GiB of aligned floats.
-inline contender cub_float(double goal) {
-  return cub_contender("cub-float", span_at<float>(arena(3), gibibyte / sizeof(float)), goal);
+/// The yardstick of every reduction: CUB's sum of as many bytes of aligned floats.
+inline contender cub_float(std::size_t bytes, double goal) {
+  return yardstick(
+      cub_contender("cub-float", span_at<float>(arena(3), bytes / sizeof(float)), goal));
 }
 
 }  // namespace bench

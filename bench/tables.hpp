@@ -1,16 +1,13 @@
 // Tables of random columns, their records, and the loops that a program would write for them.
 #pragma once
 
-#include <thrust/execution_policy.h>
-#include <thrust/for_each.h>
-#include <thrust/iterator/counting_iterator.h>
-
 #include <cstddef>
 #include <memory>
 #include <utility>
 #include <vector>
 
-#include "gpu.hpp"
+#include "peers.hpp"
+#include "sweep.hpp"
 
 namespace bench {
 
@@ -136,17 +133,6 @@ inline checker turns(const operands& inputs, const operands& outputs) {
     return std::all_of(outputs.begin(), outputs.end(),
                        [](const operand& each) { return holds(each.first, each.second); });
   };
-}
-
-template <class Body>
-contender thrust_loop(std::size_t size, Body body, const checker& check,
-                      const char* name = "thrust") {
-  return {name,
-          [=] {
-            thrust::for_each_n(thrust::cuda::par_nosync, thrust::counting_iterator<std::size_t>(0),
-                               size, body);
-          },
-          check, peer_goal};
 }
 
 /// A container that a row's contenders share.
