@@ -36,7 +36,8 @@ need() {
   fi
 }
 
-# Unpacks NVIDIA's own Python wheels into build/downloads/$1. The distributions' CUDA is too old.
+# Unpacks Python wheels into build/downloads/$1. NVIDIA's own stand in for the distributions' CUDA,
+# which is too old.
 download() {
   local folder=$downloads/$1
   shift
@@ -44,8 +45,17 @@ download() {
   python3 -m pip --version &>/dev/null || need python3-pip=pip3
   say "downloading $* into $folder"
   rm -rf "$folder.part"
-  python3 -m pip install --quiet --disable-pip-version-check --no-deps --target "$folder.part" "$@"
+  python3 -m pip install --quiet --disable-pip-version-check --no-warn-conflicts \
+    --target "$folder.part" "$@"
   mv "$folder.part" "$folder"
+}
+
+need_matplotlib() {
+  need python3=python3
+  if ! python3 -c 'import matplotlib as m; assert m.__version_info__ >= (3, 7)' 2>/dev/null; then
+    download matplotlib 'matplotlib>=3.7,<4'
+    export PYTHONPATH=$downloads/matplotlib${PYTHONPATH:+:$PYTHONPATH}
+  fi
 }
 
 has_gpu() { nvidia-smi -L 2>/dev/null | grep '^GPU' >/dev/null; }
@@ -66,8 +76,8 @@ find_nvcc() {
 }
 
 download_nvcc() {
-  download cuda 'nvidia-cuda-nvcc==13.0.*' 'nvidia-cuda-crt==13.0.*' 'nvidia-nvvm==13.0.*' \
-    'nvidia-cuda-runtime==13.0.*' 'nvidia-cuda-cccl==13.0.*'
+  download cuda --no-deps 'nvidia-cuda-nvcc==13.0.*' 'nvidia-cuda-crt==13.0.*' 'nvidia-nvvm==13.0.*' \
+    'nvidia-cuda-runtime==13.0.*' 'nvidia-cuda-cccl==13.0.*' 'nvidia-nvtx==13.0.*'
   # Two names that nvcc and CMake look for, and the wheels lack.
   ln -sfn lib "$downloads/cuda/nvidia/cu13/lib64"
   ln -sfn libcudart.so.13 "$downloads/cuda/nvidia/cu13/lib/libcudart.so"
@@ -85,7 +95,7 @@ set_up() {
     has_nvcc=true
     if has_gpu; then backend=cuda; fi
   elif [[ -z ${CCCL_ROOT:-} ]]; then
-    download cccl 'nvidia-cuda-cccl==13.0.*'
+    download cccl --no-deps 'nvidia-cuda-cccl==13.0.*'
     export CCCL_ROOT=$downloads/cccl/nvidia/cu13
   fi
 }

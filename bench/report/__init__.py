@@ -1,0 +1,1 @@
+"""Turns the benchmark's JSON into the tables and charts of the manual."""

@@ -1,0 +1,92 @@
+"""The manual's charts, as SVG."""
+
+import io
+import re
+
+import matplotlib
+from matplotlib.colors import to_rgb
+from matplotlib.figure import Figure
+
+from .jobs import HEADLINES, OPERATIONS
+from .runs import PEER_GOAL, SIZE, WIN, Run
+from .tables import show_ratio
+
+OURS, PEER, TIE, LOSS = "#2166ac", "#b0b0b0", "#ececec", "#e66a3c"
+
+
+def _svg(figure: Figure) -> str:
+    """The same figure gives the same text, and its words stay searchable."""
+    text = io.StringIO()
+    with matplotlib.rc_context({"svg.fonttype": "none", "svg.hashsalt": "lanewise"}):
+        figure.savefig(text, format="svg", metadata={"Date": None, "Creator": None})
+    return text.getvalue()
+
+
+def headlines(run: Run) -> str:
+    rows = [run.select(job.rows)[0] for job in HEADLINES]
+    figure = Figure(figsize=(8.5, 5.2), layout="constrained")
+    axes = figure.subplots()
+    places = range(len(rows))
+    ours = [row.gigabytes_per_second() for row in rows]
+    theirs = [row.gigabytes_per_second(row.fastest_peer) for row in rows]
+    copy = rows[0].gigabytes_per_second("copy")
+    axes.barh([place - 0.19 for place in places], ours, 0.38, color=OURS, label="lanewise")
+    axes.barh(
+        [place + 0.19 for place in places],
+        theirs,
+        0.38,
+        color=PEER,
+        label="the faster of Thrust and CUB",
+    )
+    axes.axvline(copy, color="black", linewidth=0.8, linestyle="--", label="a plain copy")
+
+    end = max(*ours, *theirs, copy)
+    for place, row in zip(places, rows):
+        ratio = row.ratio()
+        verdict = " loss" if ratio < PEER_GOAL else " tie" if ratio <= WIN else ""
+        color = LOSS if ratio < PEER_GOAL else "black"
+        axes.text(end * 1.02, place, f"{ratio:.2f}×{verdict}", va="center", color=color)
+    axes.set_xlim(0, end * 1.19)
+    axes.set_ylim(len(rows) - 0.4, -0.6)
+    axes.set_yticks(places, [job.title for job in HEADLINES])
+    axes.set_xlabel("GB/s that the job must read and write")
+    axes.spines[["top", "right"]].set_visible(False)
+    figure.suptitle(f"Arrays of 1 GiB on {run.platform}", fontsize=11)
+    figure.legend(loc="outside lower center", ncols=3, frameon=False)
+    return _svg(figure)
+
+
+def _shade(ratio: float) -> tuple[float, float, float]:
+    if ratio < PEER_GOAL:
+        return to_rgb(LOSS)
+    return to_rgb(TIE if ratio <= WIN else "#c6dbef" if ratio < 1.5 else "#7fb2dc")
+
+
+def sweep(run: Run) -> str:
+    """Each square is the worst of an operation's element types and offsets at that size."""
+    sizes = [row.name.rsplit("/", 1)[1] for row in run.select(f"copy_from/4B/aligned/{SIZE}")]
+    worst = [
+        [min(row.ratio() for row in run.select(f"{job.rows}/{re.escape(size)}")) for size in sizes]
+        for job in OPERATIONS
+    ]
+    figure = Figure(figsize=(9.5, 8.5), layout="constrained")
+    axes = figure.subplots()
+    axes.pcolormesh([[_shade(ratio) for ratio in line] for line in worst], edgecolors="white")
+    for y, line in enumerate(worst):
+        for x, ratio in enumerate(line):
+            axes.text(x + 0.5, y + 0.5, show_ratio(ratio)[:4], ha="center", va="center", fontsize=9)
+    axes.set_xticks([x + 0.5 for x in range(len(sizes))], sizes, fontsize=9)
+    axes.set_yticks(
+        [y + 0.5 for y in range(len(worst))], [job.title.replace("`", "") for job in OPERATIONS]
+    )
+    axes.invert_yaxis()
+    axes.xaxis.tick_top()
+    axes.tick_params(length=0)
+    axes.spines[:].set_visible(False)
+    axes.set_xlabel(
+        f"Orange is a loss (under {PEER_GOAL}), grey a tie, and blue a win (over {WIN})"
+    )
+    figure.suptitle(
+        f"Speed over the fastest peer, for the worst type and offset\n{run.platform}", fontsize=11
+    )
+    return _svg(figure)

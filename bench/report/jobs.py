@@ -1,0 +1,140 @@
+"""Which rows of the benchmark make each line of a table or a chart."""
+
+from typing import NamedTuple
+
+
+class Job(NamedTuple):
+    title: str
+    rows: str
+    """A regular expression."""
+    against: str | None = None
+    """A contender, or else the fastest peer."""
+
+
+OPERATIONS = [
+    Job("`copy_from`", r"copy_from/.*"),
+    Job("`fill`", r"fill/.*"),
+    Job("`reverse_in_place`", r"reverse_in_place/.*"),
+    Job("`reverse_from`", r"reverse_from/.*"),
+    Job("Copy and reverse a `soa`", r"table/(copy|reverse).*"),
+    Job("Reverse rows", r"rows/.*"),
+    Job("Reverse segments, 4 and 8 bytes", r"segments/[48]B/.*"),
+    Job("Reverse segments, 1 to 3 bytes", r"segments/[123]B/.*"),
+    Job("Interleave two columns", r"interleave/.*"),
+    Job("Deinterleave two columns", r"deinterleave/.*"),
+    Job("Columns to records", r"to_records/.*"),
+    Job("Records to columns", r"to_columns/.*"),
+    Job("Write a field", r"field_write/.*"),
+    Job("Read a field", r"field_read/.*"),
+    Job("Gather, sorted or nearly", r"gather/\w+/(?!random).*"),
+    Job("Gather, random", r"gather/\w+/random/.*"),
+    Job("Gather with `random_order`", r"gather/\w+/random_order/.*"),
+    Job("`pack_from`", r"pack/.*"),
+    Job("`unpack_from`", r"unpack/.*"),
+    Job("`transform_from`", r"transform/.*"),
+    Job("`for_each`", r"for_each/.*"),
+    Job("Sum, left on the device", r"sum/.*"),
+    Job("Sums of a `soa`", r"table/reduce/.*"),
+    Job("Sum of a field", r"field_sum/.*"),
+    Job("`minmax`", r"minmax/.*"),
+    Job("`argmin` and `argmax`", r"arg(min|max)/.*"),
+    Job("`transform_reduce`", r"transform_reduce/.*"),
+    Job("`exact_sum`", r"exact_sum/.*"),
+]
+
+HEADLINES = [
+    Job("Reverse bytes in place, odd offset", r"reverse_in_place/1B/odd\+1\+2/1GiB"),
+    Job("Reverse floats in place", r"reverse_in_place/4B/aligned/1GiB"),
+    Job("Reverse 24-byte structs in place", r"reverse_in_place/24B/odd\+1\+2/1GiB"),
+    Job("Reverse doubles, out of place", r"reverse_from/8B/aligned/1GiB"),
+    Job("Interleave two float columns", r"interleave/4B/aligned/1GiB"),
+    Job("16 float columns to records", r"to_records/16_floats/aligned/1GiB"),
+    Job("Gather 8 columns with random_order", r"gather/8_floats/random_order/1GiB"),
+    Job("a + b", r"transform/float/aligned/1GiB"),
+    Job("Sum of floats", r"sum/float/aligned/1GiB"),
+    Job("Sum of one member of pairs", r"field_sum/4B_of_8/aligned/1GiB"),
+    Job("argmin of bytes", r"argmin/uint8/aligned/1GiB"),
+    Job("Exact sum of doubles (CUB: inexact)", r"exact_sum/double/wide/aligned/1GiB"),
+]
+
+SMALL = [
+    Job("`reduce()`, over `thrust::reduce`", r"small/reduce/.*", "thrust"),
+    Job("The same, warm", r"small/reduce/.*", "thrust-warm"),
+    Job("`reduce()`, over CUB and a copy to the host", r"small/reduce/.*", "cub"),
+    Job("The same, to pinned memory", r"small/reduce/.*", "cub-pinned"),
+    Job("`exact_sum()`, over `thrust::reduce`", r"small/exact_sum/.*", "thrust"),
+    Job("The same, warm", r"small/exact_sum/.*", "thrust-warm"),
+    Job("`reverse_in_place()`, over `thrust::reverse`", r"small/reverse_in_place/.*"),
+    Job("A `no_init` array, over a `device_vector`", r"small/make/.*", "thrust"),
+    Job("The same, warm", r"small/make/.*", "thrust-warm"),
+]
+
+HALOS = [
+    Job("Pack, the GPU's time", r"halo/pack/.*\d", "by-hand"),
+    Job("Unpack, the GPU's time", r"halo/unpack/.*\d", "by-hand"),
+    Job("Either, the host's time a call", r"halo/.*/host_time", "by-hand"),
+]
+
+DROP_INS = [
+    Job("`lanewise::reverse`, waiting", r"drop_in/reverse/par/.*"),
+    Job("`lanewise::reverse`, `par_nosync`", r"drop_in/reverse/nosync/.*"),
+    Job("`lanewise::reverse_copy`, waiting", r"drop_in/reverse_copy/par/.*"),
+    Job("`lanewise::reverse_copy`, `par_nosync`", r"drop_in/reverse_copy/nosync/.*"),
+    Job("`lanewise::reduce`", r"drop_in/reduce/.*"),
+]
+
+SIMULATION = [
+    Job(f"10^{power} stars, over {title}", f"simulation/{10**power}", name)
+    for power in range(4, 8)
+    for title, name in [("the default policy", "thrust"), ("the tuned one", "thrust-tuned")]
+]
+
+SCALING = [Job("One call on 10 GiB, over ten on 1 GiB", r"scaling/.*", "10x1GiB")]
+
+HOST = [
+    Job("Reverse in place, 1 to 64 bytes, over `std::reverse`", r"host/reverse/.*"),
+    Job("Sum of integers, over `std::accumulate`", r"host/sum/int.*"),
+    Job("Sum of `float` and `double`, over the same", r"host/sum/(float|double)"),
+]
+
+TEXTBOOK: dict[str, list[Job]] = {
+    "reverse": [
+        Job("Direct mirrored read", "textbook/reverse/aligned", "direct"),
+        Job("Block reversed in shared memory", "textbook/reverse/aligned", "shared"),
+        Job("Read through a 1D texture", "textbook/reverse/aligned", "texture"),
+        Job("`int2` loads", "textbook/reverse/aligned", "int2"),
+        Job("`reverse_from`", "textbook/reverse/aligned"),
+        Job("N/2 threads swap in place", "textbook/in_place/aligned", "swap"),
+        Job("`reverse_in_place`", "textbook/in_place/aligned"),
+    ],
+    "offset": [
+        Job("Direct mirrored read", r"textbook/reverse/\+1", "direct"),
+        Job("Block reversed in shared memory", r"textbook/reverse/\+1", "shared"),
+        Job("`reverse_from`", r"textbook/reverse/\+1"),
+        Job("N/2 threads swap in place", r"textbook/in_place/\+1", "swap"),
+        Job("`reverse_in_place`", r"textbook/in_place/\+1"),
+    ],
+    "copy": [
+        Job("Each thread takes 8 neighbours", "textbook/copy", "neighbours"),
+        Job("Each thread takes 8, a block apart", "textbook/copy", "block-apart"),
+        Job("`copy_from`", "textbook/copy"),
+    ],
+    "layout": [
+        Job("`a + b` from two arrays", "textbook/add", "arrays"),
+        Job("`a + b` from an array of pairs", "textbook/add", "pairs"),
+        Job("`transform_from`, two arrays", "textbook/add"),
+        Job("`transform_from`, pairs", "textbook/add", "lanewise-pairs"),
+        Job("Refresh one member by a kernel", "textbook/member", "kernel"),
+        Job("The same by `cudaMemcpy2D`", "textbook/member", "memcpy2d"),
+        Job("The same by `field(...).copy_from`", "textbook/member"),
+    ],
+    "sum": [
+        *(
+            Job(f"{title}, {threads} threads", "textbook/sum", f"{name}-{threads}")
+            for title, name in [("Tree", "tree"), ("First add during the load", "first-add")]
+            for threads in (64, 128, 256, 512, 1024)
+        ),
+        Job("`reduce_into`", "textbook/sum"),
+    ],
+}
+"""Here `against` names the contender that a line shows, or else lanewise."""
