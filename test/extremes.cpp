@@ -59,6 +59,21 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(first_of_equals_at_any_length_and_offset, T, numbe
   }
 }
 
+BOOST_AUTO_TEST_CASE_TEMPLATE(around_the_first_line_of_a_long_view, T, numbers) {
+  constexpr std::size_t head = 128 / sizeof(T) - 1;
+  for (const std::size_t place : {std::size_t{0}, head - 1, head}) {
+    device_array<T> array(200000 / sizeof(T), 5);
+    const auto view = array.subspan(1, array.size() - 1);
+    for (const std::size_t tied : {place, view.size() / 2}) {
+      view.set(tied, 2);
+      view.set(tied + 1, 7);
+    }
+    BOOST_TEST((view.argmin() == place && view.argmax() == place + 1));
+    view.set(place, 1);
+    BOOST_TEST((view.minmax() == std::pair<T, T>(1, 7)));
+  }
+}
+
 BOOST_AUTO_TEST_CASE_TEMPLATE(no_elements, T, numbers) {
   using limits = std::numeric_limits<T>;
   const device_array<T> none;

@@ -74,11 +74,10 @@ struct exact_sum_kernel {
       std::max(1, adds_per_lane / (tile_reader::tile_size / lanes));
   static_assert((max_tiles_per_block * tile_reader::tile_size + lanes) / warp_lanes <=
                 format::max_adds);
-  static_assert(sum_count <= lanes && tuning::line_bytes <= lanes &&
+  static_assert(sum_count <= lanes &&
                 (sum_count + 1) * sizeof(std::int64_t) <= scratch_counter_bytes);
 
   tile_reader tiles;
-  int head_rows;
   reduce_memory memory;
   Transform transform;
 
@@ -102,8 +101,7 @@ struct exact_sum_kernel {
           (float_bits<Float>::points_down(tops) ? std::int64_t{1} << 32 : 0);
     };
     tiles.fold(block, fold_for, note);
-    block.each_lane(block.index() == 0 ? head_rows : 0,
-                    [&](int lane) { note(lane, tiles.map_dropped(fold_for(lane), lane), 0); });
+    tiles.fold_head(block, fold_for, [&](int lane, extreme_tops tops) { note(lane, tops, 0); });
     block.barrier();
     fold_warps(block, shared);
     block.barrier();
@@ -154,8 +152,8 @@ struct exact_sum_kernel {
 template <class Float, class... Elements, class Transform>
 void launch_exact_sum(const call& caller, const reduce_job& job, const Transform& transform) {
   exact_sum_kernel<Float, Transform, Elements...> kernel{
-      {column_table<sizeof...(Elements)>::of(job.inputs)}, 0, job.memory, transform};
-  kernel.head_rows = kernel.tiles.drop_head();
+      {column_table<sizeof...(Elements)>::of(job.inputs)}, job.memory, transform};
+  kernel.tiles.drop_head();
   launch(caller, kernel, kernel.block_count());
 }
 

@@ -76,10 +76,17 @@ struct reduce_kernel {
     }
     const std::size_t start = std::size_t{block.index()} * tile_reader::tile_size;
     const auto same_fold = [&](int /*lane*/) -> const Fold& { return how; };
-    return tiles.fold(block, same_fold, [&](int lane, const auto& share, std::size_t first) {
-      const total widened = how.widen(share, first);
-      totals[lane] = first == start ? widened : how(totals[lane], widened);
-    });
+    const int count =
+        tiles.fold(block, same_fold, [&](int lane, const auto& share, std::size_t first) {
+          const total widened = how.widen(share, tiles.head_rows + first);
+          totals[lane] = first == start ? widened : how(totals[lane], widened);
+        });
+    if constexpr (Fold::is_order_free) {
+      tiles.fold_head(block, same_fold, [&](int lane, const auto& share) {
+        totals[lane] = how(totals[lane], how.widen(share, 0));
+      });
+    }
+    return count;
   }
 
   /// Deals the blocks' totals out to the lanes, and returns how many lanes got one.
@@ -104,8 +111,11 @@ struct reduce_kernel {
 
 template <class... Elements, class Fold>
 void launch_fold(const call& caller, const reduce_job& job, const Fold& how) {
-  const reduce_kernel<Fold, Elements...> kernel{
+  reduce_kernel<Fold, Elements...> kernel{
       {column_table<sizeof...(Elements)>::of(job.inputs)}, job.memory, how};
+  if (Fold::is_order_free && coalesces()) {
+    kernel.tiles.drop_head();
+  }
   launch(caller, kernel, kernel.block_count());
 }
 

@@ -63,6 +63,7 @@ class row_tiles {
   static constexpr int tile_size = stripes * stripe_size;
 
   column_table<column_count> table;
+  int head_rows = 0;  ///< Those that `drop_head` took out of the table.
 
   [[nodiscard]] LANEWISE_HOST_DEVICE std::size_t count() const {
     return pieces<std::size_t>(table.size, tile_size);
@@ -124,25 +125,27 @@ class row_tiles {
   }
 
   /// For a reader that need not keep to the order: gives up the rows before the first column's
-  /// first whole line, if there are others, and returns how many. That saves shifting.
-  int drop_head() {
+  /// first whole line, which saves shifting. A table of less than two tiles keeps them.
+  void drop_head() {
     const strided<const std::byte> leader = table.columns[0];
-    const auto count =
-        static_cast<int>(distance_to(leader.first, tuning::line_bytes) / leader.pitch);
-    if (count < 0 || table.size <= static_cast<std::size_t>(count)) {
-      return 0;
+    if (leader.pitch < 0 || table.size < 2 * tile_size) {
+      return;
     }
+    head_rows = static_cast<int>(distance_to(leader.first, tuning::line_bytes) / leader.pitch);
     for (strided<const std::byte>& column : table.columns) {
-      column.first += count * column.pitch;
+      column.first += head_rows * column.pitch;
     }
-    table.size -= static_cast<std::size_t>(count);
-    return count;
+    table.size -= static_cast<std::size_t>(head_rows);
   }
 
-  /// The share of one of those rows, counted backwards.
-  template <class Fold>
-  LANEWISE_DEVICE auto map_dropped(const Fold& how, int row) const {
-    return map_row<false>(how, 0, -1 - row, every_column{});
+  /// Calls `add(lane, share)` for each of those rows, as if they were a tile, in the first block.
+  template <class FoldFor, class Add>
+  LANEWISE_DEVICE void fold_head(const block_type& block, FoldFor fold_for, Add add) const {
+    static_assert(tuning::line_bytes <= Lanes && tuning::line_bytes <= tile_size);
+    block.each_lane(block.index() == 0 ? head_rows : 0, [&](int lane) {
+      add(lane, map_row<false>(fold_for(lane), -static_cast<std::size_t>(head_rows), lane,
+                               every_column{}));
+    });
   }
 
   [[nodiscard]] LANEWISE_DEVICE bool is_contiguous() const {
