@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <ios>
 #include <lanewise/detail/buffer.hpp>
+#include <optional>
 #include <stdexcept>
 
 #include "backend/runtime.hpp"
@@ -31,6 +32,14 @@ struct hull {
       end = std::max(begin, last) + column.element_bytes;
       begin = std::min(begin, last);
     }
+  }
+
+  [[nodiscard]] bool empty() const { return begin == end; }
+
+  [[nodiscard]] hull with(hull other) const {
+    other.begin = std::min(begin, other.begin);
+    other.end = std::max(end, other.end);
+    return other;
   }
 
   [[nodiscard]] bool meets(const hull& other) const {
@@ -106,10 +115,14 @@ std::size_t range_size(const char* operation, std::ptrdiff_t distance) {
 
 void require_disjoint(const char* operation, list<const target> targets, list<const range> inputs,
                       overlap allowed) {
+  std::optional<hull> all_earlier;
   for (std::size_t t = 0; t < targets.size(); ++t) {
     const target& column = targets[t];
     const hull written(column, footprint(column));
-    for (const target& earlier : list<const target>(targets.data(), t)) {
+    // A table's columns mostly lie in order, which spares comparing each with all the others.
+    const bool is_clear = !all_earlier || (!written.empty() && !written.meets(*all_earlier));
+    all_earlier = written.with(all_earlier.value_or(written));
+    for (const target& earlier : list<const target>(targets.data(), is_clear ? 0 : t)) {
       const hull other(earlier, footprint(earlier));
       if (written.meets(other) || (column.owner != nullptr && column.owner == earlier.owner)) {
         fail_on_overlap(operation, written, "another target", other);
