@@ -133,7 +133,8 @@ void check(const operations& on, std::size_t size, std::size_t target_offset,
   }
 }
 
-constexpr std::size_t tile_bytes = lanewise::detail::tuning::move_tile_bytes;
+/// Every size of tile is a multiple of a quarter of this.
+constexpr std::size_t tile_bytes = lanewise::detail::tuning::swap_tiles.bytes;
 
 }  // namespace
 
@@ -167,10 +168,10 @@ BOOST_AUTO_TEST_CASE(short_byte_ranges) {
 }
 
 BOOST_AUTO_TEST_CASE(around_tile_multiples) {
-  for (const std::size_t which : {0, 3, 8, 10}) {
+  for (const std::size_t which : {0, 1, 3, 8, 10}) {
     const operations& on = every_size()[which];
-    for (const std::size_t half_tiles : {1, 2, 3, 4, 6, 8, 12}) {
-      const std::size_t size = half_tiles * (tile_bytes / on.element_bytes / 16 * 8);
+    for (const std::size_t quarters : {2, 3, 4, 6, 8, 12, 16, 24}) {
+      const std::size_t size = quarters * tile_bytes / 4 / on.element_bytes;
       for (const std::size_t near : {size - 1, size, size + 1}) {
         check(on, near, 0, 0);
       }
@@ -182,6 +183,7 @@ BOOST_AUTO_TEST_CASE(every_pair_of_offsets) {
   for (std::size_t target_offset = 0; target_offset < 16; ++target_offset) {
     for (std::size_t source_offset = 0; source_offset < 16; ++source_offset) {
       check(every_size()[0], 301, target_offset, source_offset);
+      check(every_size()[1], 151, target_offset, source_offset);
       check(every_size()[3], 77, target_offset, source_offset);
     }
   }

@@ -23,7 +23,7 @@ struct copy_kernel {
   static constexpr bool swaps = !std::is_const_v<Byte>;
   static constexpr int tiles_per_block = swaps ? 2 : 1;
   struct shared_storage {
-    staging_area<tuning::move_tile_bytes> tiles[tiles_per_block];
+    staging_area<tuning::move_tiles.wide> tiles[tiles_per_block];
   };
 
   strided<std::byte> a{};
@@ -38,7 +38,7 @@ struct copy_kernel {
         b(from),
         unit_bytes(alignment_bits(a.first, a.pitch, b.first, b.pitch, run_bytes).unit_bytes()),
         tiles(a.first, {run_bytes / unit_bytes, static_cast<std::size_t>(unit_bytes)},
-              tuning::move_tile_bytes),
+              tuning::move_tiles.wide),
         tiles_per_run(static_cast<unsigned>(tiles.count())) {}
 
   LANEWISE_DEVICE void operator()(move_block block, shared_storage& shared) const {

@@ -32,7 +32,7 @@ struct member_group {
 template <direction Way, int Capacity>
 class interleave_kernel {
   static constexpr int tile_bytes =
-      Capacity <= tuning::few_members ? tuning::move_tile_bytes : tuning::wide_tile_bytes;
+      Capacity <= tuning::few_members ? tuning::record_tile_bytes : tuning::long_record_tile_bytes;
 
   /// Where a member's unit number `u` of the first row lies, less `u` units.
   struct alignas(word_bytes) origin {
@@ -197,10 +197,17 @@ void run(const call& caller, const conversion& job) {
   launch(caller, kernel, kernel.block_count());
 }
 
+bool wants_long_tiles(const conversion& job) {
+  const auto is_narrow = [](const range& column) { return column.element_bytes % 4 != 0; };
+  return job.columns.size() > tuning::few_members ||
+         (job.size * job.layout.bytes > tuning::narrow_records_cached_bytes &&
+          std::any_of(job.columns.begin(), job.columns.end(), is_narrow));
+}
+
 template <direction Way>
 void convert_in_tiles(const call& caller, const conversion& job) {
-  (job.columns.size() <= tuning::few_members ? run<Way, tuning::few_members>
-                                             : run<Way, max_interleaved_columns>)(caller, job);
+  (wants_long_tiles(job) ? run<Way, max_interleaved_columns>
+                         : run<Way, tuning::few_members>)(caller, job);
 }
 
 }  // namespace

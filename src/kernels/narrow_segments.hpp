@@ -8,6 +8,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <lanewise/detail/kernels/stage.hpp>
+#include <lanewise/detail/kernels/words.hpp>
 
 #include "kernels/segment_bounds.hpp"
 
@@ -44,8 +45,8 @@ struct narrow_offset_bounds : offset_list {
     block.for_each(words_before(start + image.bytes) - words_before(start), [&](int turn) {
       const int i = words_before(start) + turn;
       const int mirror = table.sums[i] - (i + 1) * word_bytes;
-      move_block::store(to + i * word_bytes, reversed(move_block::load_shifted(
-                                                 from + mirror, mirror & (word_bytes - 1))));
+      const word forwards = move_block::load_shifted(from + mirror, mirror & (word_bytes - 1));
+      move_block::store(to + i * word_bytes, reverse_word<unit_bytes>(forwards));
     });
     block.barrier();
     for_each_segment(block, run, [&](int begin, int end) {
@@ -65,15 +66,6 @@ struct narrow_offset_bounds : offset_list {
  private:
   static LANEWISE_DEVICE int words_before(int place) {
     return quotient<word_bytes>(place + word_bytes - 1);
-  }
-
-  static LANEWISE_DEVICE word reversed(const word& forwards) {
-    word result;
-    LANEWISE_UNROLL
-    for (int i = 0; i < 4; ++i) {
-      result.quarters[i] = reverse_units<Unit>(forwards.quarters[3 - i]);
-    }
-    return result;
   }
 
   /// Calls `use(begin, end)` for each segment that is not empty. A lane takes neighbouring offsets,

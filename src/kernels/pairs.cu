@@ -12,7 +12,7 @@ LANEWISE_BEGIN_NAMESPACE
 namespace detail {
 namespace {
 
-constexpr int column_tile_bytes = tuning::move_tile_bytes / 2;
+constexpr int column_tile_bytes = tuning::move_tiles.bytes / 2;
 
 struct pairs_kernel {
   static constexpr int lanes = tuning::move_lanes;
@@ -51,7 +51,7 @@ struct pairs_kernel {
 
 bool is_pair(list<const range> columns, std::size_t row_bytes) {
   return columns.size() == 2 && columns[0].element_bytes == columns[1].element_bytes &&
-         row_bytes == 2 * columns[0].element_bytes && row_bytes <= tuning::move_tile_bytes;
+         row_bytes == 2 * columns[0].element_bytes && row_bytes <= tuning::tiled_element_bytes;
 }
 
 void launch_interleave_pairs(const call& caller, list<const range> targets,
@@ -60,8 +60,10 @@ void launch_interleave_pairs(const call& caller, list<const range> targets,
     std::byte* const pairs = targets[i].data;
     const range& first = columns[i];
     const range& second = columns[targets.size() + i];
-    const tiling tiles(pairs, {first.size, 2 * first.element_bytes}, tuning::move_tile_bytes);
     const any_shape element(first.element_bytes, alignment_bits(pairs, first.data, second.data));
+    const tiling tiles(
+        pairs, {first.size, 2 * first.element_bytes},
+        tile_bytes_for(tuning::move_tiles, 2 * element.element_bytes(), element.unit_bytes()));
     add({pairs, {first.data, second.data}, tiles, element}, tiles.count());
   });
 }

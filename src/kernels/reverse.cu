@@ -14,7 +14,8 @@ LANEWISE_BEGIN_NAMESPACE
 namespace detail {
 namespace {
 
-constexpr int tile_bytes = tuning::move_tile_bytes;
+template <bool InPlace>
+constexpr tuning::tile_sizes tile_sizes = InPlace ? tuning::swap_tiles : tuning::move_tiles;
 
 /// In place, the tiles cover the front half, and a block exchanges its tile with the mirrored one.
 template <bool InPlace>
@@ -23,7 +24,7 @@ struct reverse_kernel {
   static constexpr bool is_light = true;
   static constexpr int tiles_per_block = InPlace ? 2 : 1;
   struct shared_storage {
-    staging_area<tile_bytes> tiles[tiles_per_block];
+    staging_area<tile_sizes<InPlace>.bytes> tiles[tiles_per_block];
   };
 
   std::byte* destination = nullptr;
@@ -80,12 +81,16 @@ void reverse_columns(const call& caller, list<const range> targets, list<const r
     if ((destination == source.data) != InPlace || moved.size == 0) {
       return;
     }
-    if (moved.element_bytes > tile_bytes) {
+    if (moved.element_bytes > tuning::tiled_element_bytes) {
       reverse_large_elements<InPlace>(caller, destination, source);
       return;
     }
-    const tiling tiles(destination, moved, tile_bytes);
     const any_shape element(moved.element_bytes, alignment_bits(destination, source.data));
+    const int step_bytes = reverses_by_words(element.unit_bytes(), element.units().value())
+                               ? word_bytes
+                               : element.unit_bytes();
+    const tiling tiles(destination, moved,
+                       tile_bytes_for(tile_sizes<InPlace>, element.element_bytes(), step_bytes));
     add({destination, source.data, source.bytes(), tiles, element}, tiles.count());
   });
 }

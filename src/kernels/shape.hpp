@@ -49,6 +49,7 @@ template <class Unit, int Units>
 struct shape {
   using unit = Unit;
   static constexpr int unit_bytes = sizeof(Unit);
+  static constexpr int fixed_units = Units;
   static constexpr bool is_fixed = Units != many_units;
 
   std::conditional_t<is_fixed, fixed_divisor<Units>, divisor> units;

@@ -9,12 +9,22 @@
 #include <cstddef>
 #include <lanewise/detail/backend/block.hpp>
 #include <lanewise/detail/kernels/stage.hpp>
+#include <lanewise/detail/kernels/words.hpp>
 #include <lanewise/detail/tuning.hpp>
+#include <numeric>
 
 #include "kernels/move_element.hpp"
+#include "kernels/shape.hpp"
 
 LANEWISE_BEGIN_NAMESPACE
 namespace detail {
+
+/// The tile for elements that a lane gathers `step_bytes` at a time. It is rounded up to end on
+/// both an element and a sector, since `tiling` would round it down.
+inline int tile_bytes_for(const tuning::tile_sizes& sizes, int element_bytes, int step_bytes) {
+  const int least = step_bytes == 1 ? sizes.bytes : step_bytes == 2 ? sizes.halves : sizes.wide;
+  return std::min(round_up(least, std::lcm(element_bytes, tuning::tile_edge_bytes)), sizes.bytes);
+}
 
 /// What a lane writes with one instruction.
 template <class Unit>
@@ -58,18 +68,17 @@ LANEWISE_DEVICE auto gather_packet(const Shape& shape, int place, const ElementA
   return result;
 }
 
-/// Writes `size` elements to `destination`. `element_at(i)` is where element `i` lies in shared
-/// memory. It may also be asked for element `size`, whose address is not used.
-template <class Shape, class ElementAt>
-LANEWISE_DEVICE void store_elements(const move_block& block, std::byte* destination, Shape shape,
-                                    int size, ElementAt element_at) {
+/// As `store_elements`, where `packet_at(place)` gathers the packet that starts at that unit.
+template <class Shape, class ElementAt, class PacketAt>
+LANEWISE_DEVICE void store_packets(const move_block& block, std::byte* destination, Shape shape,
+                                   int size, ElementAt element_at, PacketAt packet_at) {
   if (!coalesces()) {
     block.for_each(
         size, [&](int i) { move_element(shape, destination + i * shape.bytes(), element_at(i)); });
     return;
   }
 
-  constexpr int packet_units = packet<typename Shape::unit>::size;
+  constexpr int packet_units = sizeof(packet_at(0)) / Shape::unit_bytes;
   const int units = size * shape.units.value();
   const int to_line = quotient<Shape::unit_bytes>(distance_to(destination, tuning::line_bytes));
   const int head_units = to_line < units ? to_line : units;
@@ -78,8 +87,7 @@ LANEWISE_DEVICE void store_elements(const move_block& block, std::byte* destinat
 
   block.for_each(packet_count, [&](int i) {
     const int place = head_units + i * packet_units;
-    move_block::store(destination + place * Shape::unit_bytes,
-                      gather_packet(shape, place, element_at));
+    move_block::store(destination + place * Shape::unit_bytes, packet_at(place));
   });
 
   // Single units, before the first whole line and after the last whole packet.
@@ -91,12 +99,34 @@ LANEWISE_DEVICE void store_elements(const move_block& block, std::byte* destinat
   });
 }
 
+/// Writes `size` elements to `destination`. `element_at(i)` is where element `i` lies in shared
+/// memory. It may also be asked for element `size`, whose address is not used.
+template <class Shape, class ElementAt>
+LANEWISE_DEVICE void store_elements(const move_block& block, std::byte* destination, Shape shape,
+                                    int size, ElementAt element_at) {
+  store_packets(block, destination, shape, size, element_at,
+                [&](int place) { return gather_packet(shape, place, element_at); });
+}
+
+/// Elements of one narrow unit are turned round in registers, a word at a time.
+LANEWISE_HOST_DEVICE constexpr bool reverses_by_words(int unit_bytes, int units) {
+  return unit_bytes < 4 && units == 1;
+}
+
 /// Writes the `size` elements that are staged at `staged` backwards.
 template <class Shape>
 LANEWISE_DEVICE void store_reversed(const move_block& block, std::byte* destination, Shape shape,
                                     const std::byte* staged, int size) {
   const std::byte* const last = staged + (size - 1) * shape.bytes();
-  store_elements(block, destination, shape, size, [=](int i) { return last - i * shape.bytes(); });
+  const auto element_at = [=](int i) { return last - i * shape.bytes(); };
+  if constexpr (reverses_by_words(Shape::unit_bytes, Shape::fixed_units)) {
+    store_packets(block, destination, shape, size, element_at, [=](int place) {
+      const std::byte* const end = element_at(place - 1);
+      return reverse_word<Shape::unit_bytes>(load_word(end - word_bytes, phase(end, word_bytes)));
+    });
+  } else {
+    store_elements(block, destination, shape, size, element_at);
+  }
 }
 
 }  // namespace detail

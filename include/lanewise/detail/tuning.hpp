@@ -13,8 +13,22 @@ namespace detail::tuning {
 /// 160 lanes lose up to 0.8% of copy speed.
 inline constexpr int move_lanes = 256;
 
-/// Half of this loses up to 11% on odd element sizes, which take more arithmetic; twice loses 0.5%.
-inline constexpr int move_tile_bytes = 8192;
+/// A tile's size, by how much a lane gathers with one load. The smaller that is, the longer a block
+/// works with nothing in flight, and the more it must fetch at once. These ratios are an H200's.
+struct tile_sizes {
+  int wide;
+  int halves;
+  int bytes;
+};
+
+/// A third more loses 2% on wide units, and a third less up to 11%. Half loses 10% on bytes.
+inline constexpr tile_sizes move_tiles{6144, 8192, 16384};
+
+/// A swap has two tiles. Twice the size loses 3% on wide units.
+inline constexpr tile_sizes swap_tiles{4096, 6144, 8192};
+
+/// Larger elements go as plain runs of bytes.
+inline constexpr int tiled_element_bytes = swap_tiles.bytes;
 
 /// A cache line. A warp's loads and stores start on one, so that none touches a line too many.
 inline constexpr int line_bytes = 128;
@@ -36,8 +50,14 @@ inline constexpr int units_per_lane = 4;
 /// Larger records move a field at a time, since a tile would hold under eight.
 inline constexpr int tiled_record_bytes = 1024;
 
-/// The tile for records of more than a few members. It keeps each column's part long.
-inline constexpr int wide_tile_bytes = 16384;
+/// The tile for records, and for those of more than a few members, which keeps each column's part
+/// long.
+inline constexpr int record_tile_bytes = 8192;
+inline constexpr int long_record_tile_bytes = 16384;
+
+/// Records with narrow members take the long tile too, once they outgrow the L2 cache. That gains
+/// up to 16% on an H200.
+inline constexpr std::size_t narrow_records_cached_bytes = std::size_t{32} << 20;
 
 /// The records that a block packs or unpacks. Twice as many gain nothing.
 inline constexpr int pack_tile_bytes = 8192;

@@ -130,9 +130,10 @@ void launch_transform(const call& caller, type_list<Outputs...> outputs,
                       const Function& function) {
   using assign = assignment<Function, Layout, decltype(outputs), decltype(inputs)>;
   using staged = transform_kernel<assign, sizeof...(Outputs), Outputs..., const Inputs...>;
-  using by_words = word_transform_kernel<assign, Outputs..., Inputs...>;
+  using by_words =
+      word_transform_kernel<assign, Form == input_form::reversed, Outputs..., Inputs...>;
   if (coalesces()) {
-    if constexpr (Form == input_form::plain && sizeof...(Outputs) == 1 && by_words::fits) {
+    if constexpr (Form != input_form::field && sizeof...(Outputs) == 1 && by_words::fits) {
       by_words::run(caller, operands, assign{function});
       return;
     } else if constexpr (Form != input_form::field && staged::fits) {

@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <lanewise/detail/backend/block.hpp>
 #include <lanewise/detail/kernels/for_each.hpp>
+#include <lanewise/detail/kernels/words.hpp>
 #include <lanewise/detail/range.hpp>
 #include <lanewise/detail/tuning.hpp>
 #include <utility>
@@ -13,7 +14,7 @@
 LANEWISE_BEGIN_NAMESPACE
 namespace detail {
 
-template <class Assignment, class Output, class... Inputs>
+template <class Assignment, bool MayBeReversed, class Output, class... Inputs>
 struct word_transform_kernel {
   static constexpr int lanes = tuning::move_lanes;
   static constexpr bool is_light = false;
@@ -24,10 +25,14 @@ struct word_transform_kernel {
   static constexpr bool fits = group_size > 1 && alignof(Output) == element_bytes &&
                                ((sizeof(Inputs) == element_bytes) && ...);
 
+  struct input {
+    const std::byte* first;
+    int shift;  // How far its word is past a boundary where the output's is on one.
+    bool is_reversed;
+  };
+
   std::byte* output;
-  const std::byte* inputs[sizeof...(Inputs)];
-  int shifts[sizeof...(
-      Inputs)];  // How far each is past a word boundary where the output is on one.
+  input inputs[sizeof...(Inputs)];
   std::ptrdiff_t size;
   int shortfall;  // The rows that the first lanes lack.
   int margin;     // The rows at each end that a shifted load must keep away from.
@@ -48,13 +53,16 @@ struct word_transform_kernel {
   static void run(const call& caller, list<const range> operands, const Assignment& assign) {
     const range& output = operands[0];
     word_transform_kernel kernel{
-        output.data, {},    {}, static_cast<std::ptrdiff_t>(output.size), rows_past_line(output),
+        output.data, {},    static_cast<std::ptrdiff_t>(output.size), rows_past_line(output),
         0,           assign};
     for (std::size_t i = 0; i < sizeof...(Inputs); ++i) {
-      kernel.inputs[i] = operands[i + 1].data;
-      kernel.shifts[i] =
-          (phase(kernel.inputs[i], word_bytes) - phase(output.data, word_bytes)) & (word_bytes - 1);
-      if (kernel.shifts[i] != 0) {
+      const range& column = operands[i + 1];
+      const bool is_reversed = column.pitch < 0;
+      const int lead = phase(output.data, word_bytes);
+      const int shift =
+          phase(column.data, word_bytes) + (is_reversed ? element_bytes + lead : -lead);
+      kernel.inputs[i] = {column.data, shift & (word_bytes - 1), is_reversed};
+      if (kernel.inputs[i].shift != 0) {
         kernel.margin = group_size;
       }
     }
@@ -62,16 +70,22 @@ struct word_transform_kernel {
   }
 
  private:
-  [[nodiscard]] LANEWISE_DEVICE word load_word(int input, std::ptrdiff_t offset) const {
-    const std::byte* const address = inputs[input] + offset;
-    return shifts[input] == 0 ? move_block::load<word>(address)
-                              : move_block::load_shifted(address, shifts[input]);
+  /// The lowest address of `bytes` bytes of a column, which start `offset` bytes into its order.
+  static LANEWISE_DEVICE const std::byte* place_of(const input& column, std::ptrdiff_t offset,
+                                                   int bytes) {
+    return column.first +
+           (MayBeReversed && column.is_reversed ? element_bytes - bytes - offset : offset);
+  }
+
+  static LANEWISE_DEVICE word word_of(const input& column, std::ptrdiff_t offset) {
+    const word loaded = load_word(place_of(column, offset, word_bytes), column.shift);
+    return MayBeReversed && column.is_reversed ? reverse_word<element_bytes>(loaded) : loaded;
   }
 
   template <std::size_t... Is>
   LANEWISE_DEVICE void assign_word(std::ptrdiff_t offset,
                                    std::index_sequence<Is...> /*all*/) const {
-    const word loaded[] = {load_word(Is, offset)...};
+    const word loaded[] = {word_of(inputs[Is], offset)...};
     uninitialized<Output[group_size]> results;
     LANEWISE_UNROLL
     for (int i = 0; i < group_size; ++i) {
@@ -89,7 +103,8 @@ struct word_transform_kernel {
          ++row) {
       Assignment callable = assign;
       callable(reinterpret_cast<Output*>(output)[row],
-               reinterpret_cast<const Inputs*>(inputs[Is])[row]...);
+               *reinterpret_cast<const Inputs*>(
+                   place_of(inputs[Is], row * element_bytes, element_bytes))...);
     }
   }
 };
