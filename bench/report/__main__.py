@@ -8,7 +8,7 @@ from pathlib import Path
 from . import charts, jobs, tables
 from .counters import Counters, read_counters
 from .pages import fill_regions
-from .runs import BadInput, Run, read_run
+from .runs import BadInput, Run, merged, read_run
 
 
 def _gpu_texts(runs: Sequence[Run], counters: Counters | None) -> dict[str, str]:
@@ -54,7 +54,11 @@ def make_files(docs: Path, runs: Sequence[Run], counters: Counters | None) -> di
 def main(arguments: Sequence[str]) -> int:
     parser = argparse.ArgumentParser("scripts/report", description=__doc__)
     parser.add_argument(
-        "runs", nargs="+", type=Path, metavar="RUN.json", help="the first card's is the headline"
+        "runs",
+        nargs="+",
+        type=Path,
+        metavar="RUN.json",
+        help="the first card is the headline; a card's later files replace its earlier rows",
     )
     parser.add_argument(
         "--counters", type=Path, metavar="CSV", help="also rewrite the textbook tables"
@@ -63,7 +67,9 @@ def main(arguments: Sequence[str]) -> int:
     given = parser.parse_args(arguments)
     try:
         counters = read_counters(given.counters) if given.counters else None
-        for path, text in make_files(given.docs, list(map(read_run, given.runs)), counters).items():
+        for path, text in make_files(
+            given.docs, merged(map(read_run, given.runs)), counters
+        ).items():
             path.parent.mkdir(exist_ok=True)
             path.write_text(text)
     except (BadInput, OSError) as error:

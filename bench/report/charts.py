@@ -1,13 +1,12 @@
 """The manual's charts, as SVG."""
 
 import io
-import re
 
 import matplotlib
 from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
 
-from .jobs import HEADLINES, OPERATIONS
+from .jobs import HEADLINES, OPERATIONS, Job
 from .runs import PEER_GOAL, SIZE, WIN, Run
 from .tables import show_ratio
 
@@ -56,7 +55,14 @@ def headlines(run: Run) -> str:
     return _svg(figure)
 
 
-def _shade(ratio: float) -> tuple[float, float, float]:
+def _worst(run: Run, job: Job, size: str) -> float | None:
+    rows = run.select(f"{job.rows}/{SIZE}")
+    return min((row.ratio() for row in rows if row.name.endswith(f"/{size}")), default=None)
+
+
+def _shade(ratio: float | None) -> tuple[float, float, float]:
+    if ratio is None:
+        return to_rgb("white")
     if ratio < PEER_GOAL:
         return to_rgb(LOSS)
     return to_rgb(TIE if ratio <= WIN else "#c6dbef" if ratio < 1.5 else "#7fb2dc")
@@ -65,16 +71,20 @@ def _shade(ratio: float) -> tuple[float, float, float]:
 def sweep(run: Run) -> str:
     """Each square is the worst of an operation's element types and offsets at that size."""
     sizes = [row.name.rsplit("/", 1)[1] for row in run.select(f"copy_from/4B/aligned/{SIZE}")]
-    worst = [
-        [min(row.ratio() for row in run.select(f"{job.rows}/{re.escape(size)}")) for size in sizes]
-        for job in OPERATIONS
-    ]
+    worst = [[_worst(run, job, size) for size in sizes] for job in OPERATIONS]
     figure = Figure(figsize=(9.5, 8.5), layout="constrained")
     axes = figure.subplots()
     axes.pcolormesh([[_shade(ratio) for ratio in line] for line in worst], edgecolors="white")
     for y, line in enumerate(worst):
         for x, ratio in enumerate(line):
-            axes.text(x + 0.5, y + 0.5, show_ratio(ratio)[:4], ha="center", va="center", fontsize=9)
+            axes.text(
+                x + 0.5,
+                y + 0.5,
+                show_ratio(ratio)[:4] if ratio else "",
+                ha="center",
+                va="center",
+                fontsize=9,
+            )
     axes.set_xticks([x + 0.5 for x in range(len(sizes))], sizes, fontsize=9)
     axes.set_yticks(
         [y + 0.5 for y in range(len(worst))], [job.title.replace("`", "") for job in OPERATIONS]

@@ -11,6 +11,7 @@ class Job(NamedTuple):
     """A contender, or else the fastest peer."""
 
 
+# A size follows each of these.
 OPERATIONS = [
     Job("`copy_from`", r"copy_from/.*"),
     Job("`fill`", r"fill/.*"),
@@ -27,8 +28,8 @@ OPERATIONS = [
     Job("Write a field", r"field_write/.*"),
     Job("Read a field", r"field_read/.*"),
     Job("Gather, sorted or nearly", r"gather/\w+/(?!random).*"),
-    Job("Gather, random", r"gather/\w+/random/.*"),
-    Job("Gather with `random_order`", r"gather/\w+/random_order/.*"),
+    Job("Gather, random", r"gather/\w+/random"),
+    Job("Gather with `random_order`", r"gather/\w+/random_order"),
     Job("`pack_from`", r"pack/.*"),
     Job("`unpack_from`", r"unpack/.*"),
     Job("`transform_from`", r"transform/.*"),
@@ -50,9 +51,9 @@ HEADLINES = [
     Job("Interleave two float columns", r"interleave/4B/aligned/1GiB"),
     Job("16 float columns to records", r"to_records/16_floats/aligned/1GiB"),
     Job("Gather 8 columns with random_order", r"gather/8_floats/random_order/1GiB"),
+    Job("Gather 8 columns in sorted order", r"gather/8_floats/sorted/1GiB"),
     Job("a + b", r"transform/float/aligned/1GiB"),
     Job("Sum of floats", r"sum/float/aligned/1GiB"),
-    Job("Sum of one member of pairs", r"field_sum/4B_of_8/aligned/1GiB"),
     Job("argmin of bytes", r"argmin/uint8/aligned/1GiB"),
     Job("Exact sum of doubles (CUB: inexact)", r"exact_sum/double/wide/aligned/1GiB"),
 ]

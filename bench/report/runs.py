@@ -2,6 +2,8 @@
 
 import json
 import re
+from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -85,6 +87,14 @@ def _read_row(entry: dict[str, Any]) -> Row:
         counters("yardstick"),
         counters("missed"),
     )
+
+
+def merged(runs: Iterable[Run]) -> list[Run]:
+    """One run for each platform, in which a later file's row replaces an earlier one's."""
+    rows: dict[str, dict[str, Row]] = defaultdict(dict)
+    for run in runs:
+        rows[run.platform] |= {row.name: row for row in run.rows}
+    return [Run(platform, list(named.values())) for platform, named in rows.items()]
 
 
 def read_run(path: Path) -> Run:

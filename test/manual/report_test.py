@@ -14,7 +14,7 @@ try:
     from report.__main__ import main
     from report.counters import read_counters, sectors_per_request
     from report.jobs import Job
-    from report.runs import Row, Run, read_run
+    from report.runs import Row, Run, merged, read_run
 except ModuleNotFoundError as error:
     if error.name != "matplotlib":
         raise
@@ -56,6 +56,12 @@ class Tables(unittest.TestCase):
         )
         others = tables.shortfalls([RUN], of_peers=False).splitlines()
         self.assertEqual(others[2:], ["| `copy_from/1B/+1` | 0.95 of `copy` | 1GiB: 0.500 |"])
+
+    def test_a_later_run_on_a_card_replaces_its_rows(self) -> None:
+        again = row(RUN.rows[0].name, 5)
+        other = Run("Another card", [again])
+        both = merged([RUN, other, Run(CARD, [again])])
+        self.assertEqual(both, [Run(CARD, [again, *RUN.rows[1:]]), other])
 
 
 class Charts(unittest.TestCase):
