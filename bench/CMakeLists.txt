@@ -12,3 +12,8 @@ if(LANEWISE_BACKEND STREQUAL "cuda")
 else()
   lanewise_own_target(lanewise_bench harness.cpp host.cpp)
 endif()
+
+if(LANEWISE_SANITIZE AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  # Under AddressSanitizer, g++ gives this warning falsely inside <regex>.
+  set_source_files_properties(harness.cpp PROPERTIES COMPILE_OPTIONS -Wno-maybe-uninitialized)
+endif()
