@@ -55,7 +55,8 @@ struct for_each_kernel {
 
 /// The rows between the start of a line and a column's first, or as near as whole rows come.
 inline int rows_past_line(const range& column) {
-  return static_cast<int>(phase(column.data, tuning::line_bytes) / column.element_bytes);
+  return static_cast<int>(static_cast<std::size_t>(phase(column.data, tuning::line_bytes)) /
+                          column.element_bytes);
 }
 
 template <bool Contiguous, class... Ts, class Function>
