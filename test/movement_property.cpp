@@ -1,6 +1,7 @@
 // Fill, copy, reverse and interleave, over element sizes, lengths and offsets, against `std::`.
 #include <algorithm>
 #include <lanewise/detail/tuning.hpp>
+#include <numeric>
 #include <utility>
 
 #include "support/checks.hpp"
@@ -8,6 +9,7 @@
 
 namespace {
 
+namespace tuning = lanewise::detail::tuning;
 using support::byte_string;
 using support::guarded;
 
@@ -133,8 +135,14 @@ void check(const operations& on, std::size_t size, std::size_t target_offset,
   }
 }
 
-/// Every size of tile is a multiple of a quarter of this.
-constexpr std::size_t tile_bytes = lanewise::detail::tuning::swap_tiles.bytes;
+void check_around(const operations& on, std::size_t size) {
+  for (const std::size_t near : {size - 1, size, size + 1}) {
+    check(on, near, 0, 0);
+  }
+}
+
+/// Before it is rounded to whole elements, every size of tile is a multiple of a quarter of this.
+constexpr std::size_t tile_bytes = tuning::swap_tiles.bytes;
 
 }  // namespace
 
@@ -171,9 +179,23 @@ BOOST_AUTO_TEST_CASE(around_tile_multiples) {
   for (const std::size_t which : {0, 1, 3, 8, 10}) {
     const operations& on = every_size()[which];
     for (const std::size_t quarters : {2, 3, 4, 6, 8, 12, 16, 24}) {
-      const std::size_t size = quarters * tile_bytes / 4 / on.element_bytes;
-      for (const std::size_t near : {size - 1, size, size + 1}) {
-        check(on, near, 0, 0);
+      check_around(on, quarters * tile_bytes / 4 / on.element_bytes);
+    }
+  }
+}
+
+// A tile ends on both an element and a sector. The largest is rounded down, and the others up.
+BOOST_AUTO_TEST_CASE(around_rounded_tiles) {
+  for (const std::size_t which : {2, 5, 8}) {
+    const operations& on = every_size()[which];
+    const int step = std::lcm(static_cast<int>(on.element_bytes), tuning::tile_edge_bytes);
+    for (const tuning::tile_sizes& sizes : {tuning::move_tiles, tuning::swap_tiles}) {
+      for (const int bytes :
+           {lanewise::detail::round_up(sizes.wide, step),
+            lanewise::detail::round_up(sizes.halves, step), sizes.bytes / step * step}) {
+        const std::size_t tile_size = static_cast<std::size_t>(bytes) / on.element_bytes;
+        check_around(on, tile_size);
+        check_around(on, 2 * tile_size);  // In place, the tiles cover half.
       }
     }
   }
