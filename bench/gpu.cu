@@ -173,7 +173,7 @@ double queued_time(const std::function<void()>& run) {
 double time_per_call(const std::function<void()>& run) { return on_the_host(run, 100); }
 
 void run_named(const std::string& name, const std::function<void()>& run) {
-  nvtxRangePushA("checked");
+  nvtxRangePushA("profiled");
   nvtxRangePushA(name.c_str());
   run();
   nvtxRangePop();

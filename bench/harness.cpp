@@ -10,6 +10,7 @@
 #include <map>
 #include <regex>
 #include <stdexcept>
+#include <string_view>
 #include <utility>
 
 namespace bench {
@@ -19,6 +20,9 @@ namespace {
 constexpr double seconds_each = 0.015;
 constexpr std::size_t least_rounds = 3;
 constexpr std::size_t most_rounds = 21;
+
+/// Set by `--profile`: each contender is checked and then run for a profiler, and none is timed.
+bool is_profiled = false;
 
 struct tally {
   int chosen = 0;
@@ -68,11 +72,19 @@ std::string measure(benchmark::State& state, const std::string& name, timer time
   std::vector<contender> all{job.lanewise};
   all.insert(all.end(), job.others.begin(), job.others.end());
   for (const contender& entrant : all) {
-    if (!entrant.check([&] { run_named(name + " " + entrant.name, entrant.run); })) {
+    if (!entrant.check(entrant.run)) {
       ++results().wrong;
       state.SkipWithError("wrong result");
       return "WRONG RESULT from " + entrant.name;
     }
+    if (is_profiled) {
+      entrant.run();  // Leaves the cache as a timed call finds it.
+      run_named(name + " " + entrant.name, entrant.run);
+    }
+  }
+  if (is_profiled) {
+    state.SkipWithError("not timed");
+    return "right, and not timed";
   }
 
   const std::vector<double> times = median_times(time, all);
@@ -156,7 +168,8 @@ void add_row(const std::string& name, timer time, std::function<trial()> make) {
 
 int main(int argc, char** argv) try {
   benchmark::Initialize(&argc, argv);
-  if (benchmark::ReportUnrecognizedArguments(argc, argv)) {
+  bench::is_profiled = argc == 2 && std::string_view(argv[1]) == "--profile";
+  if (!bench::is_profiled && benchmark::ReportUnrecognizedArguments(argc, argv)) {
     return 2;
   }
   const std::string platform = bench::add_rows();

@@ -74,7 +74,7 @@ class Run:
 def _read_row(entry: dict[str, Any]) -> Row:
     name = entry["name"].split("/iterations:")[0]
     if entry.get("error_occurred"):
-        raise BadInput(f"the row {name} gave a wrong result")
+        raise BadInput(f"the row {name} has no time: {entry.get('error_message')}")
 
     def counters(kind: str) -> dict[str, float]:
         return {key.split()[0]: value for key, value in entry.items() if key.endswith(f" {kind}")}

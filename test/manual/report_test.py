@@ -89,7 +89,9 @@ class Files(unittest.TestCase):
         self.page.write_text(PAGE)
 
     def write_run(self, *names: str, is_wrong: bool = False) -> str:
-        times = {"bytes": 8, "lanewise": 2.0, "std peer": 3.0, "error_occurred": is_wrong}
+        times: dict[str, object] = {"bytes": 8, "lanewise": 2.0, "std peer": 3.0}
+        if is_wrong:
+            times |= {"error_occurred": True, "error_message": "wrong result"}
         rows = [{"name": f"{name}/iterations:1/manual_time", **times} for name in names]
         path = self.docs / "run.json"
         path.write_text(json.dumps({"context": {"platform": "A CPU"}, "benchmarks": rows}))
@@ -118,7 +120,7 @@ class Files(unittest.TestCase):
 
     def test_sectors_add_up_over_a_contenders_kernels(self) -> None:
         metric = "l1tex__t_{}_pipe_lsu_mem_global_op_ld.sum"
-        ranges = '7  ""<default domain>:checked:none""  ""<default domain>:textbook/sum tree:none""'
+        ranges = '7  ""<default domain>:profiled:none""  ""<default domain>:textbook/sum tree:none""'
         path = self.docs / "counters.csv"
         titles = f'"Push/Pop_Range","{metric.format("requests")}","{metric.format("sectors")}"'
         kernels = [f'"{ranges}","1,000","{sectors}"' for sectors in ("4,000", "8,000")]
