@@ -67,6 +67,16 @@ bool is_same_range(const range& a, const range& b) {
                               other.begin, ")");
 }
 
+void require_apart(const char* operation, const target& column, list<const target> others) {
+  const hull written(column, footprint(column));
+  for (const target& each : others) {
+    const hull other(each, footprint(each));
+    if (written.meets(other) || (column.owner != nullptr && column.owner == each.owner)) {
+      fail_on_overlap(operation, written, "another target", other);
+    }
+  }
+}
+
 }  // namespace
 
 void require_representable(const char* operation, std::size_t size, std::size_t element_bytes) {
@@ -120,14 +130,10 @@ void require_disjoint(const char* operation, list<const target> targets, list<co
     const target& column = targets[t];
     const hull written(column, footprint(column));
     // A table's columns mostly lie in order, which spares comparing each with all the others.
-    const bool is_clear = !all_earlier || (!written.empty() && !written.meets(*all_earlier));
-    all_earlier = written.with(all_earlier.value_or(written));
-    for (const target& earlier : list<const target>(targets.data(), is_clear ? 0 : t)) {
-      const hull other(earlier, footprint(earlier));
-      if (written.meets(other) || (column.owner != nullptr && column.owner == earlier.owner)) {
-        fail_on_overlap(operation, written, "another target", other);
-      }
+    if (all_earlier && (written.empty() || written.meets(*all_earlier))) {
+      require_apart(operation, column, {targets.data(), t});
     }
+    all_earlier = written.with(all_earlier.value_or(written));
     for (std::size_t i = 0; i < inputs.size(); ++i) {
       const hull other(inputs[i], inputs[i].size);
       const bool may_be_same =

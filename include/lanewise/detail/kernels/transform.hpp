@@ -15,6 +15,7 @@
 #include <lanewise/detail/kernels/transform_words.hpp>
 #include <lanewise/detail/operations.hpp>
 #include <lanewise/detail/tuning.hpp>
+#include <type_traits>
 #include <utility>
 
 LANEWISE_BEGIN_NAMESPACE
@@ -132,12 +133,10 @@ void launch_transform(const call& caller, type_list<Outputs...> outputs,
   using staged = transform_kernel<assign, sizeof...(Outputs), Outputs..., const Inputs...>;
   using by_words =
       word_transform_kernel<assign, Form == input_form::reversed, Outputs..., Inputs...>;
-  if (coalesces()) {
-    if constexpr (Form != input_form::field && sizeof...(Outputs) == 1 && by_words::fits) {
-      by_words::run(caller, operands, assign{function});
-      return;
-    } else if constexpr (Form != input_form::field && staged::fits) {
-      staged::run(caller, operands, assign{function});
+  constexpr bool takes_words = sizeof...(Outputs) == 1 && by_words::fits;
+  if constexpr (Form != input_form::field && (takes_words || staged::fits)) {
+    if (coalesces()) {
+      std::conditional_t<takes_words, by_words, staged>::run(caller, operands, assign{function});
       return;
     }
   }
