@@ -39,17 +39,15 @@ class float_bits {
   LANEWISE_HOST_DEVICE explicit float_bits(const Float& number) : bits_(from_bytes<raw>(&number)) {}
 
   [[nodiscard]] LANEWISE_HOST_DEVICE int place() const {
-    return static_cast<int>(field() - leading_bit());
+    return static_cast<int>(place_in_field() >> top_fraction_bits);
   }
 
   /// With its sign. For an infinity or a NaN it means nothing.
   [[nodiscard]] LANEWISE_HOST_DEVICE auto mantissa() const {
     using integer = std::make_signed_t<raw>;
-    constexpr raw fraction_mask = (raw{1} << fraction_bits) - 1;
-    const raw leading = raw{leading_bit() << top_fraction_bits} << low_bits;
-    const auto magnitude = static_cast<integer>((bits_ & fraction_mask) | leading);
-    const integer sign = static_cast<std::int32_t>(top()) >> 31;
-    return (magnitude ^ sign) - sign;
+    // What stays of the exponent's field is the leading bit.
+    const raw with_sign = bits_ - (raw{place_in_field()} << low_bits);
+    return static_cast<integer>((bits_ & sign_mask) != 0 ? sign_mask - with_sign : with_sign);
   }
 
   [[nodiscard]] LANEWISE_HOST_DEVICE extreme_tops tops() const {
@@ -76,11 +74,11 @@ class float_bits {
   [[nodiscard]] LANEWISE_HOST_DEVICE std::uint32_t top() const {
     return static_cast<std::uint32_t>(bits_ >> low_bits);
   }
-  [[nodiscard]] LANEWISE_HOST_DEVICE std::uint32_t field() const {
-    return top() >> top_fraction_bits & special_field;
-  }
-  [[nodiscard]] LANEWISE_HOST_DEVICE std::uint32_t leading_bit() const {
-    return lesser(field(), 1U);
+
+  /// The exponent's field less one, and 0 for a subnormal number, left where it is in the top bits.
+  [[nodiscard]] LANEWISE_HOST_DEVICE std::uint32_t place_in_field() const {
+    const int place = static_cast<int>(top() & top_of_infinity) - (1 << top_fraction_bits);
+    return static_cast<std::uint32_t>(place < 0 ? 0 : place);
   }
 
   raw bits_;
