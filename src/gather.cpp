@@ -67,11 +67,8 @@ struct gather_plan {
 };
 
 bool is_small(list<const range> table) {
-  std::size_t bytes = 0;
-  for (const range& column : table) {
-    bytes += column.bytes();
-  }
-  return bytes < std::min(tuning::gather_by_records_from_bytes, tuning::gather_cached_bytes);
+  return bytes_of(table) <
+         std::min(tuning::gather_by_records_from_bytes, tuning::gather_cached_bytes);
 }
 
 /// Nothing if there is no room, or if a graph is being captured, which could not keep it.

@@ -216,4 +216,12 @@ BOOST_AUTO_TEST_CASE(enough_tiles_for_every_thread) {
   check(every_size()[2], 40 * tile_bytes / 3, 1, 2);
 }
 
+BOOST_TEST_DECORATOR(*boost::unit_test::label("long"))
+BOOST_AUTO_TEST_CASE(long_enough_for_the_largest_tiles) {
+  for (const std::size_t which : {3, 8}) {
+    const operations& on = every_size()[which];
+    check(on, tuning::one_wave_bytes / on.element_bytes + 3, 4, 120);
+  }
+}
+
 BOOST_AUTO_TEST_SUITE_END()

@@ -269,7 +269,7 @@ BOOST_AUTO_TEST_CASE(empty_and_single) {
 BOOST_AUTO_TEST_CASE(around_tile_multiples) {
   std::mt19937_64 random(4);
   for (const std::size_t which : {1, 5}) {
-    for (const std::size_t size : {128, 256, 384, 768, 1024, 1152, 2048, 3072}) {
+    for (const std::size_t size : {128, 256, 384, 512, 768, 1024, 1152, 2048, 2560, 3072}) {
       for (const std::size_t near : {size - 1, size, size + 1}) {
         check(every_layout()[which], near, near, random);
       }

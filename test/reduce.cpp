@@ -191,13 +191,24 @@ BOOST_AUTO_TEST_CASE(the_same_bits_on_every_run_and_at_every_offset) {
 
 // Both back ends must give these very bits. They may change only with the library's version.
 BOOST_AUTO_TEST_CASE(the_same_bits_on_both_back_ends) {
-  const std::vector<float> numbers = support::mixed_floats(9000001);  // Some blocks get two tiles.
+  const std::vector<float> numbers = support::mixed_floats(9000001);  // Blocks get several tiles.
   const device_array<float> array(numbers);
   BOOST_TEST(array.subspan(0, 5001).reduce() == -10052094.0F);
   BOOST_TEST(array.subspan(0, 1000000).reduce() == 71722960.0F);
-  BOOST_TEST(array.reduce() == -502169376.0F);
+  BOOST_TEST(array.reduce() == -502169472.0F);
   BOOST_TEST(array.reduce() == std::accumulate(numbers.begin(), numbers.end(), 0.0),
              boost::test_tools::tolerance(1e-5));
+}
+
+BOOST_TEST_DECORATOR(*boost::unit_test::label("long"))
+BOOST_AUTO_TEST_CASE(more_blocks_than_a_block_has_lanes) {
+  namespace tuning = lanewise::detail::tuning;
+  constexpr std::size_t size =
+      (tuning::reduce_lanes + 7) * tuning::reduce_tiles_per_block * tile_bytes / sizeof(double);
+  device_array<double> ones(size, 1);
+  ones.set(size - 1, 0.5);
+  BOOST_TEST(ones.reduce() == static_cast<double>(size) - 0.5);
+  BOOST_TEST(ones.argmin() == size - 1);
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -1,9 +1,15 @@
-// Copies of fields, and gathers. One side is scattered, so nothing is staged: a block copies a tile
-// of one column straight across, and the caches join the accesses that share a sector.
+// Copies of fields, and gathers. One side is scattered, so nothing is staged: a block copies part
+// of a tile of rows straight across, and the caches join the accesses that share a sector. A part
+// is one column, or some rows of a wide one, so that all blocks have about as much to do.
 #include <algorithm>
+#include <climits>
 #include <cstdint>
+#include <cstdlib>
+#include <cuda/std/bit>
+#include <type_traits>
 
 #include "kernels/batch.hpp"
+#include "kernels/capacity.hpp"
 #include "kernels/kernels.hpp"
 #include "kernels/move_element.hpp"
 
@@ -17,6 +23,8 @@ struct column_copy {
   int to_pitch = 0;  // Narrow, since it multiplies every index.
   int from_pitch = 0;
   any_shape shape;
+  std::uint16_t first_part = 0;
+  std::uint16_t part_rows = 0;
 };
 
 template <indexed Side, class Index, int Capacity>
@@ -25,26 +33,31 @@ struct element_copy_kernel {
   static constexpr bool is_light = true;
   struct shared_storage {};
 
-  const Index* indices;
-  std::size_t size;
-  int tile_rows;
-  unsigned tile_count;
-  unsigned column_count;
+  const Index* indices = nullptr;
+  std::size_t size = 0;
+  int tile_rows = 0;
+  unsigned tile_count = 0;
+  unsigned part_count = 0;
   column_copy columns[Capacity];
+  std::uint8_t column_of_part[Capacity * tuning::gather_most_parts] = {};
 
   LANEWISE_DEVICE void operator()(move_block block, shared_storage& /*unused*/) const {
     if (Capacity == 1) {
-      copy(block, columns[0], block.index());
+      copy(block, columns[0], std::size_t{block.index()} * columns[0].part_rows);
       return;
     }
-    // Taking a tile of every column reads the indices once. But scattered indices find more in the
+    // Taking every part of a tile reads the indices once. But scattered indices find more in the
     // L2 cache if the whole grid works on one column at a time.
     const bool by_column =
         Side != indexed::neither && size >= tuning::gather_many_rows && is_scattered(warp{});
-    const unsigned by = by_column ? tile_count : column_count;
+    const unsigned by = by_column ? tile_count : part_count;
     const unsigned slow = block.index() / by;
     const unsigned fast = block.index() % by;
-    copy(block, columns[by_column ? slow : fast], by_column ? fast : slow);
+    const unsigned part = by_column ? slow : fast;
+    const column_copy& column = columns[column_of_part[part]];
+    copy(block, column,
+         std::size_t{by_column ? fast : slow} * tile_rows +
+             (part - column.first_part) * column.part_rows);
   }
 
  private:
@@ -59,9 +72,11 @@ struct element_copy_kernel {
   }
 
   LANEWISE_DEVICE void copy(const move_block& block, const column_copy& column,
-                            unsigned tile) const {
-    const std::size_t first = std::size_t{tile} * tile_rows;
-    const auto rows = static_cast<int>(lesser<std::size_t>(size - first, tile_rows));
+                            std::size_t first) const {
+    if (first >= size) {
+      return;
+    }
+    const auto rows = static_cast<int>(lesser<std::size_t>(size - first, column.part_rows));
     const auto elements = [&](auto* data, int pitch, bool is_indexed) {
       const auto* const chosen = indices + (is_indexed ? first : 0);
       auto* const own = data + (is_indexed ? 0 : static_cast<std::ptrdiff_t>(first) * pitch);
@@ -84,61 +99,85 @@ struct element_copy_kernel {
   }
 };
 
-/// Scattered writes are fastest when a block's lie close together.
-int tile_rows_for(indexed side, const range& to) {
-  if (side == indexed::source) {
-    return tuning::gather_tile_rows;
-  }
-  const int rows =
-      tuning::field_tile_bytes / static_cast<int>(to.pitch) / batch_units * batch_units;
-  return std::clamp(rows, batch_units, tuning::field_tile_rows);
+/// The largest that is at most both limits, and at least 1.
+int power_of_two_within(int limit, int most) {
+  return static_cast<int>(cuda::std::bit_floor(static_cast<unsigned>(std::clamp(limit, 1, most))));
+}
+
+/// A power of two, so that parts divide it. Scattered accesses are fastest when a block's lie close
+/// together.
+int tile_rows_for(indexed side, const column_copy& column) {
+  const int pitch = std::max(std::abs(column.to_pitch), std::abs(column.from_pitch));
+  const int rows = side == indexed::source ? tuning::gather_tile_rows
+                                           : std::clamp(tuning::field_tile_bytes / pitch,
+                                                        batch_units, tuning::field_tile_rows);
+  return power_of_two_within(divisor::limit / column.shape.units().value(), rows);
+}
+
+int part_count_for(indexed side, const column_copy& column, int tile_rows) {
+  const int wanted = column.shape.element_bytes() / tuning::gather_part_row_bytes;
+  return side == indexed::source
+             ? power_of_two_within(wanted, std::min(tile_rows, tuning::gather_most_parts))
+             : 1;
 }
 
 template <indexed Side, class Index, int Capacity>
 void copy_columns(const call& caller, list<const range> targets, list<const range> sources,
                   std::size_t size, const void* indices) {
   for (std::size_t done = 0; done < targets.size(); done += Capacity) {
-    const auto count = static_cast<unsigned>(lesser<std::size_t>(targets.size() - done, Capacity));
-    element_copy_kernel<Side, Index, Capacity> kernel{
-        static_cast<const Index*>(indices), size, tile_rows_for(Side, targets[0]), 0, count, {}};
-    for (unsigned i = 0; i < count; ++i) {
+    const auto count = lesser<std::size_t>(targets.size() - done, Capacity);
+    element_copy_kernel<Side, Index, Capacity> kernel;
+    kernel.indices = static_cast<const Index*>(indices);
+    kernel.size = size;
+    kernel.tile_rows = INT_MAX;
+    for (std::size_t i = 0; i < count; ++i) {
       const range& to = targets[done + i];
       const range& from = sources[done + i];
       const any_shape shape(to.element_bytes,
                             alignment_bits(to.data, to.pitch, from.data, from.pitch));
       kernel.columns[i] = {to.data, from.data, static_cast<int>(to.pitch),
                            static_cast<int>(from.pitch), shape};
-      kernel.tile_rows = std::clamp(divisor::limit / shape.units().value(), 1, kernel.tile_rows);
+      kernel.tile_rows = std::min(kernel.tile_rows, tile_rows_for(Side, kernel.columns[i]));
+    }
+    for (std::size_t i = 0; i < count; ++i) {
+      column_copy& column = kernel.columns[i];
+      const int parts = part_count_for(Side, column, kernel.tile_rows);
+      column.first_part = static_cast<std::uint16_t>(kernel.part_count);
+      column.part_rows = static_cast<std::uint16_t>(kernel.tile_rows / parts);
+      std::fill_n(kernel.column_of_part + kernel.part_count, parts, i);
+      kernel.part_count += parts;
     }
     const auto tile_count = pieces<std::size_t>(size, kernel.tile_rows);
     kernel.tile_count = static_cast<unsigned>(tile_count);
-    launch(caller, kernel, tile_count * count);
+    launch(caller, kernel, tile_count * kernel.part_count);
   }
 }
 
-template <indexed Side, int Capacity>
-constexpr auto for_width(bool is_wide) {
-  return is_wide ? copy_columns<Side, std::uint64_t, Capacity>
-                 : copy_columns<Side, std::uint32_t, Capacity>;
+template <indexed Side, int... Capacities>
+void copy_in_one_of(const call& caller, list<const range> targets, list<const range> sources,
+                    std::size_t size, const position_list& indices) {
+  with_capacity<Capacities..., tuning::columns_per_launch>(targets.size(), [&](auto capacity) {
+    constexpr int room = decltype(capacity)::value;
+    using wide = std::conditional_t<Side == indexed::neither, std::uint32_t, std::uint64_t>;
+    (indices.is_wide
+         ? copy_columns<Side, wide, room>
+         : copy_columns<Side, std::uint32_t, room>)(caller, targets, sources, size, indices.data);
+  });
 }
 
 }  // namespace
 
 void launch_element_copy(const call& caller, list<const range> targets, list<const range> sources,
                          std::size_t size, const selection& rows) {
-  // The usual single columns have kernels of their own, since more arguments slow a launch.
-  constexpr int many = tuning::columns_per_launch;
-  const bool is_single = targets.size() == 1;
-  const bool is_wide = rows.indices.is_wide;
-  auto* copy = for_width<indexed::target, many>(is_wide);
+  // Only the usual cases have smaller kernels too.
   if (rows.side == indexed::source) {
-    copy = is_single ? for_width<indexed::source, 1>(is_wide)
-                     : for_width<indexed::source, many>(is_wide);
+    copy_in_one_of<indexed::source, 1, tuning::few_members>(caller, targets, sources, size,
+                                                            rows.indices);
   } else if (rows.side == indexed::neither) {
-    copy = is_single ? copy_columns<indexed::neither, std::uint32_t, 1>
-                     : copy_columns<indexed::neither, std::uint32_t, many>;
+    copy_in_one_of<indexed::neither, 1>(caller, targets, sources, size, rows.indices);
+  } else {
+    copy_in_one_of<indexed::target>(caller, targets, sources, size, rows.indices);
   }
-  copy(caller, targets, sources, size, rows.indices.data);
 }
 
 }  // namespace detail

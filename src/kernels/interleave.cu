@@ -29,11 +29,8 @@ struct member_group {
   int rows_per_turn = 0;  // None if there are no such members.
 };
 
-template <direction Way, int Capacity>
+template <direction Way, int Capacity, int TileBytes>
 class interleave_kernel {
-  static constexpr int tile_bytes =
-      Capacity <= tuning::few_members ? tuning::record_tile_bytes : tuning::long_record_tile_bytes;
-
   /// Where a member's unit number `u` of the first row lies, less `u` units.
   struct alignas(word_bytes) origin {
     int in_image;
@@ -45,8 +42,8 @@ class interleave_kernel {
   static constexpr int lanes = tuning::move_lanes;
   static constexpr bool is_light = true;
   struct shared_storage {
-    staging_area<tile_bytes> records;
-    staging_area<tile_bytes + Capacity * 2 * word_bytes, 0> columns;
+    staging_area<TileBytes> records;
+    staging_area<TileBytes + Capacity * 2 * word_bytes, 0> columns;
     origin origins[Capacity];
     std::uint8_t member_of_unit[tuning::tiled_record_bytes];
   };
@@ -56,7 +53,7 @@ class interleave_kernel {
         record_bytes_(static_cast<int>(job.layout.bytes)),
         count_(static_cast<int>(job.columns.size())),
         has_padding_(job.has_padding()) {
-    const int rows = tile_bytes / record_bytes_;
+    const int rows = TileBytes / record_bytes_;
     int slot = 0;
     for (int i = 0; i < count_; ++i) {
       const auto bytes = static_cast<std::uint16_t>(job.columns[i].element_bytes);
@@ -73,7 +70,7 @@ class interleave_kernel {
         *std::min_element(members_, members_ + count_,
                           [](const member& a, const member& b) { return a.bytes < b.bytes; });
     tiles_ = Way == direction::to_records
-                 ? tiling(records_, {job.size, job.layout.bytes}, tile_bytes)
+                 ? tiling(records_, {job.size, job.layout.bytes}, TileBytes)
                  : tiling(narrowest.column, {job.size, narrowest.bytes}, rows * narrowest.bytes);
   }
 
@@ -191,23 +188,25 @@ class interleave_kernel {
   member members_[Capacity];
 };
 
-template <direction Way, int Capacity>
+template <direction Way, int Capacity, int TileBytes>
 void run(const call& caller, const conversion& job) {
-  const interleave_kernel<Way, Capacity> kernel(job);
+  const interleave_kernel<Way, Capacity, TileBytes> kernel(job);
   launch(caller, kernel, kernel.block_count());
 }
 
 bool wants_long_tiles(const conversion& job) {
   const auto is_narrow = [](const range& column) { return column.element_bytes % 4 != 0; };
-  return job.columns.size() > tuning::few_members ||
-         (job.size * job.layout.bytes > tuning::narrow_records_cached_bytes &&
-          std::any_of(job.columns.begin(), job.columns.end(), is_narrow));
+  return job.size * job.layout.bytes > tuning::cached_bytes &&
+         std::any_of(job.columns.begin(), job.columns.end(), is_narrow);
 }
 
 template <direction Way>
 void convert_in_tiles(const call& caller, const conversion& job) {
-  (wants_long_tiles(job) ? run<Way, max_interleaved_columns>
-                         : run<Way, tuning::few_members>)(caller, job);
+  if (job.columns.size() > tuning::few_members || wants_long_tiles(job)) {
+    run<Way, max_interleaved_columns, tuning::long_record_tile_bytes>(caller, job);
+  } else {
+    run<Way, tuning::few_members, tuning::record_tile_bytes>(caller, job);
+  }
 }
 
 }  // namespace

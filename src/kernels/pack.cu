@@ -7,6 +7,7 @@
 #include <lanewise/detail/kernels/stage.hpp>
 
 #include "kernels/batch.hpp"
+#include "kernels/capacity.hpp"
 #include "kernels/kernels.hpp"
 
 LANEWISE_BEGIN_NAMESPACE
@@ -101,9 +102,10 @@ struct pack_kernel {
 };
 
 /// Whole batches if so many rows fit, or else whole warps.
-int tile_rows_for(int record_bytes, std::size_t size) {
-  const int most = std::min(image_bytes / record_bytes,
-                            size < tuning::pack_few_rows ? warp_lanes : tuning::pack_tile_rows);
+int tile_rows_for(indexed side, int record_bytes, std::size_t size) {
+  const int wanted = side == indexed::target ? tuning::unpack_tile_rows : tuning::pack_tile_rows;
+  const int most =
+      std::min(image_bytes / record_bytes, size < tuning::pack_few_rows ? warp_lanes : wanted);
   const int step = most >= batch_units ? batch_units : most >= warp_lanes ? warp_lanes : 1;
   return most / step * step;
 }
@@ -112,7 +114,7 @@ template <direction Way, indexed Side, int Capacity>
 void run(const call& caller, const conversion& job) {
   pack_kernel<Way, Side, Capacity> kernel;
   kernel.records = job.records;
-  kernel.tile_rows = tile_rows_for(static_cast<int>(job.layout.bytes), job.size);
+  kernel.tile_rows = tile_rows_for(Side, static_cast<int>(job.layout.bytes), job.size);
   kernel.has_padding = job.has_padding();
   kernel.size = job.size;
   kernel.indices = job.rows.indices;
@@ -134,9 +136,9 @@ void run(const call& caller, const conversion& job) {
 
 template <direction Way, indexed Side>
 void run_for_count(const call& caller, const conversion& job) {
-  (job.columns.size() <= tuning::few_members
-       ? run<Way, Side, tuning::few_members>
-       : run<Way, Side, max_interleaved_columns>)(caller, job);
+  with_capacity<tuning::few_members, max_interleaved_columns>(
+      job.columns.size(),
+      [&](auto capacity) { run<Way, Side, decltype(capacity)::value>(caller, job); });
 }
 
 }  // namespace

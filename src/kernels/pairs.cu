@@ -1,7 +1,8 @@
 // Two columns of one size to pairs. A block stages both with contiguous reads, and writes whole
-// lines. It is 2% faster than interleave.cu on single bytes, and takes many columns in one launch.
+// lines. It is faster than interleave.cu on narrow elements, and takes many columns in one launch.
 #include <lanewise/detail/kernels/stage.hpp>
 #include <lanewise/detail/kernels/tiling.hpp>
+#include <lanewise/detail/kernels/words.hpp>
 
 #include "kernels/joint.hpp"
 #include "kernels/kernels.hpp"
@@ -14,11 +15,30 @@ namespace {
 
 constexpr int column_tile_bytes = tuning::move_tiles.bytes / 2;
 
+template <class Shape>
+LANEWISE_DEVICE void store_pairs(const move_block& block, std::byte* destination, Shape shape,
+                                 int size, const std::byte* first, const std::byte* second) {
+  const auto element_at = [=](int i) {
+    return ((i & 1) == 0 ? first : second) + quotient<2>(i) * shape.bytes();
+  };
+  if constexpr (moves_by_words(Shape::unit_bytes, Shape::fixed_units)) {
+    const auto word_from = [=](int i) {
+      return move_block::load_shifted(element_at(i), phase(element_at(i), word_bytes));
+    };
+    store_packets(block, destination, shape, 2 * size, element_at, [=](int place) {
+      return zip_fronts<typename Shape::unit>(word_from(place), word_from(place + 1));
+    });
+  } else {
+    store_elements(block, destination, shape, 2 * size, element_at);
+  }
+}
+
 struct pairs_kernel {
   static constexpr int lanes = tuning::move_lanes;
   static constexpr bool is_light = true;
   struct shared_storage {
-    staging_area<column_tile_bytes> tiles[2];
+    staging_area<column_tile_bytes + 2 * word_bytes>
+        tiles[2];  // A word's load may run past a tile.
   };
 
   std::byte* pairs = nullptr;
@@ -40,9 +60,7 @@ struct pairs_kernel {
     const std::byte* const first = coalesces() ? range_at(0).begin() : range_at(0).source;
     const std::byte* const second = coalesces() ? range_at(1).begin() : range_at(1).source;
     element.visit([&](auto shape) {
-      store_elements(block, pairs + 2 * offset, shape, 2 * own.size, [=](int i) {
-        return ((i & 1) == 0 ? first : second) + quotient<2>(i) * shape.bytes();
-      });
+      store_pairs(block, pairs + 2 * offset, shape, own.size, first, second);
     });
   }
 };
@@ -56,14 +74,15 @@ bool is_pair(list<const range> columns, std::size_t row_bytes) {
 
 void launch_interleave_pairs(const call& caller, list<const range> targets,
                              list<const range> columns) {
+  const std::size_t all_bytes = bytes_of(columns);
   launch_jointly<pairs_kernel>(caller, targets.size(), [&](std::size_t i, auto add) {
     std::byte* const pairs = targets[i].data;
     const range& first = columns[i];
     const range& second = columns[targets.size() + i];
     const any_shape element(first.element_bytes, alignment_bits(pairs, first.data, second.data));
-    const tiling tiles(
-        pairs, {first.size, 2 * first.element_bytes},
-        tile_bytes_for(tuning::move_tiles, 2 * element.element_bytes(), element.unit_bytes()));
+    const tiling tiles(pairs, {first.size, 2 * first.element_bytes},
+                       tile_bytes_for(tuning::move_tiles, 2 * element.element_bytes(),
+                                      step_bytes_of(element), all_bytes));
     add({pairs, {first.data, second.data}, tiles, element}, tiles.count());
   });
 }

@@ -74,6 +74,7 @@ void reverse_large_elements(const call& caller, std::byte* destination, const ra
 /// Reverses those of the columns that are in place, or those that are not.
 template <bool InPlace>
 void reverse_columns(const call& caller, list<const range> targets, list<const range> sources) {
+  const std::size_t all_bytes = bytes_of(sources);
   launch_jointly<reverse_kernel<InPlace>>(caller, targets.size(), [&](std::size_t i, auto add) {
     std::byte* const destination = targets[i].data;
     const range& source = sources[i];
@@ -86,11 +87,9 @@ void reverse_columns(const call& caller, list<const range> targets, list<const r
       return;
     }
     const any_shape element(moved.element_bytes, alignment_bits(destination, source.data));
-    const int step_bytes = reverses_by_words(element.unit_bytes(), element.units().value())
-                               ? word_bytes
-                               : element.unit_bytes();
     const tiling tiles(destination, moved,
-                       tile_bytes_for(tile_sizes<InPlace>, element.element_bytes(), step_bytes));
+                       tile_bytes_for(tile_sizes<InPlace>, element.element_bytes(),
+                                      step_bytes_of(element), all_bytes));
     add({destination, source.data, source.bytes(), tiles, element}, tiles.count());
   });
 }

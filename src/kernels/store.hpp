@@ -19,10 +19,16 @@
 LANEWISE_BEGIN_NAMESPACE
 namespace detail {
 
-/// The tile for elements that a lane gathers `step_bytes` at a time. It is rounded up to end on
-/// both an element and a sector, since `tiling` would round it down.
-inline int tile_bytes_for(const tuning::tile_sizes& sizes, int element_bytes, int step_bytes) {
-  const int least = step_bytes == 1 ? sizes.bytes : step_bytes == 2 ? sizes.halves : sizes.wide;
+/// The tile for elements that a lane gathers `step_bytes` at a time, in a launch that writes
+/// `all_bytes`. It is rounded up to end on both an element and a sector, since `tiling` would round
+/// it down.
+inline int tile_bytes_for(const tuning::tile_sizes& sizes, int element_bytes, int step_bytes,
+                          std::size_t all_bytes) {
+  if (step_bytes == 1 ||
+      (all_bytes > tuning::one_wave_bytes && all_bytes <= tuning::cached_bytes)) {
+    return sizes.bytes;
+  }
+  const int least = step_bytes == 2 ? sizes.halves : sizes.wide;
   return std::min(round_up(least, std::lcm(element_bytes, tuning::tile_edge_bytes)), sizes.bytes);
 }
 
@@ -108,9 +114,15 @@ LANEWISE_DEVICE void store_elements(const move_block& block, std::byte* destinat
                 [&](int place) { return gather_packet(shape, place, element_at); });
 }
 
-/// Elements of one narrow unit are turned round in registers, a word at a time.
-LANEWISE_HOST_DEVICE constexpr bool reverses_by_words(int unit_bytes, int units) {
+/// Elements of one narrow unit are rearranged in registers, a word at a time.
+LANEWISE_HOST_DEVICE constexpr bool moves_by_words(int unit_bytes, int units) {
   return unit_bytes < 4 && units == 1;
+}
+
+/// What a lane gathers with one load.
+inline int step_bytes_of(const any_shape& element) {
+  return moves_by_words(element.unit_bytes(), element.units().value()) ? word_bytes
+                                                                       : element.unit_bytes();
 }
 
 /// Writes the `size` elements that are staged at `staged` backwards.
@@ -119,7 +131,7 @@ LANEWISE_DEVICE void store_reversed(const move_block& block, std::byte* destinat
                                     const std::byte* staged, int size) {
   const std::byte* const last = staged + (size - 1) * shape.bytes();
   const auto element_at = [=](int i) { return last - i * shape.bytes(); };
-  if constexpr (reverses_by_words(Shape::unit_bytes, Shape::fixed_units)) {
+  if constexpr (moves_by_words(Shape::unit_bytes, Shape::fixed_units)) {
     store_packets(block, destination, shape, size, element_at, [=](int place) {
       const std::byte* const end = element_at(place - 1);
       return reverse_word<Shape::unit_bytes>(load_word(end - word_bytes, phase(end, word_bytes)));

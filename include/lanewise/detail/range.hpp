@@ -118,5 +118,13 @@ void require_equal_sizes(const char* operation, list<const range> columns);
 /// The length of an iterator range. Throws `std::invalid_argument` if its ends are swapped.
 std::size_t range_size(const char* operation, std::ptrdiff_t distance);
 
+inline std::size_t bytes_of(list<const range> columns) {
+  std::size_t bytes = 0;
+  for (const range& column : columns) {
+    bytes += column.bytes();
+  }
+  return bytes;
+}
+
 }  // namespace detail
 LANEWISE_END_NAMESPACE

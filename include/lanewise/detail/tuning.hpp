@@ -27,6 +27,13 @@ inline constexpr tile_sizes move_tiles{6144, 8192, 16384};
 /// A swap has two tiles. Twice the size loses 3% on wide units.
 inline constexpr tile_sizes swap_tiles{4096, 6144, 8192};
 
+/// Arrays up to this size may stay in the L2 cache.
+inline constexpr std::size_t cached_bytes = std::size_t{32} << 20;
+
+/// From this size up to that one, the smaller tiles would not all run at once, and the largest gain
+/// up to 18%.
+inline constexpr std::size_t one_wave_bytes = std::size_t{6} << 20;
+
 /// Larger elements go as plain runs of bytes.
 inline constexpr int tiled_element_bytes = swap_tiles.bytes;
 
@@ -40,8 +47,10 @@ inline constexpr int tile_edge_bytes = 32;
 /// shared memory in the same banks: 16 single bytes lose 6%.
 inline constexpr int units_per_store = 4;
 
-/// Their descriptions are the kernel's arguments, and a launch takes longer with more of those.
+/// Their descriptions are the kernel's arguments. Room for only a few saves a launch 0.4
+/// microseconds.
 inline constexpr int columns_per_launch = 16;
+inline constexpr int few_columns = 4;
 
 /// Units that a lane has in flight where it copies them one by one. A gather of narrow ones has
 /// twice as many, which gains 4%.
@@ -50,14 +59,10 @@ inline constexpr int units_per_lane = 4;
 /// Larger records move a field at a time, since a tile would hold under eight.
 inline constexpr int tiled_record_bytes = 1024;
 
-/// The tile for records, and for those of more than a few members, which keeps each column's part
-/// long.
+/// The tile for records. The long one keeps each column's part long where there are many. It also
+/// gains up to 16% on an H200 for narrow members that are not in the L2 cache.
 inline constexpr int record_tile_bytes = 8192;
 inline constexpr int long_record_tile_bytes = 16384;
-
-/// Records with narrow members take the long tile too, once they outgrow the L2 cache. That gains
-/// up to 16% on an H200.
-inline constexpr std::size_t narrow_records_cached_bytes = std::size_t{32} << 20;
 
 /// The records that a block packs or unpacks. Twice as many gain nothing.
 inline constexpr int pack_tile_bytes = 8192;
@@ -69,14 +74,21 @@ inline constexpr std::size_t pack_few_rows = 32768;
 /// Records of up to this many members have kernels with fewer arguments, which launch sooner.
 inline constexpr int few_members = 8;
 
-/// The most rows that a block packs or unpacks: an index a lane.
+/// The most rows that a block packs: an index a lane. Unpacking takes half, which gains 3% on
+/// random rows in the L2 cache.
 inline constexpr int pack_tile_rows = 256;
+inline constexpr int unpack_tile_rows = pack_tile_rows / 2;
 
-/// A block of a gather takes this many rows of a column. Twice as many lose 5% on mixed columns.
-inline constexpr int gather_tile_rows = 1024;
+/// A gather's tile: a batch for each warp, in a narrow column. Half loses 3% on an H200.
+inline constexpr int gather_tile_rows = 2048;
 
-/// A block of a field's copy writes within this many bytes, and at most this many rows. Four times
-/// the bytes lose 2% on records of 64 bytes.
+/// A wider column is shared by a block for each so many bytes of its elements, up to so many
+/// blocks. One block for it all loses 4% or more on mixed columns.
+inline constexpr int gather_part_row_bytes = 4;
+inline constexpr int gather_most_parts = 4;
+
+/// A block of a field's copy works within this many bytes, and on at most this many rows. Four
+/// times the bytes lose 2% on records of 48 or 64 bytes.
 inline constexpr int field_tile_bytes = 16384;
 inline constexpr int field_tile_rows = 1024;
 
@@ -103,7 +115,7 @@ inline constexpr std::size_t cached_read_bytes = 24;
 inline constexpr int segment_tile_bytes = 12288;
 
 /// A short column has smaller tiles, down to this, so that it has about this many.
-inline constexpr int segment_least_tile_bytes = 2048;
+inline constexpr int segment_least_tile_bytes = 4096;
 inline constexpr std::size_t segment_least_tiles = 256;
 
 /// A segment up to this long is not shared between blocks, which saves four ranges a tile.
@@ -115,6 +127,10 @@ inline constexpr int transform_tile_bytes = 12288;
 
 /// And twice that for rows up to this size, which would lose 9% to the instructions around a tile.
 inline constexpr int narrow_row_bytes = 4;
+
+/// Where each lane takes one word. 256 lanes lose 0.5%. 1,024 gain as much, but would leave a
+/// user's function 64 registers, and a third of some cards idle.
+inline constexpr int transform_word_lanes = 512;
 
 /// The rows that a block takes where each lane reads and writes its own.
 inline constexpr int direct_tile_rows = 512;
@@ -136,6 +152,14 @@ inline constexpr int reduce_loads_per_lane = 4;
 
 /// One block folds this many rows of any single column, and so needs no scratch.
 inline constexpr std::size_t reduce_least_tile_rows = reduce_lanes * reduce_loads_per_lane;
+
+/// Up to this many blocks, which all run at once on a large card, each takes only one tile. 512
+/// lose up to 15%.
+inline constexpr std::size_t reduce_least_blocks = 256;
+
+/// There are more blocks only once each has this many tiles, which pays for its fold and its
+/// atomic. One tile each loses up to 27% on 32 MiB.
+inline constexpr std::size_t reduce_tiles_per_block = 8;
 
 /// Enough to fill the largest cards a few times over, and few enough to fold in two loads a lane.
 inline constexpr std::size_t reduce_max_blocks = 1024;
@@ -166,9 +190,6 @@ inline constexpr int exact_float_loads = 8;
 /// as many 0.7% on `float`.
 inline constexpr int exact_double_adds = 256;
 inline constexpr int exact_float_adds = 128;
-
-/// Up to this many blocks, which about fill a large card, each takes only one tile.
-inline constexpr std::size_t exact_least_blocks = 512;
 
 // MPI.
 

@@ -81,10 +81,7 @@ struct exact_sum_kernel {
   reduce_memory memory;
   Transform transform;
 
-  [[nodiscard]] std::size_t block_count() const {
-    return std::max(std::min(tiles.count(), tuning::exact_least_blocks),
-                    pieces(tiles.count(), max_tiles_per_block));
-  }
+  [[nodiscard]] std::size_t block_count() const { return tiles.block_count(max_tiles_per_block); }
 
   LANEWISE_DEVICE void operator()(block_type block, shared_storage& shared) const {
     block.each_lane(lanes, [&](int lane) {

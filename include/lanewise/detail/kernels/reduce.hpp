@@ -44,7 +44,8 @@ struct reduce_kernel {
   Fold how;
 
   [[nodiscard]] std::size_t block_count() const {
-    return std::min({tiles.count(), Fold::max_blocks, scratch_partial_bytes / sizeof(total)});
+    return std::min({tiles.block_count(tuning::reduce_tiles_per_block), Fold::max_blocks,
+                     scratch_partial_bytes / sizeof(total)});
   }
 
   LANEWISE_DEVICE void operator()(block_type block, shared_storage& /*unused*/) const {

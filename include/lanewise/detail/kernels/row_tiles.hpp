@@ -69,6 +69,11 @@ class row_tiles {
     return pieces<std::size_t>(table.size, tile_size);
   }
 
+  /// A block for each tile while they are few, and then for each `tiles_per_block`.
+  [[nodiscard]] std::size_t block_count(std::size_t tiles_per_block) const {
+    return std::max(lesser(count(), tuning::reduce_least_blocks), pieces(count(), tiles_per_block));
+  }
+
   /// For each of the block's tiles, calls `add(lane, share, first)` on the lanes that get a row of
   /// it, where `first` is the tile's first row and `fold_for(lane)` the lane's `Fold`. Returns how
   /// many lanes got one of the first tile.

@@ -16,7 +16,7 @@ namespace detail {
 
 template <class Assignment, bool MayBeReversed, class Output, class... Inputs>
 struct word_transform_kernel {
-  static constexpr int lanes = tuning::move_lanes;
+  static constexpr int lanes = tuning::transform_word_lanes;
   static constexpr bool is_light = false;
   static constexpr int element_bytes = sizeof(Output);
   static constexpr int group_size = word_bytes / element_bytes;
@@ -38,7 +38,7 @@ struct word_transform_kernel {
   int margin;     // The rows at each end that a shifted load must keep away from.
   Assignment assign;
 
-  LANEWISE_DEVICE void operator()(move_block block, shared_storage& /*unused*/) const {
+  LANEWISE_DEVICE void operator()(block<lanes> block, shared_storage& /*unused*/) const {
     block.each_lane(lanes, [&](int lane) {
       const std::ptrdiff_t first =
           (std::ptrdiff_t{block.index()} * lanes + lane) * group_size - shortfall;

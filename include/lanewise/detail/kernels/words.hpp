@@ -26,5 +26,16 @@ LANEWISE_DEVICE word reverse_word(const word& forwards) {
   return result;
 }
 
+/// The elements in the front halves of two words, taken in turn.
+template <class Unit>
+LANEWISE_DEVICE word zip_fronts(const word& a, const word& b) {
+  Unit units[word_bytes / sizeof(Unit)];
+  LANEWISE_UNROLL
+  for (int i = 0; i < word_bytes / int{sizeof(Unit)}; ++i) {
+    units[i] = element_of<Unit>(i % 2 == 0 ? a : b, i / 2);
+  }
+  return from_bytes<word>(units);
+}
+
 }  // namespace detail
 LANEWISE_END_NAMESPACE
