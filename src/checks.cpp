@@ -36,10 +36,11 @@ struct hull {
 
   [[nodiscard]] bool empty() const { return begin == end; }
 
-  [[nodiscard]] hull with(hull other) const {
-    other.begin = std::min(begin, other.begin);
-    other.end = std::max(end, other.end);
-    return other;
+  [[nodiscard]] hull with(const std::optional<hull>& other) const {
+    hull both = other.value_or(*this);
+    both.begin = std::min(begin, both.begin);
+    both.end = std::max(end, both.end);
+    return both;
   }
 
   [[nodiscard]] bool meets(const hull& other) const {
@@ -125,15 +126,23 @@ std::size_t range_size(const char* operation, std::ptrdiff_t distance) {
 
 void require_disjoint(const char* operation, list<const target> targets, list<const range> inputs,
                       overlap allowed) {
+  // A table's columns mostly lie in order and apart from other tables, which spares comparing each
+  // with all the others.
+  std::optional<hull> all_inputs;
+  for (const range& input : inputs) {
+    all_inputs = hull(input, input.size).with(all_inputs);
+  }
   std::optional<hull> all_earlier;
   for (std::size_t t = 0; t < targets.size(); ++t) {
     const target& column = targets[t];
     const hull written(column, footprint(column));
-    // A table's columns mostly lie in order, which spares comparing each with all the others.
     if (all_earlier && (written.empty() || written.meets(*all_earlier))) {
       require_apart(operation, column, {targets.data(), t});
     }
-    all_earlier = written.with(all_earlier.value_or(written));
+    all_earlier = written.with(all_earlier);
+    if (!all_inputs || !written.meets(*all_inputs)) {
+      continue;
+    }
     for (std::size_t i = 0; i < inputs.size(); ++i) {
       const hull other(inputs[i], inputs[i].size);
       const bool may_be_same =
@@ -146,12 +155,18 @@ void require_disjoint(const char* operation, list<const target> targets, list<co
   }
 }
 
-int common_device(const char* operation, int a, int b) {
-  if (a != any_device && b != any_device && a != b) {
-    fail<std::invalid_argument>(operation, "the operands are on different devices, ", a, " and ",
-                                b);
-  }
-  return a != any_device ? a : b;
+int common_device(const char* operation, list<const target> targets, list<const range> inputs) {
+  int device = any_device;
+  for_each_operand(targets, inputs, [&](const range& operand) {
+    const int own = operand.home.device;
+    if (device == any_device) {
+      device = own;
+    } else if (own != any_device && own != device) {
+      fail<std::invalid_argument>(operation, "the operands are on different devices, ", device,
+                                  " and ", own);
+    }
+  });
+  return device;
 }
 
 int locate(const void* data, std::size_t size, std::size_t element_bytes, std::size_t alignment) {

@@ -1,11 +1,18 @@
 // Checks of untyped arguments. Each throws the exception that the interface promises.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <lanewise/detail/range.hpp>
 
 LANEWISE_BEGIN_NAMESPACE
 namespace detail {
+
+template <class Visit>
+void for_each_operand(list<const target> targets, list<const range> inputs, Visit visit) {
+  std::for_each(targets.begin(), targets.end(), visit);
+  std::for_each(inputs.begin(), inputs.end(), visit);
+}
 
 /// Throws `std::length_error` unless `size` elements' bytes fit `std::ptrdiff_t`.
 void require_representable(const char* operation, std::size_t size, std::size_t element_bytes);
@@ -21,8 +28,8 @@ enum class overlap : unsigned char {
 void require_disjoint(const char* operation, list<const target> targets, list<const range> inputs,
                       overlap allowed);
 
-/// The device of both, where either may be `any_device`. Throws `std::invalid_argument`.
-int common_device(const char* operation, int a, int b);
+/// The device of all, where each may be `any_device`. Throws `std::invalid_argument`.
+int common_device(const char* operation, list<const target> targets, list<const range> inputs);
 
 }  // namespace detail
 LANEWISE_END_NAMESPACE

@@ -8,27 +8,10 @@
 
 LANEWISE_BEGIN_NAMESPACE
 namespace detail {
-namespace {
-
-template <class Visit>
-void for_each_operand(list<const target> targets, list<const range> inputs, Visit visit) {
-  std::for_each(targets.begin(), targets.end(), visit);
-  std::for_each(inputs.begin(), inputs.end(), visit);
-}
-
-int device_of_all(const char* operation, list<const target> targets, list<const range> inputs) {
-  int device = any_device;
-  for_each_operand(targets, inputs, [&](const range& operand) {
-    device = common_device(operation, device, operand.home.device);
-  });
-  return device;
-}
-
-}  // namespace
 
 operation_scope::operation_scope(const char* operation, stream_ref stream,
                                  list<const target> targets, list<const range> inputs)
-    : caller_{operation, stream}, device_(operation, device_of_all(operation, targets, inputs)) {
+    : caller_{operation, stream}, device_(operation, common_device(operation, targets, inputs)) {
   for_each_operand(targets, inputs, [&](const range& operand) {
     const stream_ref other = operand.home.stream;
     if (other != stream &&

@@ -44,8 +44,15 @@ const auto every_size =
     operations_for_each<1, 2, 3, 4, 8, 12, 16, 24, 200, 513, 1024, 1025, 7000, 40001>();
 
 namespace tuning = lanewise::detail::tuning;
-constexpr std::size_t tile_bytes = tuning::segment_least_tile_bytes;
 constexpr std::size_t short_bytes = tuning::short_segment_bytes;
+
+/// A multiple of the least tile, and itself the tile of a column of `padded_size`.
+constexpr std::size_t tile_bytes = 2 * short_bytes;
+static_assert(tile_bytes % tuning::segment_least_tile_bytes == 0);
+
+std::size_t padded_size(const operations& on) {
+  return tile_bytes * tuning::segment_least_tiles / on.element_bytes;
+}
 
 /// Checks that `reverse(target)` reverses each segment, and nothing else.
 template <class Reverse>
@@ -120,7 +127,8 @@ BOOST_AUTO_TEST_CASE(any_mix_of_segments) {
           offsets.push_back(offsets.back() + random() % limit);
         }
       }
-      check_segments(on, offsets.back() + random() % 2 * (random() % (2 * tile)), offsets, random);
+      const std::size_t size = offsets.back() + random() % 2 * (random() % (2 * tile));
+      check_segments(on, round < 12 ? size : std::max(size, padded_size(on)), offsets, random);
     }
   }
 }
@@ -147,7 +155,9 @@ BOOST_AUTO_TEST_CASE(segments_that_end_at_tile_edges) {
     const std::size_t brief = short_bytes / on.element_bytes;
     for (const std::size_t edge : {tile - 1, tile, tile + 1}) {
       for (const std::size_t length : {std::size_t{2}, brief, brief + 1, tile, 2 * tile}) {
-        check_segments(on, 4 * tile, {0, edge, edge + length, 4 * tile}, random);
+        for (const std::size_t size : {4 * tile, padded_size(on)}) {
+          check_segments(on, size, {0, edge, edge + length, 4 * tile}, random);
+        }
         check_segments(on, 2 * tile + edge, {2 * tile + edge - length, 2 * tile + edge}, random);
       }
     }

@@ -100,7 +100,11 @@ BOOST_AUTO_TEST_CASE(mixed_columns) {
   BOOST_TEST((table.reduce() == std::tuple<std::uint64_t, double, std::int64_t>()));
 }
 
-BOOST_AUTO_TEST_CASE(more_mixed_columns_than_one_launch_takes) {
+BOOST_AUTO_TEST_CASE(mixed_columns_for_each_capacity_of_a_launch_and_more) {
+  check_reversed_columns(std::make_index_sequence<4>{});
+  check_reversed_columns(std::make_index_sequence<5>{});
+  check_reversed_columns(std::make_index_sequence<8>{});
+  check_reversed_columns(std::make_index_sequence<9>{});
   check_reversed_columns(std::make_index_sequence<19>{});
 }
 

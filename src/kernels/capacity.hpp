@@ -9,16 +9,16 @@
 LANEWISE_BEGIN_NAMESPACE
 namespace detail {
 
-/// Calls `use` with a constant: the first of the capacities that holds `count`, or else the last.
-template <int Capacity, int... Larger, class Use>
+/// Calls `use` with a constant: `Least`, doubled until it holds `count` or comes to `Most`.
+template <int Least, int Most, class Use>
 void with_capacity(std::size_t count, Use use) {
-  if constexpr (sizeof...(Larger) > 0) {
-    if (count > Capacity) {
-      with_capacity<Larger...>(count, use);
+  if constexpr (Least < Most) {
+    if (count > Least) {
+      with_capacity<2 * Least, Most>(count, use);
       return;
     }
   }
-  use(std::integral_constant<int, Capacity>{});
+  use(std::integral_constant<int, Least>{});
 }
 
 }  // namespace detail

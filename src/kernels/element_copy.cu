@@ -6,7 +6,6 @@
 #include <cstdint>
 #include <cstdlib>
 #include <cuda/std/bit>
-#include <type_traits>
 
 #include "kernels/batch.hpp"
 #include "kernels/capacity.hpp"
@@ -153,31 +152,32 @@ void copy_columns(const call& caller, list<const range> targets, list<const rang
   }
 }
 
-template <indexed Side, int... Capacities>
-void copy_in_one_of(const call& caller, list<const range> targets, list<const range> sources,
-                    std::size_t size, const position_list& indices) {
-  with_capacity<Capacities..., tuning::columns_per_launch>(targets.size(), [&](auto capacity) {
-    constexpr int room = decltype(capacity)::value;
-    using wide = std::conditional_t<Side == indexed::neither, std::uint32_t, std::uint64_t>;
-    (indices.is_wide
-         ? copy_columns<Side, wide, room>
-         : copy_columns<Side, std::uint32_t, room>)(caller, targets, sources, size, indices.data);
-  });
+template <indexed Side, int Capacity>
+constexpr auto for_width(bool is_wide) {
+  return is_wide ? copy_columns<Side, std::uint64_t, Capacity>
+                 : copy_columns<Side, std::uint32_t, Capacity>;
 }
 
 }  // namespace
 
 void launch_element_copy(const call& caller, list<const range> targets, list<const range> sources,
                          std::size_t size, const selection& rows) {
-  // Only the usual cases have smaller kernels too.
-  if (rows.side == indexed::source) {
-    copy_in_one_of<indexed::source, 1, tuning::few_members>(caller, targets, sources, size,
-                                                            rows.indices);
-  } else if (rows.side == indexed::neither) {
-    copy_in_one_of<indexed::neither, 1>(caller, targets, sources, size, rows.indices);
-  } else {
-    copy_in_one_of<indexed::target>(caller, targets, sources, size, rows.indices);
+  // The usual cases, gathers and single fields, have kernels of less capacity too.
+  constexpr int many = tuning::columns_per_launch;
+  const bool is_single = targets.size() == 1;
+  const bool is_wide = rows.indices.is_wide;
+  auto* copy = for_width<indexed::target, many>(is_wide);
+  if (rows.side == indexed::neither) {
+    copy = is_single ? copy_columns<indexed::neither, std::uint32_t, 1>
+                     : copy_columns<indexed::neither, std::uint32_t, many>;
+  } else if (rows.side == indexed::source && is_single) {
+    copy = for_width<indexed::source, 1>(is_wide);
+  } else if (rows.side == indexed::source) {
+    with_capacity<tuning::few_columns, many>(targets.size(), [&](auto capacity) {
+      copy = for_width<indexed::source, decltype(capacity)::value>(is_wide);
+    });
   }
+  copy(caller, targets, sources, size, rows.indices.data);
 }
 
 }  // namespace detail

@@ -6,6 +6,7 @@
 #include <lanewise/detail/kernels/stage.hpp>
 #include <lanewise/detail/kernels/tiling.hpp>
 
+#include "kernels/capacity.hpp"
 #include "kernels/kernels.hpp"
 #include "kernels/shape.hpp"
 
@@ -202,11 +203,14 @@ bool wants_long_tiles(const conversion& job) {
 
 template <direction Way>
 void convert_in_tiles(const call& caller, const conversion& job) {
-  if (job.columns.size() > tuning::few_members || wants_long_tiles(job)) {
-    run<Way, max_interleaved_columns, tuning::long_record_tile_bytes>(caller, job);
-  } else {
-    run<Way, tuning::few_members, tuning::record_tile_bytes>(caller, job);
+  constexpr int few = tuning::few_members;
+  if (job.columns.size() <= few && !wants_long_tiles(job)) {
+    run<Way, few, tuning::record_tile_bytes>(caller, job);
+    return;
   }
+  with_capacity<2 * few, max_interleaved_columns>(job.columns.size(), [&](auto capacity) {
+    run<Way, decltype(capacity)::value, tuning::long_record_tile_bytes>(caller, job);
+  });
 }
 
 }  // namespace

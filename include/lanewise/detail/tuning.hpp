@@ -115,7 +115,7 @@ inline constexpr std::size_t cached_read_bytes = 24;
 inline constexpr int segment_tile_bytes = 12288;
 
 /// A short column has smaller tiles, down to this, so that it has about this many.
-inline constexpr int segment_least_tile_bytes = 4096;
+inline constexpr int segment_least_tile_bytes = 512;
 inline constexpr std::size_t segment_least_tiles = 256;
 
 /// A segment up to this long is not shared between blocks, which saves four ranges a tile.
