@@ -37,8 +37,8 @@ struct pairs_kernel {
   static constexpr int lanes = tuning::move_lanes;
   static constexpr bool is_light = true;
   struct shared_storage {
-    staging_area<column_tile_bytes + 2 * word_bytes>
-        tiles[2];  // A word's load may run past a tile.
+    // A word's load may run past a tile.
+    staging_area<column_tile_bytes + 2 * word_bytes> tiles[2];
   };
 
   std::byte* pairs = nullptr;

@@ -120,7 +120,9 @@ class Files(unittest.TestCase):
 
     def test_sectors_add_up_over_a_contenders_kernels(self) -> None:
         metric = "l1tex__t_{}_pipe_lsu_mem_global_op_ld.sum"
-        ranges = '7  ""<default domain>:profiled:none""  ""<default domain>:textbook/sum tree:none""'
+        ranges = (
+            '7  ""<default domain>:profiled:none""  ""<default domain>:textbook/sum tree:none""'
+        )
         path = self.docs / "counters.csv"
         titles = f'"Push/Pop_Range","{metric.format("requests")}","{metric.format("sectors")}"'
         kernels = [f'"{ranges}","1,000","{sectors}"' for sectors in ("4,000", "8,000")]
