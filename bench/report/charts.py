@@ -21,6 +21,11 @@ def _svg(figure: Figure) -> str:
     return text.getvalue()
 
 
+def _label(ratio: float) -> str:
+    """As in the tables, with two decimals at most."""
+    return show_ratio(ratio)[:4]
+
+
 def headlines(run: Run) -> str:
     rows = [run.select(job.rows)[0] for job in HEADLINES]
     figure = Figure(figsize=(8.5, 5.2), layout="constrained")
@@ -44,7 +49,7 @@ def headlines(run: Run) -> str:
         ratio = row.ratio()
         verdict = " loss" if ratio < PEER_GOAL else " tie" if ratio <= WIN else ""
         color = LOSS if ratio < PEER_GOAL else "black"
-        axes.text(end * 1.02, place, f"{ratio:.2f}×{verdict}", va="center", color=color)
+        axes.text(end * 1.02, place, f"{_label(ratio)}×{verdict}", va="center", color=color)
     axes.set_xlim(0, end * 1.19)
     axes.set_ylim(len(rows) - 0.4, -0.6)
     axes.set_yticks(places, [job.title for job in HEADLINES])
@@ -80,7 +85,7 @@ def sweep(run: Run) -> str:
             axes.text(
                 x + 0.5,
                 y + 0.5,
-                show_ratio(ratio)[:4] if ratio else "",
+                _label(ratio) if ratio else "",
                 ha="center",
                 va="center",
                 fontsize=9,

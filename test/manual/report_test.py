@@ -69,7 +69,7 @@ class Charts(unittest.TestCase):
         jobs = [Job(each.name, each.name.replace("+", r"\+")) for each in RUN.rows]
         with mock.patch.object(charts, "HEADLINES", jobs):
             chart = charts.headlines(RUN)
-        for words in (CARD, "× loss<", "× tie<", ">2.00×<"):
+        for words in (CARD, ">0.98× loss<", ">1.00× tie<", ">2.00×<"):
             self.assertIn(words, chart)
 
     def test_the_sweep_shows_the_worst_cell_of_each_size(self) -> None:
