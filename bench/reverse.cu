@@ -92,7 +92,9 @@ void add_reverse_rows() {
   add_power_of_two<16>();
   add_odd_sizes(std::make_index_sequence<64>{});
   add_odd<100>();
+  add_odd<171>();
   add_odd<200>();
+  add_odd<259>();
   add_odd<333>();
   add_odd<1000>();
 }

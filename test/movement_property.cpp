@@ -141,8 +141,9 @@ void check_around(const operations& on, std::size_t size) {
   }
 }
 
-/// Before it is rounded to whole elements, every size of tile is a multiple of a quarter of this.
-constexpr std::size_t tile_bytes = tuning::swap_tiles.bytes;
+/// Before it is rounded to whole elements, each tile for wide units is a multiple of a quarter of
+/// this.
+constexpr std::size_t tile_bytes = tuning::swap_tiles.cached;
 
 }  // namespace
 

@@ -122,7 +122,7 @@ BOOST_AUTO_TEST_CASE(transform_over_types_lengths_and_offsets) {
   for (std::size_t round = 0; round < 14; ++round) {
     const auto size = [&](std::size_t most) { return round < 2 ? round : random() % most; };
     check_transform<chunk<1>, chunk<1>>(size(15000), random);
-    check_transform<chunk<2, 2>, chunk<2>>(size(4000), random);
+    check_transform<chunk<2, 2>, chunk<2>>(size(8000), random);
     check_transform<chunk<2, 2>, chunk<8, 8>>(size(4000), random);
     check_transform<chunk<8, 8>, chunk<8, 8>>(size(2000), random);
     check_transform<chunk<12, 4>, chunk<3>>(size(2000), random);

@@ -105,12 +105,25 @@ BOOST_AUTO_TEST_CASE(rows_of_every_kind_of_width) {
     const std::size_t tile = tile_bytes / on.element_bytes + 2;
     const std::size_t brief = short_bytes / on.element_bytes;
     for (const std::size_t width :
-         offset_list{1, 2, 3, 33, brief + 1, std::max<std::size_t>(brief, 4), tile - 1, tile,
-                     2 * tile + 1, random() % (3 * tile) + 1}) {
+         offset_list{1, 2, 3, 7, 8, 9, 15, 16, 17, 33, brief + 1, std::max<std::size_t>(brief, 4),
+                     tile - 1, tile, 2 * tile + 1, random() % (3 * tile) + 1}) {
       check_rows(on, width, 3 * tile / width + 2, random);
     }
     check_rows(on, 5, 0, random);
     check_rows(on, 1, 1, random);
+  }
+}
+
+BOOST_AUTO_TEST_CASE(rows_in_the_largest_tiles) {
+  std::mt19937_64 random(10);
+  for (const operations& on : {every_size[0], every_size[1], every_size[2], every_size[3]}) {
+    const std::size_t size =
+        tuning::move_tiles.bytes * tuning::segment_least_tiles / on.element_bytes;
+    const std::size_t least_long = tuning::long_row_bytes / on.element_bytes + 1;
+    for (const std::size_t width :
+         {short_bytes / on.element_bytes - 1, least_long, 3 * least_long}) {
+      check_rows(on, width, size / width + 1, random);
+    }
   }
 }
 

@@ -19,7 +19,8 @@ struct exact_access;
 template <class Number>
 constexpr void require_exact_number() {
   static_assert(is_any_of<Number, float, double>,
-                "lanewise: an exact sum is of float or double values.");
+                "lanewise: an exact sum is of float or double values; a lambda marked only "
+                "__device__ must name its return type.");
 }
 
 /// What `Function` returns for a row of those columns.

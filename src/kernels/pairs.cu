@@ -80,9 +80,11 @@ void launch_interleave_pairs(const call& caller, list<const range> targets,
     const range& first = columns[i];
     const range& second = columns[targets.size() + i];
     const any_shape element(first.element_bytes, alignment_bits(pairs, first.data, second.data));
-    const tiling tiles(pairs, {first.size, 2 * first.element_bytes},
-                       tile_bytes_for(tuning::move_tiles, 2 * element.element_bytes(),
-                                      step_bytes_of(element), all_bytes));
+    // Zipping a word is as much work as gathering it by halves.
+    const int step_bytes = step_bytes_of(element) == word_bytes ? 2 : element.unit_bytes();
+    const tiling tiles(
+        pairs, {first.size, 2 * first.element_bytes},
+        tile_bytes_for(tuning::move_tiles, 2 * element.element_bytes(), step_bytes, all_bytes));
     add({pairs, {first.data, second.data}, tiles, element}, tiles.count());
   });
 }

@@ -1,4 +1,4 @@
-// Where segments begin and end: at listed offsets, or at the multiples of a row's width.
+// Where segments begin and end: at listed offsets, or as row_bounds.hpp says.
 //
 // Both kinds are a rising list of places. The rank of a place is how many of them lie at or before
 // it. For a run of whole segments, `find_mirrors` prepares a table while the run is being staged,
@@ -18,10 +18,6 @@
 LANEWISE_BEGIN_NAMESPACE
 namespace detail {
 
-/// The most elements in a run of whole segments.
-inline constexpr int max_run_size = tuning::segment_tile_bytes + tuning::short_segment_bytes;
-static_assert(max_run_size < divisor::limit);
-
 /// Some whole segments that a block reverses.
 struct segment_run {
   staged_range range;
@@ -29,14 +25,11 @@ struct segment_run {
   int size;
   std::size_t least_rank;  // The ranks of its places lie between these.
   std::size_t most_rank;
-};
 
-template <class Shape, class Mirror>
-LANEWISE_DEVICE void store_mirrored(const move_block& block, const segment_run& run, Shape shape,
-                                    Mirror mirror) {
-  store_elements(block, const_cast<std::byte*>(run.range.source), shape, run.size,
-                 [&](int i) { return run.range.begin() + mirror(i) * shape.bytes(); });
-}
+  [[nodiscard]] LANEWISE_DEVICE std::byte* destination() const {
+    return const_cast<std::byte*>(range.source);
+  }
+};
 
 /// The rank of `place`, which is known to be from `least` to `most` and is likely to be `least`.
 template <class Bounds>
@@ -52,42 +45,16 @@ LANEWISE_DEVICE std::size_t rank_among(const Bounds& bounds, std::size_t place, 
   return least;
 }
 
-class row_bounds {
- public:
-  struct mirror_table {};
-
-  row_bounds() = default;
-  row_bounds(std::size_t size, std::size_t width)
-      : width_(width),
-        count_(size / width + 1),
-        short_width_(static_cast<int>(lesser<std::size_t>(width, divisor::limit))) {}
-
-  [[nodiscard]] LANEWISE_DEVICE std::size_t size() const { return count_; }
-  LANEWISE_DEVICE std::size_t operator[](std::size_t i) const { return i * width_; }
-
-  [[nodiscard]] LANEWISE_DEVICE std::size_t rank(warp /*team*/, std::size_t place) const {
-    return place / width_ + 1;
-  }
-
-  template <class... Unused>
-  LANEWISE_DEVICE void find_mirrors(const Unused&... /*unused*/) const {}
-
-  template <class Shape>
-  LANEWISE_DEVICE void write_run(const move_block& block, const mirror_table& /*none*/,
-                                 const segment_run& run, Shape shape) const {
-    store_mirrored(block, run, shape, [&](int i) {
-      return (2 * short_width_.divide(i) + 1) * short_width_.value() - 1 - i;
-    });
-  }
-
- private:
-  std::size_t width_ = 1;
-  std::size_t count_ = 0;
-  divisor short_width_{1};
-};
-
 struct offset_list {
+  /// As for rows, but no larger than the usual tile, since each block also holds a table.
+  static constexpr int byte_tile_bytes = tuning::segment_tile_bytes;
+
+  /// The most elements in a run of whole segments.
+  static constexpr int max_run_size = byte_tile_bytes + tuning::short_segment_bytes;
+
   position_list offsets;
+
+  [[nodiscard]] static int fit_tile(int tile_size) { return tile_size; }
 
   [[nodiscard]] LANEWISE_DEVICE std::size_t size() const { return offsets.size; }
   LANEWISE_DEVICE std::size_t operator[](std::size_t i) const { return offsets[i]; }
@@ -139,18 +106,37 @@ struct offset_bounds : offset_list {
   template <class Shape>
   LANEWISE_DEVICE void write_run(const move_block& block, const mirror_table& table,
                                  const segment_run& run, Shape shape) const {
-    store_mirrored(block, run, shape, [&](int i) { return mirror(table, i); });
+    const auto mirror_in = [&](segment own, int i) {
+      return run.range.begin() + (own.begin + own.end - 1 - i) * shape.bytes();
+    };
+    const auto element_at = [&](int i) { return mirror_in(segment_of(table, i), i); };
+
+    // A packet's later elements are looked up only where they begin a segment.
+    store_packets(block, run.destination(), shape, run.size, element_at, [&](int place) {
+      const int first = shape.units.divide(place);
+      segment own = segment_of(table, first);
+      return gather_packet(shape, place, [&](int i) {
+        if (i != first && i == own.end) {
+          own = {i, segment_of(table, i).end};
+        }
+        return mirror_in(own, i);
+      });
+    });
   }
 
  private:
-  [[nodiscard]] static LANEWISE_DEVICE int mirror(const mirror_table& table, int i) {
+  struct segment {
+    int begin;
+    int end;
+  };
+
+  [[nodiscard]] static LANEWISE_DEVICE segment segment_of(const mirror_table& table, int i) {
     const group own = table[quotient<group_size>(i)];
     const int bit = i & (group_size - 1);
     const std::uint32_t before = own.starts << (group_size - 1 - bit);
     const std::uint32_t after = own.starts >> bit >> 1;
-    const int begin = before != 0 ? i - cuda::std::countl_zero(before) : own.begin;
-    const int end = after != 0 ? i + 1 + cuda::std::countr_zero(after) : own.end;
-    return begin + end - 1 - i;
+    return {before != 0 ? i - cuda::std::countl_zero(before) : own.begin,
+            after != 0 ? i + 1 + cuda::std::countr_zero(after) : own.end};
   }
 };
 

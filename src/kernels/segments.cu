@@ -12,6 +12,7 @@
 #include "kernels/kernels.hpp"
 #include "kernels/move_element.hpp"
 #include "kernels/narrow_segments.hpp"
+#include "kernels/row_bounds.hpp"
 #include "kernels/segment_bounds.hpp"
 #include "kernels/shape.hpp"
 #include "kernels/store.hpp"
@@ -41,10 +42,13 @@ struct segments_kernel {
   static constexpr int lanes = tuning::move_lanes;
   static constexpr bool is_light = true;
   static constexpr int max_ranges = 5;
+  static_assert(Bounds::byte_tile_bytes >= tuning::segment_tile_bytes &&
+                Bounds::byte_tile_bytes + tuning::short_segment_bytes < divisor::limit);
+
   struct shared_storage {
     typename Bounds::mirror_table mirrors;  // First, since a word's load may start before the area.
     // A tile, and a short segment and an element past it. Each range may start and end mid-line.
-    staging_area<tuning::segment_tile_bytes + 2 * tuning::short_segment_bytes, 2 * max_ranges> area;
+    staging_area<Bounds::byte_tile_bytes + 2 * tuning::short_segment_bytes, 2 * max_ranges> area;
     cut cuts[2];
     planned_range ranges[max_ranges];  // The whole segments, then fronts and backs in turn.
     int range_count;
@@ -65,7 +69,9 @@ struct segments_kernel {
     block.barrier();
 
     if (coalesces() && short_size > 0) {
-      block.once([&] { plan_ranges(shared); });
+      block.for_each_warp(2, [&](int i, warp team) {
+        team.once([&] { i == 0 ? plan_ranges(shared) : prefetch_ahead(block.index(), shared); });
+      });
       block.barrier();
       move_ranges(block, shared);
     } else {
@@ -84,6 +90,20 @@ struct segments_kernel {
     return end - begin <= static_cast<std::size_t>(short_size)
                ? cut{end, end, 0, rank}
                : cut{begin, end, (place - begin + 1) / 2, rank};
+  }
+
+  /// A block has nothing in flight until it has found its cuts, so an earlier one brings its tile
+  /// into the L2 cache. That is of use only among segments that are shorter than the lead.
+  LANEWISE_DEVICE void prefetch_ahead(std::size_t own_tile, const shared_storage& shared) const {
+    const cut& start = shared.cuts[0];
+    const cut& stop = shared.cuts[1];
+    const int tile_bytes = tile_size * element.element_bytes();
+    const std::size_t first = own_tile * tile_bytes + tuning::segment_lead_bytes;
+    if (start.rank > 0 && stop.rank < bounds.size() &&
+        (stop.end - start.begin) * element.element_bytes() <= tuning::segment_lead_bytes &&
+        first + tile_bytes <= size * element.element_bytes()) {
+      move_block::prefetch_range(data + first, tile_bytes);
+    }
   }
 
   /// Calls `use(front, back, count)` for each run of pairs from the segments that are cut.
@@ -181,11 +201,13 @@ struct segments_kernel {
   }
 };
 
-int tile_size_for(const range& column) {
-  const std::size_t bytes =
-      std::clamp<std::size_t>(column.bytes() / tuning::segment_least_tiles,
-                              tuning::segment_least_tile_bytes, tuning::segment_tile_bytes);
-  return std::max(2, static_cast<int>(bytes / column.element_bytes));
+template <class Bounds>
+int tile_size_for(const range& column, const any_shape& element, const Bounds& bounds) {
+  const int most =
+      step_bytes_of(element) == 1 ? Bounds::byte_tile_bytes : tuning::segment_tile_bytes;
+  const std::size_t bytes = std::clamp<std::size_t>(column.bytes() / tuning::segment_least_tiles,
+                                                    tuning::segment_least_tile_bytes, most);
+  return bounds.fit_tile(std::max(2, static_cast<int>(bytes / column.element_bytes)));
 }
 
 template <class Element = any_shape, class Bounds>
@@ -194,7 +216,7 @@ void reverse_within(const call& caller, list<const range> columns, const Bounds&
       caller, columns.size(), [&](std::size_t i, auto add) {
         const range& column = columns[i];
         const Element element(column.element_bytes, alignment_bits(column.data));
-        const int tile_size = tile_size_for(column);
+        const int tile_size = tile_size_for(column, element, bounds);
         add({column.data, column.size, bounds, element, tile_size,
              tuning::short_segment_bytes / element.element_bytes()},
             pieces<std::size_t>(column.size, tile_size));

@@ -24,12 +24,14 @@ namespace detail {
 /// it down.
 inline int tile_bytes_for(const tuning::tile_sizes& sizes, int element_bytes, int step_bytes,
                           std::size_t all_bytes) {
-  if (step_bytes == 1 ||
-      (all_bytes > tuning::one_wave_bytes && all_bytes <= tuning::cached_bytes)) {
+  if (all_bytes > tuning::one_wave_bytes && all_bytes <= tuning::cached_bytes) {
+    return sizes.cached;
+  }
+  if (step_bytes == 1) {
     return sizes.bytes;
   }
   const int least = step_bytes == 2 ? sizes.halves : sizes.wide;
-  return std::min(round_up(least, std::lcm(element_bytes, tuning::tile_edge_bytes)), sizes.bytes);
+  return std::min(round_up(least, std::lcm(element_bytes, tuning::tile_edge_bytes)), sizes.cached);
 }
 
 /// What a lane writes with one instruction.
@@ -47,7 +49,7 @@ LANEWISE_DEVICE auto gather_unit(const Shape& shape, int place, const ElementAt&
   return move_block::load<typename Shape::unit>(element_at(index) + within * Shape::unit_bytes);
 }
 
-/// The packet that starts at unit number `place` of the elements.
+/// The packet that starts at unit number `place` of the elements, which it asks for in order.
 template <class Shape, class ElementAt>
 LANEWISE_DEVICE auto gather_packet(const Shape& shape, int place, const ElementAt& element_at) {
   using unit = typename Shape::unit;
@@ -132,10 +134,8 @@ LANEWISE_DEVICE void store_reversed(const move_block& block, std::byte* destinat
   const std::byte* const last = staged + (size - 1) * shape.bytes();
   const auto element_at = [=](int i) { return last - i * shape.bytes(); };
   if constexpr (moves_by_words(Shape::unit_bytes, Shape::fixed_units)) {
-    store_packets(block, destination, shape, size, element_at, [=](int place) {
-      const std::byte* const end = element_at(place - 1);
-      return reverse_word<Shape::unit_bytes>(load_word(end - word_bytes, phase(end, word_bytes)));
-    });
+    store_packets(block, destination, shape, size, element_at,
+                  [=](int place) { return word_before<Shape::unit_bytes>(element_at(place - 1)); });
   } else {
     store_elements(block, destination, shape, size, element_at);
   }

@@ -19,29 +19,34 @@ struct tile_sizes {
   int wide;
   int halves;
   int bytes;
+  int cached;  ///< For any unit, where the array just fits the L2 cache.
 };
 
 /// A third more loses 2% on wide units, and a third less up to 11%. Half loses 10% on bytes.
-inline constexpr tile_sizes move_tiles{6144, 8192, 16384};
+inline constexpr tile_sizes move_tiles{6144, 8192, 16384, 16384};
 
-/// A swap has two tiles. Twice the size loses 3% on wide units.
-inline constexpr tile_sizes swap_tiles{4096, 6144, 8192};
+/// A swap has two tiles. Twice the size loses 3% on wide units. 8 KiB loses 1.5% on bytes whose
+/// tiles cannot end on a sector, and 9 KiB up to 5% in the cache.
+inline constexpr tile_sizes swap_tiles{4096, 6144, 9216, 8192};
 
 /// Arrays up to this size may stay in the L2 cache.
 inline constexpr std::size_t cached_bytes = std::size_t{32} << 20;
 
-/// From this size up to that one, the smaller tiles would not all run at once, and the largest gain
-/// up to 18%.
+/// From this size up to that one, the smaller tiles would not all run at once, and the `cached`
+/// ones gain up to 18%.
 inline constexpr std::size_t one_wave_bytes = std::size_t{6} << 20;
 
 /// Larger elements go as plain runs of bytes.
-inline constexpr int tiled_element_bytes = swap_tiles.bytes;
+inline constexpr int tiled_element_bytes = swap_tiles.cached;
 
 /// A cache line. A warp's loads and stores start on one, so that none touches a line too many.
 inline constexpr int line_bytes = 128;
 
 /// Tiles end on a multiple of this in the target, so that no two blocks write to one sector.
 inline constexpr int tile_edge_bytes = 32;
+
+/// A tile gives up at most this much to end there. Giving up more loses up to 8% on an H200.
+inline constexpr int tile_slack_bytes = 2048;
 
 /// A lane gathers this many units for one store. More bytes a lane would put the lanes' reads of
 /// shared memory in the same banks: 16 single bytes lose 6%.
@@ -111,7 +116,7 @@ inline constexpr std::size_t scattered_read_bytes = 64;
 inline constexpr std::size_t cached_read_bytes = 24;
 
 /// What a block moves when it reverses rows or segments. A third less loses 13% on short segments,
-/// and a third more 6%.
+/// and a third more 6%. Rows that are gathered by bytes take `move_tiles`, for 6% on an H200.
 inline constexpr int segment_tile_bytes = 12288;
 
 /// A short column has smaller tiles, down to this, so that it has about this many.
@@ -121,6 +126,14 @@ inline constexpr std::size_t segment_least_tiles = 256;
 /// A segment up to this long is not shared between blocks, which saves four ranges a tile.
 inline constexpr int short_segment_bytes = 1024;
 
+/// How far ahead a block of rows or segments prefetches, which gains up to 8%. Half as far gains
+/// half as much on short segments, and three times as far loses 6% on rows.
+inline constexpr std::size_t segment_lead_bytes = std::size_t{2} << 20;
+
+/// Rows of narrow units that are this long are written one after another, without dividing. That
+/// gains 5% on an H200 at 3,840 bytes, and would lose as much at 1,920.
+inline constexpr int long_row_bytes = 3072;
+
 /// A block of `transform_from` holds this much of its inputs and outputs together. Twice loses
 /// 0.4%.
 inline constexpr int transform_tile_bytes = 12288;
@@ -128,9 +141,9 @@ inline constexpr int transform_tile_bytes = 12288;
 /// And twice that for rows up to this size, which would lose 9% to the instructions around a tile.
 inline constexpr int narrow_row_bytes = 4;
 
-/// Where each lane takes one word. 256 lanes lose 0.5%. 1,024 gain as much, but would leave a
-/// user's function 64 registers, and a third of some cards idle.
-inline constexpr int transform_word_lanes = 512;
+/// Where each lane takes one word. 512 lanes lose up to 1.2% on an H200. 1,024 are as fast, but
+/// would leave a user's function 64 registers, and a third of some cards idle.
+inline constexpr int transform_word_lanes = 768;
 
 /// The rows that a block takes where each lane reads and writes its own.
 inline constexpr int direct_tile_rows = 512;
@@ -190,6 +203,11 @@ inline constexpr int exact_float_loads = 8;
 /// as many 0.7% on `float`.
 inline constexpr int exact_double_adds = 256;
 inline constexpr int exact_float_adds = 128;
+
+/// These nearly fill a large card. There are that many as soon as each has two tiles, which speeds
+/// the particle simulation by 4% to 10%, and costs a plain column of 32 MiB 2%.
+inline constexpr std::size_t exact_full_blocks = 512;
+inline constexpr std::size_t exact_least_tiles_per_block = 2;
 
 // MPI.
 

@@ -141,6 +141,17 @@ class block {
     asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
   }
 
+  /// Brings the whole words of a range into the L2 cache, with one instruction of one lane. Cards
+  /// before sm_90 have none, and most have too small a cache to gain.
+  static LANEWISE_DEVICE void prefetch_range([[maybe_unused]] const std::byte* first,
+                                             [[maybe_unused]] int bytes) {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
+    const int head_bytes = distance_to(first, word_bytes);
+    asm volatile("cp.async.bulk.prefetch.L2.global [%0], %1;" ::"l"(first + head_bytes),
+                 "r"((bytes - head_bytes) & -word_bytes));
+#endif
+  }
+
   /// Keeps the compiler from putting off the loads so far until they are used, which saves it
   /// registers but leaves few in flight. Every lane must get here.
   static LANEWISE_DEVICE void start_loads() { __syncwarp(); }
@@ -159,7 +170,14 @@ class block {
   /// The 16 bytes at `address`, which is `shift` bytes past a word boundary. Reads all of both
   /// words that they lie in. The next lane reads the second one too, so it costs no traffic.
   [[nodiscard]] static LANEWISE_DEVICE word load_shifted(const std::byte* address, int shift) {
-    const word pair[2] = {load<word>(address - shift), load<word>(address - shift + word_bytes)};
+    return join_shifted(load<word>(address - shift), load<word>(address - shift + word_bytes),
+                        shift);
+  }
+
+  /// The 16 bytes that start `shift` bytes into two words.
+  [[nodiscard]] static LANEWISE_DEVICE word join_shifted(const word& first, const word& second,
+                                                         int shift) {
+    const word pair[2] = {first, second};
     std::uint32_t quarters[8];
     memcpy(quarters, pair, sizeof pair);
     // Selects, since an index known only at run time would move the array out of registers.

@@ -129,6 +129,8 @@ class block {
 
   static void prefetch(const void* /*address*/) {}
 
+  static void prefetch_range(const std::byte* /*first*/, int /*bytes*/) {}
+
   static void start_loads() {}
 
   template <class T>
@@ -143,10 +145,15 @@ class block {
 
   [[nodiscard]] static word load_shifted(const std::byte* address, int shift) {
     if (imitates_gpu) {  // Lets the sanitizer see all that the GPU reads.
-      const word pair[2] = {load<word>(address - shift), load<word>(address - shift + word_bytes)};
-      return from_bytes<word>(reinterpret_cast<const std::byte*>(pair) + shift);
+      return join_shifted(load<word>(address - shift), load<word>(address - shift + word_bytes),
+                          shift);
     }
     return from_bytes<word>(address);
+  }
+
+  [[nodiscard]] static word join_shifted(const word& first, const word& second, int shift) {
+    const word pair[2] = {first, second};
+    return from_bytes<word>(reinterpret_cast<const std::byte*>(pair) + shift);
   }
 
   template <class T, class Op>

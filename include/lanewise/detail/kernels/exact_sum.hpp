@@ -81,7 +81,11 @@ struct exact_sum_kernel {
   reduce_memory memory;
   Transform transform;
 
-  [[nodiscard]] std::size_t block_count() const { return tiles.block_count(max_tiles_per_block); }
+  [[nodiscard]] std::size_t block_count() const {
+    return std::max(
+        tiles.block_count(max_tiles_per_block),
+        lesser(tiles.count() / tuning::exact_least_tiles_per_block, tuning::exact_full_blocks));
+  }
 
   LANEWISE_DEVICE void operator()(block_type block, shared_storage& shared) const {
     block.each_lane(lanes, [&](int lane) {

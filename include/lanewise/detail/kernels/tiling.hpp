@@ -27,8 +27,9 @@ class tiling {
     const unsigned step = std::gcd(element_bytes, edge);  // Between element edges in a sector.
     const unsigned period = edge / step;
     tile_size_ = static_cast<unsigned>(tile_bytes) / element_bytes;
-    if (tile_size_ >= period) {
-      tile_size_ -= tile_size_ % period;
+    const unsigned excess = tile_size_ % period;
+    if (tile_size_ >= period && excess * element_bytes <= tuning::tile_slack_bytes) {
+      tile_size_ -= excess;
       const auto start = static_cast<unsigned>(phase(destination, edge));
       while ((start - shortfall_ * element_bytes) % edge >= step) {
         ++shortfall_;

@@ -42,10 +42,13 @@ struct word_transform_kernel {
     block.each_lane(lanes, [&](int lane) {
       const std::ptrdiff_t first =
           (std::ptrdiff_t{block.index()} * lanes + lane) * group_size - shortfall;
-      if (first >= margin && first + group_size + margin <= size) {
-        assign_word(first * element_bytes, std::index_sequence_for<Inputs...>{});
+      // One branch for all inputs: with one each, a load would wait for the last input's shift.
+      if (first < margin || first + group_size + margin > size) {
+        assign_singly(first, every_input{});
+      } else if (margin == 0) {
+        assign_word<false>(first * element_bytes, every_input{});
       } else {
-        assign_singly(first, std::index_sequence_for<Inputs...>{});
+        assign_word<true>(first * element_bytes, every_input{});
       }
     });
   }
@@ -70,6 +73,8 @@ struct word_transform_kernel {
   }
 
  private:
+  using every_input = std::index_sequence_for<Inputs...>;
+
   /// The lowest address of `bytes` bytes of a column, which start `offset` bytes into its order.
   static LANEWISE_DEVICE const std::byte* place_of(const input& column, std::ptrdiff_t offset,
                                                    int bytes) {
@@ -77,15 +82,23 @@ struct word_transform_kernel {
            (MayBeReversed && column.is_reversed ? element_bytes - bytes - offset : offset);
   }
 
+  template <bool Shifted>
   static LANEWISE_DEVICE word word_of(const input& column, std::ptrdiff_t offset) {
-    const word loaded = load_word(place_of(column, offset, word_bytes), column.shift);
+    const std::byte* const first =
+        place_of(column, offset, word_bytes) - (Shifted ? column.shift : 0);
+    word loaded = move_block::load<word>(first);
+    if constexpr (Shifted) {
+      // An input with no shift may be the output, whose next word is another lane's to write.
+      const std::byte* const second = first + (column.shift != 0 ? word_bytes : 0);
+      loaded = move_block::join_shifted(loaded, move_block::load<word>(second), column.shift);
+    }
     return MayBeReversed && column.is_reversed ? reverse_word<element_bytes>(loaded) : loaded;
   }
 
-  template <std::size_t... Is>
+  template <bool Shifted, std::size_t... Is>
   LANEWISE_DEVICE void assign_word(std::ptrdiff_t offset,
                                    std::index_sequence<Is...> /*all*/) const {
-    const word loaded[] = {word_of(inputs[Is], offset)...};
+    const word loaded[] = {word_of<Shifted>(inputs[Is], offset)...};
     uninitialized<Output[group_size]> results;
     LANEWISE_UNROLL
     for (int i = 0; i < group_size; ++i) {

@@ -8,13 +8,7 @@
 LANEWISE_BEGIN_NAMESPACE
 namespace detail {
 
-/// The 16 bytes at `address`, which is `shift` bytes past a word boundary. Reads only the words
-/// that they lie in.
-LANEWISE_DEVICE word load_word(const std::byte* address, int shift) {
-  return shift == 0 ? move_block::load<word>(address) : move_block::load_shifted(address, shift);
-}
-
-/// The same elements in the opposite order.
+/// A word's elements in the opposite order.
 template <int ElementBytes>
 LANEWISE_DEVICE word reverse_word(const word& forwards) {
   word result;
@@ -22,6 +16,26 @@ LANEWISE_DEVICE word reverse_word(const word& forwards) {
   for (int i = 0; i < 4; ++i) {
     const std::uint32_t quarter = forwards.quarters[ElementBytes == 8 ? i ^ 2 : 3 - i];
     result.quarters[i] = ElementBytes < 4 ? reverse_units<piece<ElementBytes>>(quarter) : quarter;
+  }
+  return result;
+}
+
+/// A word of elements, read backwards from `end`. Reads only the words that they lie in.
+template <int ElementBytes>
+LANEWISE_DEVICE word word_before(const std::byte* end) {
+  const int shift = phase(end, word_bytes);
+  return reverse_word<ElementBytes>(shift == 0 ? move_block::load<word>(end - word_bytes)
+                                               : move_block::load_shifted(end - word_bytes, shift));
+}
+
+/// The first `front_bytes` of one word, and the rest from another.
+LANEWISE_DEVICE word splice(const word& front, int front_bytes, const word& back) {
+  word result;
+  LANEWISE_UNROLL
+  for (int i = 0; i < 4; ++i) {
+    const int kept = front_bytes < 4 * i ? 0 : lesser(front_bytes - 4 * i, 4);
+    const auto of_back = static_cast<std::uint32_t>(UINT64_MAX << 8 * kept);
+    result.quarters[i] = (front.quarters[i] & ~of_back) | (back.quarters[i] & of_back);
   }
   return result;
 }
