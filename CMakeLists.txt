@@ -26,8 +26,9 @@ endif()
 
 if(LANEWISE_BACKEND STREQUAL "cuda")
   if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
-    # Code for each generation, and PTX for the cards between and after them.
-    set(CMAKE_CUDA_ARCHITECTURES 75-real 80-real 90 100-real 120)
+    # Code for each generation, and PTX for the cards between and after them. Jetson boards cannot
+    # run a desktop card's code, so Orin needs the PTX of 80, and Thor that of 90.
+    set(CMAKE_CUDA_ARCHITECTURES 75-real 80 90 100-real 120)
   endif()
   include(CheckLanguage)
   check_language(CUDA)

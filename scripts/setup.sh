@@ -58,9 +58,28 @@ need_matplotlib() {
   fi
 }
 
-has_gpu() { nvidia-smi -L 2>/dev/null | grep '^GPU' >/dev/null; }
+# Prints one property of each card, and nothing where there is no driver.
+ask_cards() {
+  local answer
+  ! answer=$(nvidia-smi "--query-gpu=$1" --format=csv,noheader 2>/dev/null) || echo "$answer"
+}
 
-# Succeeds if there is an nvcc of release 12.9 or later, and chooses it.
+# Prints why there is no GPU to run on with that major release of CUDA, or nothing if there is one.
+why_no_gpu() {
+  local name driver capability least_driver=580
+  (($1 > 12)) || least_driver=525
+  IFS=, read -r name driver < <(ask_cards name,driver_version) || true
+  capability=$(ask_cards compute_cap | sort --version-sort | tail -n 1)
+  if [[ -z $name ]]; then
+    echo "found no GPU"
+  elif ((${driver%%.*} < least_driver)); then
+    echo "the driver,$driver, is too old for CUDA $1, which needs $least_driver or later"
+  elif ((${capability/./} < 75)); then
+    echo "the $name has compute capability $capability, and lanewise needs 7.5 or more"
+  fi
+}
+
+# Succeeds if there is an nvcc of release 12.9 or later, chooses it, and sets cuda_major.
 find_nvcc() {
   local nvcc release
   for nvcc in "${CUDACXX:-nvcc}" /usr/local/cuda/bin/nvcc "$downloads/cuda/nvidia/cu13/bin/nvcc"; do
@@ -69,6 +88,7 @@ find_nvcc() {
       CUDACXX=$(command -v "$nvcc")
       PATH=$(dirname "$CUDACXX"):$PATH
       export CUDACXX PATH
+      cuda_major=${release%%.*}
       return 0
     fi
   done
@@ -83,18 +103,22 @@ download_nvcc() {
   ln -sfn libcudart.so.13 "$downloads/cuda/nvidia/cu13/lib/libcudart.so"
 }
 
-# Installs the build tools. Sets has_nvcc, and backend to the one that can run here.
+# Installs the build tools. Sets has_nvcc, backend to the one that can run here, and no_gpu to the
+# reason if that is the host.
 set_up() {
   need g++=c++ cmake=cmake ninja-build=ninja
-  if has_gpu && ! find_nvcc; then
-    download_nvcc
-  fi
+  has_nvcc=true
+  find_nvcc || has_nvcc=false cuda_major=13
+  no_gpu=$(why_no_gpu "$cuda_major")
 
-  has_nvcc=false backend=host
-  if find_nvcc; then
-    has_nvcc=true
-    if has_gpu; then backend=cuda; fi
-  elif [[ -z ${CCCL_ROOT:-} ]]; then
+  backend=host
+  if [[ -z $no_gpu ]]; then
+    $has_nvcc || { download_nvcc && find_nvcc; }
+    has_nvcc=true backend=cuda
+  elif [[ -n $(ask_cards name) ]]; then
+    export CUDA_VISIBLE_DEVICES=-1 # So that the tests skip what needs a card.
+  fi
+  if ! $has_nvcc && [[ -z ${CCCL_ROOT:-} ]]; then
     download cccl --no-deps 'nvidia-cuda-cccl==13.0.*'
     export CCCL_ROOT=$downloads/cccl/nvidia/cu13
   fi
@@ -106,9 +130,8 @@ configure() {
   local preset=$1 own_gpus options=()
   shift
   if [[ $preset == cuda ]]; then
-    own_gpus=$(nvidia-smi --query-gpu=compute_cap --format=csv,noheader 2>/dev/null |
-      grep -E '^[0-9.]+$' | tr -d . | sort -u | paste -sd ';') || own_gpus=90
-    options=("-DCMAKE_CUDA_ARCHITECTURES=${CUDAARCHS:-$own_gpus}")
+    own_gpus=$(ask_cards compute_cap | tr -d . | awk '$1 + 0 >= 75' | sort -u | paste -sd ';')
+    options=("-DCMAKE_CUDA_ARCHITECTURES=${CUDAARCHS:-${own_gpus:-90}}")
   fi
   cmake --preset "$preset" --log-level=WARNING "${options[@]}" "$@" >/dev/null
 }
@@ -120,7 +143,7 @@ build_and_run() {
   configure "$backend" "$3"
   build "$backend" --target "$2" >&2
   if [[ $backend == cuda ]]; then
-    say "running on $(nvidia-smi --query-gpu=name --format=csv,noheader | sed -n 1p)"
+    say "running on $(ask_cards name | sed -n 1p)"
   else
     say "running on the CPU, with the host back end"
   fi

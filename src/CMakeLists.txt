@@ -33,7 +33,6 @@ lanewise_own_target(
   position_checks.cpp
   records.cpp
   reduce.cpp
-  staging.cpp
   transfer.cpp)
 
 target_include_directories(lanewise PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
@@ -44,6 +43,12 @@ set_target_properties(
   PROPERTIES POSITION_INDEPENDENT_CODE ON
              VERSION ${PROJECT_VERSION}
              SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+
+# A project that adds lanewise must not change its results with -ffast-math or --use_fast_math, or
+# leave its kernels to be linked later.
+target_compile_options(lanewise PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-fno-fast-math>
+                                        $<$<COMPILE_LANGUAGE:CUDA>:--ftz=false>)
+set_target_properties(lanewise PROPERTIES CUDA_SEPARABLE_COMPILATION OFF)
 
 if(NOT BUILD_SHARED_LIBS)
   # Two shared libraries that each hold a copy must not call into each other's kernels.
@@ -56,13 +61,23 @@ endif()
 target_link_libraries(lanewise PUBLIC $<BUILD_INTERFACE:libcudacxx::libcudacxx>)
 
 if(LANEWISE_BACKEND STREQUAL "cuda")
-  target_sources(lanewise PRIVATE backend/cuda/orphans.cpp backend/cuda/profiler_range.cpp)
+  target_sources(
+    lanewise
+    PRIVATE backend/cuda/capture.cpp backend/cuda/context.cpp backend/cuda/driver.cpp
+            backend/cuda/known_contexts.cpp backend/cuda/profiler_range.cpp
+            backend/cuda/scratch_store.cpp)
   target_link_libraries(lanewise PRIVATE ${CMAKE_DL_LIBS}) # NVTX loads the profiler with it.
 
   # nvcc registers kernels in static constructors, which would run after those of the user's files.
   # This priority puts them before those and after the CUDA runtime's, so that a global container
-  # can launch one.
+  # can launch one. objcopy cannot read objects that are left to link-time optimisation.
   if(NOT BUILD_SHARED_LIBS)
+    foreach(config "" ${CMAKE_BUILD_TYPE} ${CMAKE_CONFIGURATION_TYPES})
+      string(JOIN _ property INTERPROCEDURAL_OPTIMIZATION ${config})
+      string(TOUPPER ${property} property)
+      set_property(TARGET lanewise PROPERTY ${property} OFF)
+    endforeach()
+    target_compile_options(lanewise PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=>-fno-lto)
     add_custom_command(
       TARGET lanewise POST_BUILD
       COMMAND ${CMAKE_OBJCOPY} --rename-section .init_array=.init_array.65000 $<TARGET_FILE:lanewise>)

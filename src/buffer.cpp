@@ -33,7 +33,7 @@ void reallocate(const char* operation, list<buffer> columns, Wanted wanted) {
     sources.push_back(column->elements());
   }
   if (!moves.empty() && sources[0].size > 0) {
-    const device_scope scope(operation, sources[0].home.device);
+    const device_scope scope(operation, sources[0].home);
     launch_copy({operation, sources[0].home.stream}, targets, sources);
   }
   for (auto& [column, moved] : moves) {
@@ -74,7 +74,7 @@ void buffer::release() noexcept {
     return;
   }
   try {
-    const device_scope scope("deallocate", elements_.home.device);
+    const device_scope scope("deallocate", elements_.home);
     resource_->deallocate(elements_.data, capacity_ * elements_.element_bytes, alignment_,
                           elements_.home.stream);
   } catch (...) {  // NOLINT(bugprone-empty-catch): CUDA has shut down, and took the memory along.
@@ -87,7 +87,7 @@ buffer buffer::empty_like() const noexcept {
 
 buffer buffer::with_capacity(const char* operation, std::size_t capacity) const {
   require_representable(operation, capacity, elements_.element_bytes);
-  const device_scope scope(operation, elements_.home.device);
+  const device_scope scope(operation, elements_.home);
   require_no_capture({operation, elements_.home.stream}, "change a container's capacity");
 
   buffer result = empty_like();
@@ -117,7 +117,7 @@ std::size_t buffer::capacity_for(std::size_t size) const noexcept {
 }
 
 queue queue_here(const char* operation, stream_ref stream) {
-  return {stream, device_scope(operation, any_device).device()};
+  return {stream, device_scope(operation, {stream}).device()};
 }
 
 void resize(const char* operation, list<buffer> columns, std::size_t size) {
@@ -144,7 +144,7 @@ void shrink_to_fit(list<buffer> columns) {
 
 void set_stream(list<buffer> columns, stream_ref stream) {
   const queue& home = columns[0].elements().home;
-  const device_scope scope("set_stream", home.device);
+  const device_scope scope("set_stream", home);
   order_streams("set_stream", home.stream, stream);
   for (buffer& column : columns) {
     column.set_stream(stream);

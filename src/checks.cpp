@@ -169,7 +169,8 @@ int common_device(const char* operation, list<const target> targets, list<const 
   return device;
 }
 
-int locate(const void* data, std::size_t size, std::size_t element_bytes, std::size_t alignment) {
+int locate(const void* data, extent elements, std::size_t alignment, stream_ref stream) {
+  const auto [size, element_bytes] = elements;
   constexpr const char* operation = "device_span";
   if (size == 0) {
     return any_device;
@@ -182,10 +183,12 @@ int locate(const void* data, std::size_t size, std::size_t element_bytes, std::s
     fail<std::invalid_argument>(operation, "the pointer ", data, " is not aligned to ", alignment,
                                 " bytes");
   }
-  const std::optional<int> device = device_of(operation, data);
+  const std::optional<int> device = device_of({operation, stream}, data);
   if (!device) {
-    fail<std::invalid_argument>(operation, "the pointer ", data,
-                                " is to host memory that the device cannot reach");
+    fail<std::invalid_argument>(
+        operation, "the pointer ", data,
+        " is to host memory that the device cannot reach, or to a graph's memory "
+        "without the stream that is capturing it");
   }
   return *device;
 }

@@ -8,9 +8,9 @@
 #include <numeric>
 #include <optional>
 
+#include "backend/scratch.hpp"
 #include "kernels/kernels.hpp"
 #include "operation.hpp"
-#include "staging.hpp"
 
 LANEWISE_BEGIN_NAMESPACE
 namespace detail {
@@ -124,17 +124,17 @@ class global_reverse {
 void reverse_across(const collective_call& together, list<target> columns) {
   const profiler_range named(together.operation);
   std::optional<operation_scope> scope;
-  staging_lease staging;
+  std::optional<pinned_lease> staging;
   const std::vector<std::size_t> sizes = work_together(together, columns[0].size, [&] {
     require_disjoint(together.operation, columns, {}, overlap::none);
     scope.emplace(together.operation, columns[0].home.stream, columns, list<const range>());
     scope->require_can_wait();
     scope->run([] {});  // The columns' streams need no order afterwards, since the call waits.
-    staging = borrow_staging(together.operation);
+    staging.emplace(scope->caller(), tuning::staging_bytes);
   });
 
   // NOLINTNEXTLINE(bugprone-unchecked-optional-access): or the agreement would have thrown.
-  global_reverse work(together.ranks, *scope, staging.get(), sizes);
+  global_reverse work(together.ranks, *scope, staging->data(), sizes);
   for (const range& column : columns) {
     work.reverse(column);
   }

@@ -1,9 +1,10 @@
 #include <atomic>
+#include <lanewise/detail/buffer.hpp>
 #include <lanewise/memory_resource.hpp>
 
 #include "backend/memory.hpp"
+#include "backend/runtime.hpp"
 #include "backend/scratch.hpp"
-#include "staging.hpp"
 
 LANEWISE_BEGIN_NAMESPACE
 namespace {
@@ -24,10 +25,25 @@ memory_resource* set_default_memory_resource(memory_resource* resource) noexcept
 
 memory_resource* cuda_malloc_resource() noexcept { return detail::direct_resource(); }
 
-void trim_memory() {
-  detail::trim_scratch();
-  detail::trim_staging();
-  detail::trim_pools();
+void trim_memory() { detail::trim_kept_memory(); }
+
+void* detail::allocate_temporary(memory_resource& resource, std::size_t bytes, stream_ref stream) {
+  const call caller{"exec_policy", stream};
+  const device_scope scope(caller.operation, {stream});
+  return is_capturing(caller) ? scratch_lease(caller).reserve(bytes).data
+                              : resource.allocate(bytes, least_alignment, stream);
+}
+
+void detail::deallocate_temporary(memory_resource& resource, void* pointer, std::size_t bytes,
+                                  stream_ref stream) noexcept {
+  const call caller{"exec_policy", stream};
+  try {
+    const device_scope scope(caller.operation, {stream});
+    if (!is_capturing(caller)) {
+      resource.deallocate(pointer, bytes, least_alignment, stream);
+    }
+  } catch (...) {  // NOLINT(bugprone-empty-catch): the context is lost, and its memory with it.
+  }
 }
 
 LANEWISE_END_NAMESPACE

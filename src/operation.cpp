@@ -11,7 +11,8 @@ namespace detail {
 
 operation_scope::operation_scope(const char* operation, stream_ref stream,
                                  list<const target> targets, list<const range> inputs)
-    : caller_{operation, stream}, device_(operation, common_device(operation, targets, inputs)) {
+    : caller_{operation, stream},
+      device_(operation, {stream, common_device(operation, targets, inputs)}) {
   for_each_operand(targets, inputs, [&](const range& operand) {
     const stream_ref other = operand.home.stream;
     if (other != stream &&
@@ -25,6 +26,12 @@ void operation_scope::require_can_wait() const {
   require_no_capture(caller_, "wait");
   for (const stream_ref other : other_streams_) {
     require_no_capture({caller_.operation, other}, "wait");
+  }
+}
+
+void operation_scope::let_others_follow() const {
+  for (const stream_ref other : other_streams_) {
+    order_streams(caller_.operation, caller_.stream, other);
   }
 }
 
@@ -60,9 +67,11 @@ void target_sizing::commit() noexcept {
 stream_ref stream_into(const char* operation, const range& destination, const range& source) {
   const stream_ref usual = destination.home.stream;
   const stream_ref other = source.home.stream;
-  const bool only_source_is_captured =
-      usual != other && is_capturing({operation, other}) && !is_capturing({operation, usual});
-  return only_source_is_captured ? other : usual;
+  if (usual == other) {
+    return usual;
+  }
+  const device_scope scope(operation, source.home);
+  return is_capturing({operation, other}) && !is_capturing({operation, usual}) ? other : usual;
 }
 
 }  // namespace detail

@@ -32,13 +32,18 @@ class operation_scope {
     for (const stream_ref other : other_streams_) {
       order_streams(caller_.operation, other, caller_.stream);
     }
-    work();
-    for (const stream_ref other : other_streams_) {
-      order_streams(caller_.operation, caller_.stream, other);
+    try {
+      work();
+    } catch (...) {  // An earlier launch of several may have gone through.
+      let_others_follow();
+      throw;
     }
+    let_others_follow();
   }
 
  private:
+  void let_others_follow() const;
+
   call caller_;
   device_scope device_;
   std::vector<stream_ref> other_streams_;

@@ -65,7 +65,7 @@ void require_offsets(const char* operation, list<const target> targets, const po
     launch_find_beyond(caller, job, limit_for(offsets, size + 1));
     if (segment_count > 0) {
       const std::array neighbours{offsets.part(0, segment_count), offsets.part(1, segment_count)};
-      launch_find_fall(caller, {neighbours, job.memory.at(sizeof found[0])});
+      launch_find_fall(caller, job.next(neighbours, sizeof found[0]));
     }
   };
   reduce_to_host(operation, {{&offsets, 1},

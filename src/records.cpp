@@ -46,6 +46,13 @@ void interleave_column(const call& caller, list<const range> targets, list<const
 
 }  // namespace
 
+void refuse_record(const char* operation) {
+  fail<std::invalid_argument>(
+      operation,
+      "the record does not keep the columns' values as its members, in order; it has a bit-field, "
+      "an aligned member, or a constructor that moves or changes them");
+}
+
 void interleave(target records, const record_layout& layout, list<const range> columns) {
   constexpr const char* operation = "interleave_from";
   require_equal_sizes(operation, columns);

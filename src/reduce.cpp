@@ -14,10 +14,6 @@ LANEWISE_BEGIN_NAMESPACE
 namespace detail {
 namespace {
 
-void start(const call& caller, const reduction& job, const scratch_lease& scratch, void* result) {
-  job.launch(caller, {job.inputs, {scratch.partials(), scratch.counters(), result}});
-}
-
 /// Fills a result's place before the launch. A result of the same bits only takes the slower wait.
 constexpr int unwritten = 0xa5;
 
@@ -44,6 +40,14 @@ bool watch_result(const reduction& job, const std::byte* result) {
 
 }  // namespace
 
+reduce_memory reduce_job::memory(std::size_t block_count, std::size_t bytes_per_block) const {
+  if (block_count == 1) {
+    return {nullptr, nullptr, result};
+  }
+  const scratch borrowed = lease->reserve(block_count * bytes_per_block);
+  return {borrowed.data, borrowed.counters, result};
+}
+
 void reduce_to_host(const char* operation, const reduction& job, wait_for until) {
   const profiler_range named(operation);
   const operation_scope scope(operation, job.inputs[0].home.stream, {}, job.inputs);
@@ -54,19 +58,22 @@ void reduce_to_host(const char* operation, const reduction& job, wait_for until)
   }
 
   // The kernels write straight to host memory, which saves the latency of a copy.
-  scratch_lease scratch(scope.caller(), scope.device());
-  std::byte* const result = scratch.results();
+  const pinned_lease pinned(scope.caller(), job.value_bytes);
+  scratch_lease lease(scope.caller());
+  std::byte* const result = pinned.data();
   std::memset(result, unwritten, job.value_bytes);
   try {
-    scope.run([&] { start(scope.caller(), job, scratch, result); });
+    scope.run([&] { job.launch(scope.caller(), {job.inputs, result, &lease}); });
   } catch (...) {
     wait(scope.caller());  // Or a later call could take a late result for its own.
     throw;
   }
-  if (until == wait_for::stream || job.part_bytes == 0 || !watch_result(job, result)) {
+  const bool may_watch =
+      until == wait_for::results && job.part_bytes > 0 && shares_managed_memory(scope.caller());
+  if (!may_watch || !watch_result(job, result)) {
     wait(scope.caller());
   }
-  scratch.mark_finished();
+  lease.mark_finished();
   std::memcpy(job.value, result, job.value_bytes);
 }
 
@@ -77,11 +84,9 @@ void reduce_to_device(target result, const reduction& job) {
             overlap::none, [&](const operation_scope& scope, list<const range> written) {
               if (job.inputs[0].size == 0) {
                 launch_fill(scope.caller(), written, {&job.value, 1});
-              } else if (job.inputs[0].size <= tuning::reduce_least_tile_rows) {
-                job.launch(scope.caller(), {job.inputs, {nullptr, nullptr, result.data}});
               } else {
-                start(scope.caller(), job, scratch_lease(scope.caller(), scope.device()),
-                      result.data);
+                scratch_lease lease(scope.caller());
+                job.launch(scope.caller(), {job.inputs, result.data, &lease});
               }
             });
 }

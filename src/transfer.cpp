@@ -25,7 +25,7 @@ range element_of(const char* operation, const range& column, std::size_t index) 
 void wait_on(const queue& home) {
   const call caller{"synchronize", home.stream};
   const profiler_range named(caller.operation);
-  const device_scope scope(caller.operation, home.device);
+  const device_scope scope(caller.operation, home);
   require_no_capture(caller, "wait");
   wait(caller);
 }

@@ -54,23 +54,14 @@ endfunction()
 
 # Each file holds the suite of its name.
 set(suites
-    containers.cpp drop_ins.cu exact_sum.cpp extremes.cpp fields.cpp indexed.cpp iterators.cu
-    large.cpp memory.cpp movement.cpp movement_property.cpp records_property.cpp reduce.cpp
-    reduce_custom.cu row_functions.cu segments.cpp streams.cpp tables.cpp transform_reduce.cu)
+    containers.cpp drop_ins.cu drop_ins_without_nvcc.cpp exact_sum.cpp extremes.cpp fields.cpp
+    indexed.cpp iterators.cu large.cpp large_elements.cpp memory.cpp movement.cpp
+    movement_property.cpp record_types.cpp records_property.cpp reduce.cpp reduce_custom.cu
+    row_functions.cu scratch.cpp segments.cpp streams.cpp tables.cpp transform_reduce.cu)
 
 if(LANEWISE_BACKEND STREQUAL "cuda")
   list(APPEND suites cuda_types.cpp gpu/drop_in_policies.cu gpu/runtime.cu)
   set_source_files_properties(gpu/drop_in_policies.cu PROPERTIES COMPILE_OPTIONS --extended-lambda)
-
-  add_test_program(per_thread gpu/per_thread.cu)
-  target_compile_options(per_thread PRIVATE --default-stream=per-thread)
-  add_skippable_test(per_thread ${if_usable} $<TARGET_FILE:per_thread>)
-
-  add_test_program(debug_build gpu/debug_build.cpp ../src/kernels/reverse.cu)
-  target_include_directories(debug_build PRIVATE ../src)
-  target_compile_options(debug_build PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:-G>)
-  add_skippable_test(debug_build ${if_usable} compute-sanitizer --error-exitcode 1
-                     $<TARGET_FILE:debug_build>)
 
   add_test_program(two_devices gpu/two_devices.cpp)
   add_skippable_test(two_devices two_devices)
@@ -89,6 +80,7 @@ else()
 endif()
 
 add_suite_program(lanewise_tests ${suites})
+target_include_directories(lanewise_tests PRIVATE ../src)
 
 foreach(file IN LISTS suites)
   get_filename_component(suite ${file} NAME_WE)
@@ -109,14 +101,8 @@ if(LANEWISE_BACKEND STREQUAL "cuda")
   set_tests_properties(runtime PROPERTIES RUN_SERIAL ON) # It measures the card's free memory.
 endif()
 
-add_test_program(fast_math fast_math.cu ../src/exact_accumulator.cpp ../src/kernels/exact_columns.cu)
-target_include_directories(fast_math PRIVATE ../src)
-target_compile_options(
-  fast_math PRIVATE "$<IF:$<COMPILE_LANGUAGE:CUDA>,--use_fast_math;-Xcompiler=-ffast-math,-ffast-math>")
-target_link_options(fast_math PRIVATE $<HOST_LINK:-ffast-math>)
-add_skippable_test(fast_math ${if_usable} $<TARGET_FILE:fast_math>)
-
 add_subdirectory(embedding)
+add_subdirectory(flags)
 add_subdirectory(mpi)
 add_subdirectory(manual)
 if(LANEWISE_BUILD_EXAMPLES)

@@ -11,6 +11,7 @@
 #include <memory>
 #include <string>
 
+#include "drop_in_table.hpp"
 #include "support/checks.hpp"
 
 using ints = std::vector<int>;
@@ -46,6 +47,10 @@ struct larger {
   LANEWISE_HOST_DEVICE int operator()(int a, int b) const { return a < b ? b : a; }
 };
 
+struct add_in_double {
+  LANEWISE_HOST_DEVICE double operator()(double a, double b) const { return a + b; }
+};
+
 struct add_rows {
   using row = thrust::tuple<int, int>;
   LANEWISE_HOST_DEVICE row operator()(const row& a, const row& b) const {
@@ -73,6 +78,8 @@ static_assert(detail::is_device_policy<std::decay_t<decltype(thrust::device)>> &
 }  // namespace
 
 BOOST_AUTO_TEST_SUITE(drop_ins)
+
+BOOST_AUTO_TEST_CASE(every_cell_of_the_table) { check_every_cell(); }
 
 BOOST_AUTO_TEST_CASE(reverse_contiguous_ranges) {
   device_ints numbers(support::counting<int>(6));
@@ -133,7 +140,7 @@ BOOST_AUTO_TEST_CASE(reverse_host_ranges) {
   BOOST_TEST(words.front() == "c");
 }
 
-BOOST_AUTO_TEST_CASE(reverse_zips_where_thrust_goes_wrong) {
+BOOST_AUTO_TEST_CASE(reverse_zips_on_the_host) {
   ints a = support::counting<int>(6);
   std::vector<char> b{'a', 'b', 'c', 'd', 'e', 'f'};
   const auto rows = zip(a.begin(), b.begin());
@@ -216,6 +223,9 @@ BOOST_AUTO_TEST_CASE(reduce_has_thrusts_accumulator_types) {
   BOOST_TEST(lanewise::reduce(halves.rbegin(), halves.rend(), 0.25) == 6.25);
   BOOST_TEST(lanewise::reduce(halves.begin(), halves.end(), 0) == 4);  // Each is cut to an int.
   BOOST_TEST(lanewise::reduce(halves.end(), halves.end(), 7.0F) == 7.0F);
+
+  const thrust::device_vector<float> cancelling(std::vector<float>{1e8F, 1, 1, -1e8F, 1});
+  BOOST_TEST(lanewise::reduce(cancelling.begin(), cancelling.end(), 0.0F, add_in_double{}) == 3);
 }
 
 BOOST_AUTO_TEST_CASE(reduce_with_any_operator_and_iterator) {

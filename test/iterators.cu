@@ -3,8 +3,10 @@
 #include <thrust/device_vector.h>
 #include <thrust/reduce.h>
 #include <thrust/remove.h>
+#include <thrust/reverse.h>
 #include <thrust/scan.h>
 #include <thrust/sort.h>
+#include <thrust/swap.h>
 #include <thrust/transform.h>
 
 #include <cuda/std/span>
@@ -37,6 +39,10 @@ static_assert(
     std::is_same_v<decltype(std::declval<ints&>().cbegin()), thrust::device_ptr<const int>>);
 static_assert(std::is_same_v<decltype(std::declval<const ints&>().end()), ints::const_iterator>);
 
+static_assert(std::is_trivially_copyable_v<device_span<int>> &&
+              std::is_trivially_copyable_v<lanewise::field_span<int>> &&
+              std::is_trivially_copyable_v<lanewise::reversed_view<device_span<int>>>);
+
 struct on_a_stream {
   support::stream stream;
   lanewise::exec_policy policy{stream};
@@ -62,6 +68,22 @@ BOOST_AUTO_TEST_CASE(sort_rows_by_a_key) {
   const auto keys = table.column<0>();
   thrust::sort_by_key(policy, keys.begin(), keys.end(), table.columns<1, 2>().begin());
   BOOST_TEST((holds(table.column<1>(), {10, 20, 30}) && holds(table.column<2>(), {0.5, 1, 1.5})));
+}
+
+BOOST_AUTO_TEST_CASE(thrust_swaps_whole_rows) {
+  ints keys({1, 2, 3, 4}, stream);
+  lanewise::soa<int, double> table(keys.clone(), lanewise::device_array<double>{5, 6, 7, 8});
+  thrust::sort_by_key(policy, keys.begin(), keys.end(), table.begin(), cuda::std::greater<int>());
+  BOOST_TEST((holds(table.first(), {4, 3, 2, 1}) && holds(table.second(), {8, 7, 6, 5})));
+  thrust::reverse(policy, table.begin(), table.end());
+  BOOST_TEST((holds(table.first(), {1, 2, 3, 4}) && holds(table.second(), {5, 6, 7, 8})));
+  thrust::swap_ranges(policy, table.begin(), table.begin() + 2, table.begin() + 2);
+  BOOST_TEST((holds(table.first(), {3, 4, 1, 2}) && holds(table.second(), {7, 8, 5, 6})));
+
+  const auto nested = thrust::make_zip_iterator(keys.begin(), table.begin());
+  table.first().copy_from(keys);
+  thrust::reverse(policy, nested, nested + 4);
+  BOOST_TEST((holds(keys, {1, 2, 3, 4}) && holds(table.first(), {1, 2, 3, 4})));
 }
 
 BOOST_AUTO_TEST_CASE(read_const_containers) {
@@ -111,6 +133,24 @@ BOOST_AUTO_TEST_CASE(views_of_other_libraries_containers) {
   static_assert(std::is_same_v<decltype(read_only), const device_span<const int>>);
   BOOST_TEST(holds(read_only, {2, 1, 0}));
   BOOST_TEST(device_span<const int>(vector, stream).stream().get() == stream.get());
+}
+
+BOOST_AUTO_TEST_CASE(a_view_takes_the_stream_of_a_container_that_has_one) {
+  struct buffer {  // As RMM's and CCCL's.
+    device_span<int> elements;
+    const support::stream& own;
+
+    [[nodiscard]] int* data() const { return elements.data(); }
+    [[nodiscard]] std::size_t size() const { return elements.size(); }
+    [[nodiscard]] const support::stream& stream() const { return own; }
+  };
+  ints numbers(3, 0, stream);
+  const buffer foreign{numbers, stream};
+  stream.delay();
+  numbers.fill(2);
+  BOOST_TEST(device_span(foreign).stream().get() == stream.get());
+  BOOST_TEST(device_span(foreign).reduce() == 6);
+  BOOST_TEST(device_span<int>(foreign, {}).stream().get() == lanewise::stream_ref().get());
 }
 
 BOOST_AUTO_TEST_CASE(views_convert_to_and_from_a_standard_span) {

@@ -57,6 +57,9 @@ struct add_modulo {
   LANEWISE_HOST_DEVICE int operator()(int a, int b) const { return (a + b) % modulus; }
 };
 
+enum plain { one = 1 };  // NOLINT(performance-enum-size): it must have no fixed type.
+enum class narrow : std::int16_t { many = 300 };
+
 }  // namespace
 
 BOOST_AUTO_TEST_SUITE(reduce_custom)
@@ -80,6 +83,23 @@ BOOST_AUTO_TEST_CASE(complex_numbers) {
   BOOST_TEST(device_array<std::complex<float>>(5000, {1, 2}).reduce(complex(1)) ==
              complex(5001, 10000));
 }
+
+BOOST_AUTO_TEST_CASE(an_init_that_holds_the_enums_or_wide_integers) {
+  __extension__ using wide = __int128;
+  BOOST_TEST(device_array<plain>(1000, one).reduce(0) == 1000);
+  BOOST_TEST(device_array<narrow>(1000, narrow::many).reduce(0) == 300000);
+  BOOST_TEST((device_array<wide>(4, wide{1} << 100).reduce() == wide{1} << 102));
+}
+
+#if defined(LANEWISE_BACKEND_HOST)
+BOOST_AUTO_TEST_CASE(long_double_on_the_cpu) {
+  BOOST_TEST(device_array<std::int64_t>(100000, 3).reduce(0.0L) == 300000);
+  const device_array<long double> close{1, 1 + 0x1p-60L, -0.0L};
+  BOOST_TEST(close.reduce(0.0L, lanewise::maximum{}) == 1 + 0x1p-60L);
+  BOOST_TEST(std::signbit(close.reduce(0.0L, lanewise::minimum{})));
+  BOOST_TEST(std::isnan(close.reduce(std::nanl(""), lanewise::minimum{})));
+}
+#endif
 
 BOOST_AUTO_TEST_CASE(an_operator_with_state_uses_init_once) {
   const device_array<int> numbers(support::counting(100000, 1));

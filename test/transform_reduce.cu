@@ -45,6 +45,13 @@ struct same {
   LANEWISE_HOST_DEVICE float operator()(float a) { return a; }  // Not const, on purpose.
 };
 
+struct unchanged {
+  template <class T>
+  LANEWISE_HOST_DEVICE T operator()(T a) const {
+    return a;
+  }
+};
+
 struct cube {
   LANEWISE_HOST_DEVICE double operator()(int a) const { return 1.0 * a * a * a; }
 };
@@ -101,6 +108,17 @@ BOOST_AUTO_TEST_CASE(the_bits_depend_on_the_functions_results_alone) {
   BOOST_TEST(same_bits(both.transform_reduce(0.0F, lanewise::plus{}, product{}),
                        products.transform_reduce(0.0F, std::plus<>{}, product{})));
   BOOST_TEST(same_bits(both.exact_sum(product{}), products.first().exact_sum()));
+}
+
+BOOST_AUTO_TEST_CASE(integer_totals_wrap) {
+  const device_array<int> largest(100000, INT32_MAX);
+  BOOST_TEST(largest.transform_reduce(0, lanewise::plus{}, unchanged{}) == -100000);
+  BOOST_TEST(largest.transform_reduce(3, std::multiplies<>{}, unchanged{}) == 3);
+  const device_array<std::uint16_t> shorts(3, UINT16_MAX);  // C++ multiplies them as `int`s.
+  BOOST_TEST(shorts.transform_reduce(std::uint16_t{1}, lanewise::multiplies{}, unchanged{}) ==
+             UINT16_MAX);
+  BOOST_TEST(device_array<std::int64_t>(2, INT64_MAX)
+                 .transform_reduce(std::int64_t{0}, lanewise::plus{}, unchanged{}) == -2);
 }
 
 BOOST_AUTO_TEST_CASE(over_arrays_and_fields) {

@@ -49,14 +49,18 @@ class device_array : public detail::owner_base<device_span, device_array, T>,
   explicit device_array(std::size_t size, stream_ref stream = {},
                         memory_resource* resource = nullptr)
       : device_array(stream, resource) {
-    this->resize_and_fill(name, size, T());
+    this->resize_and_initialize(name, size);
   }
 
   template <class Value = T, std::enable_if_t<detail::is_fill_value<Value, T>, int> = 0>
   device_array(std::size_t size, const Value& value, stream_ref stream = {},
                memory_resource* resource = nullptr)
       : device_array(stream, resource) {
-    this->resize_and_fill(name, size, static_cast<T>(value));
+    if constexpr (std::is_same_v<Value, T>) {  // No copy, which may not fit the stack.
+      this->resize_and_fill(name, size, value);
+    } else {
+      this->resize_and_fill(name, size, static_cast<T>(value));
+    }
   }
 
   /// `size` unspecified elements. Launches nothing.

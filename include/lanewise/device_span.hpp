@@ -7,8 +7,11 @@
 #include <cuda/std/span>
 #include <lanewise/detail/access.hpp>
 #include <lanewise/detail/array_reader.hpp>
+#include <lanewise/detail/backend/thrust_names.hpp>
 #include <lanewise/detail/column_reducer.hpp>
 #include <lanewise/detail/element.hpp>
+#include <lanewise/detail/field.hpp>
+#include <lanewise/detail/view_assignment.hpp>
 #include <lanewise/detail/view_base.hpp>
 #include <lanewise/errors.hpp>
 #include <lanewise/field_span.hpp>
@@ -29,6 +32,22 @@ template <class Container>
 using foreign_element = std::enable_if_t<
     traits_of<Container>::kind == layout::none,
     std::remove_pointer_t<decltype(thrust::raw_pointer_cast(std::declval<Container&>().data()))>>;
+
+template <class Container, class = void>
+inline constexpr bool has_stream = false;
+template <class Container>
+inline constexpr bool
+    has_stream<Container, std::void_t<decltype(stream_ref(std::declval<Container&>().stream()))>> =
+        true;
+
+template <class Container>
+stream_ref own_stream([[maybe_unused]] Container& container) {
+  if constexpr (has_stream<Container>) {
+    return stream_ref(container.stream());
+  } else {
+    return {};
+  }
+}
 
 }  // namespace detail
 
@@ -51,20 +70,28 @@ class device_span : public detail::view_base<device_span, device_array, T>,
   using const_iterator = thrust::device_ptr<const T>;
 
   device_span() = default;
+  LANEWISE_VIEW_ASSIGNMENT(device_span)
 
   /// Views your own memory. On the host, throws `std::invalid_argument` for a pointer that is null,
   /// misaligned or out of the device's reach, and `std::length_error` for an impossible size.
   LANEWISE_HOST_DEVICE device_span(T* data, std::size_t size, stream_ref stream = {})
       : data_(data), size_(size), home_{stream} {
-    LANEWISE_ON_HOST(home_.device = detail::locate(data, size, sizeof(T), alignof(T));)
+    LANEWISE_ON_HOST(home_.device = detail::locate(data, {size, sizeof(T)}, alignof(T), stream);)
   }
 
   /// Views a `thrust::device_vector` or its like.
   template <
       class Container,
       std::enable_if_t<detail::is_viewable_as<detail::foreign_element<Container>, T>, int> = 0>
-  explicit device_span(Container& container, stream_ref stream = {})
+  explicit device_span(Container& container, stream_ref stream)
       : device_span(thrust::raw_pointer_cast(container.data()), container.size(), stream) {}
+
+  /// The same on the container's own stream if it has one, as those of RMM and CCCL do.
+  template <
+      class Container,
+      std::enable_if_t<detail::is_viewable_as<detail::foreign_element<Container>, T>, int> = 0>
+  explicit device_span(Container& container)
+      : device_span(container, detail::own_stream(container)) {}
 
   template <class U, std::size_t Extent, std::enable_if_t<detail::is_viewable_as<U, T>, int> = 0>
   LANEWISE_HOST_DEVICE device_span(cuda::std::span<U, Extent> span, stream_ref stream = {})
@@ -105,10 +132,12 @@ class device_span : public detail::view_base<device_span, device_array, T>,
   [[nodiscard]] iterator begin() const noexcept { return iterator(data_); }
   [[nodiscard]] iterator end() const noexcept { return iterator(data_ + size_); }
 
-  /// A view of one member of every element. Throws `std::invalid_argument` if it is misaligned.
+  /// A view of one member of every element, where a C array counts as a `std::array`. Throws
+  /// `std::invalid_argument` if it is misaligned.
   template <class Member, class Record>
   [[nodiscard]] auto field(Member Record::* member) const {
-    using element = std::conditional_t<std::is_const_v<T>, const Member, Member>;
+    using type = detail::as_std_array<Member>;
+    using element = std::conditional_t<std::is_const_v<T>, const type, type>;
     return detail::access::make<field_span<element>>(
         detail::member_range<value_type>(ranges()[0], member));
   }

@@ -5,6 +5,7 @@
 #include <lanewise/detail/access.hpp>
 #include <lanewise/detail/element.hpp>
 #include <lanewise/detail/exact_job.hpp>
+#include <lanewise/detail/user_function.hpp>
 #include <type_traits>
 
 #if LANEWISE_COMPILES_KERNELS
@@ -23,10 +24,12 @@ constexpr void require_exact_number() {
                 "__device__ must name its return type.");
 }
 
-/// What `Function` returns for a row of those columns.
+/// What `Function` returns for a row of those columns, or `double` if it does not take them.
 template <class Function, class... Elements>
 auto result_for(type_list<Elements...>)
-    -> std::decay_t<std::invoke_result_t<Function&, const Elements&...>>;
+    -> std::decay_t<typename std::conditional_t<std::is_invocable_v<Function&, const Elements&...>,
+                                                std::invoke_result<Function&, const Elements&...>,
+                                                std::decay<double>>::type>;
 
 template <class Range, class Function = unchanged>
 using row_result = decltype(result_for<Function>(column_types_of<Range>{}));
@@ -82,8 +85,8 @@ class exact_accumulator {
   template <class Float, class... Elements, class Function>
   void add_rows(detail::type_list<Elements...> /*columns*/,
                 detail::list<const detail::range> inputs, const Function& function) {
-    detail::require_exact_number<Float>();
-    if constexpr (detail::can_launch<Function>()) {
+    if constexpr (detail::can_call_on_rows<Function, const Elements&...>()) {
+      detail::require_exact_number<Float>();
       detail::add_exactly<Float>(
           *this, inputs, [&](const detail::call& caller, const detail::reduce_job& job) {
             detail::launch_exact_sum<Float, Elements...>(caller, job, function);

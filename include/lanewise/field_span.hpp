@@ -5,6 +5,7 @@
 #include <lanewise/detail/access.hpp>
 #include <lanewise/detail/column_reducer.hpp>
 #include <lanewise/detail/typed_operations.hpp>
+#include <lanewise/detail/view_assignment.hpp>
 #include <lanewise/stream_ref.hpp>
 #include <type_traits>
 #include <utility>
@@ -22,6 +23,8 @@ class field_span : public detail::column_reducer<field_span<T>, std::remove_cons
   using element_type = T;
   using value_type = std::remove_const_t<T>;
   using size_type = std::size_t;
+
+  LANEWISE_VIEW_ASSIGNMENT(field_span)
 
   [[nodiscard]] LANEWISE_HOST_DEVICE std::size_t size() const noexcept { return members_.size; }
   [[nodiscard]] LANEWISE_HOST_DEVICE bool empty() const noexcept { return size() == 0; }

@@ -23,7 +23,7 @@ class memory_resource {
 };
 
 /// The resource of containers that are given none. Until another is set, it is a stream-ordered
-/// pool for each device, which keeps freed memory until `trim_memory()`.
+/// pool for each context, which keeps freed memory until `trim_memory()`.
 [[nodiscard]] memory_resource* default_memory_resource() noexcept;
 
 /// Sets the default for containers made from now on, and returns the one before.
@@ -34,9 +34,8 @@ memory_resource* set_default_memory_resource(memory_resource* resource) noexcept
 /// Freeing waits for the device.
 [[nodiscard]] memory_resource* cuda_malloc_resource() noexcept;
 
-/// Hands the pools' free memory and the reductions' idle scratch back to the driver. Memory counts
-/// as free once the stream that freed it has been synchronized. May wait for the device, and must
-/// not be called during graph capture.
+/// Waits for the devices, and hands the pools' free memory and the idle scratch back to the driver.
+/// It must not be called during graph capture, or while another thread destroys a context.
 void trim_memory();
 
 LANEWISE_END_NAMESPACE

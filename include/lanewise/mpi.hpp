@@ -58,21 +58,26 @@ template <class Range, class T = typename Range::value_type>
 
 /// The sum of all ranks' accumulators.
 [[nodiscard]] inline exact_accumulator exact_sum(const exact_accumulator& own, MPI_Comm comm) {
-  return detail::exact_total(comm, [&](exact_accumulator& total) { total = own; });
+  return detail::exact_total(comm, detail::type_list<>{},
+                             [&](exact_accumulator& total) { total = own; });
 }
 
 /// The exact sum, rounded once. Its bits do not depend on how the data is split.
 template <class Range>
 [[nodiscard]] auto exact_sum(const Range& range, MPI_Comm comm) {
-  return detail::exact_total(comm, [&](exact_accumulator& total) { total.add(range); })
+  return detail::exact_total(comm, detail::column_types_of<Range>{},
+                             [&](exact_accumulator& total) { total.add(range); })
       .template value<detail::row_result<Range>>();
 }
 
 /// The same of what `function` gives for each element, or each row of a `soa`. Needs nvcc.
 template <class Range, class Function>
 [[nodiscard]] auto exact_sum(const Range& range, Function function, MPI_Comm comm) {
-  return detail::exact_total(comm, [&](exact_accumulator& total) { total.add(range, function); })
-      .template value<detail::row_result<Range, Function>>();
+  using number = detail::row_result<Range, Function>;
+  using types = decltype(detail::column_types_of<Range>{} + detail::type_list<number>{});
+  return detail::exact_total(comm, types{},
+                             [&](exact_accumulator& total) { total.add(range, function); })
+      .template value<number>();
 }
 
 /// Reverses the whole of an array or a `soa`, or of views of them. Each rank keeps its length.

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <lanewise/detail/access.hpp>
+#include <lanewise/detail/view_assignment.hpp>
 #include <lanewise/stream_ref.hpp>
 
 LANEWISE_BEGIN_NAMESPACE
@@ -15,6 +16,8 @@ template <class View>
 class reversed_view {
  public:
   using size_type = std::size_t;
+
+  LANEWISE_VIEW_ASSIGNMENT(reversed_view)
 
   [[nodiscard]] LANEWISE_HOST_DEVICE std::size_t size() const noexcept { return forwards_.size(); }
   [[nodiscard]] LANEWISE_HOST_DEVICE bool empty() const noexcept { return size() == 0; }
@@ -31,9 +34,9 @@ class reversed_view {
     return forwards_[size() - 1 - index];
   }
 
-  template <std::size_t I>
+  template <std::size_t Index>
   [[nodiscard]] LANEWISE_HOST_DEVICE auto column() const noexcept {
-    const auto chosen = forwards_.template column<I>();
+    const auto chosen = forwards_.template column<Index>();
     return reversed_view<std::remove_const_t<decltype(chosen)>>(detail::access{}, chosen);
   }
 

@@ -30,7 +30,7 @@ class soa : public detail::owner_base<soa_span, soa, Ts...>,
   /// `size` value-initialised rows.
   explicit soa(std::size_t size, stream_ref stream = {}, memory_resource* resource = nullptr)
       : soa(stream, resource) {
-    this->resize_and_fill(name, size, Ts()...);
+    this->resize_and_initialize(name, size);
   }
 
   /// `size` unspecified rows. Launches nothing.
@@ -47,15 +47,15 @@ class soa : public detail::owner_base<soa_span, soa, Ts...>,
   }
 
   // As on a `soa_span`. A temporary gives no views, since they would outlive it.
-  template <std::size_t I>
+  template <std::size_t Index>
   [[nodiscard]] auto column() & {
-    return this->view().template column<I>();
+    return this->view().template column<Index>();
   }
-  template <std::size_t I>
+  template <std::size_t Index>
   [[nodiscard]] auto column() const& {
-    return this->view().template column<I>();
+    return this->view().template column<Index>();
   }
-  template <std::size_t I>
+  template <std::size_t Index>
   void column() const&& = delete;
 
   template <std::size_t... Is>

@@ -7,7 +7,9 @@
 #include <cstddef>
 #include <cuda/std/tuple>
 #include <lanewise/detail/access.hpp>
+#include <lanewise/detail/row_swap.hpp>
 #include <lanewise/detail/table_reader.hpp>
+#include <lanewise/detail/view_assignment.hpp>
 #include <lanewise/detail/view_base.hpp>
 #include <lanewise/device_span.hpp>
 #include <type_traits>
@@ -33,6 +35,7 @@ class soa_span : public detail::view_base<soa_span, soa, Ts...>,
   using const_iterator = thrust::zip_iterator<thrust::tuple<thrust::device_ptr<const Ts>...>>;
 
   soa_span() = default;
+  LANEWISE_VIEW_ASSIGNMENT(soa_span)
 
   /// Throws `std::invalid_argument` if the lengths differ.
   soa_span(device_span<Ts>... columns) : columns_(columns...) {
@@ -52,9 +55,9 @@ class soa_span : public detail::view_base<soa_span, soa, Ts...>,
     return column<0>().size();
   }
 
-  template <std::size_t I>
+  template <std::size_t Index>
   [[nodiscard]] LANEWISE_HOST_DEVICE auto column() const noexcept {
-    return cuda::std::get<I>(columns_);
+    return cuda::std::get<Index>(columns_);
   }
 
   /// A view of the chosen columns, in that order.
@@ -95,7 +98,8 @@ class soa_span : public detail::view_base<soa_span, soa, Ts...>,
   template <class Records, class Indices, class... Tags>
   void unpack_from(const Records& records, const Indices& indices, Tags... tags) const {
     detail::unpack(detail::access::targets(*this), detail::access::ranges(records)[0],
-                   detail::layout_of<Records, soa_span>(), detail::positions_of(indices, tags...));
+                   detail::layout_of<Records, soa_span>("unpack_from"),
+                   detail::positions_of(indices, tags...));
   }
 
   /// Calls `function(Ts&...)` on each row, in any order, and returns at once. Needs nvcc.
@@ -121,11 +125,11 @@ class soa_span : public detail::view_base<soa_span, soa, Ts...>,
     return Result{part(column<Is>())...};
   }
 
-  template <std::size_t I>
+  template <std::size_t Index>
   [[nodiscard]] LANEWISE_HOST_DEVICE auto pair_column() const noexcept {
     static_assert(sizeof...(Ts) == 2,
-                  "lanewise: first() and second() are for two columns; use column<I>().");
-    return column<I>();
+                  "lanewise: first() and second() are for two columns; use column<Index>().");
+    return column<Index>();
   }
 
   [[nodiscard]] range_array ranges() const noexcept {

@@ -8,6 +8,7 @@
 
 #include <cstddef>
 #include <lanewise/detail/backend/thrust_system.hpp>
+#include <lanewise/detail/buffer.hpp>
 #include <lanewise/detail/drop_in/reduce.hpp>
 #include <lanewise/detail/drop_in/reverse.hpp>
 #include <lanewise/detail/drop_in/reverse_copy.hpp>
@@ -37,11 +38,11 @@ struct temporary_allocator {
   stream_ref stream;
 
   [[nodiscard]] char* allocate(std::size_t bytes) const {
-    return static_cast<char*>(resource->allocate(bytes, least_alignment, stream));
+    return static_cast<char*>(allocate_temporary(*resource, bytes, stream));
   }
 
   void deallocate(char* pointer, std::size_t bytes) const {
-    resource->deallocate(pointer, bytes, least_alignment, stream);
+    deallocate_temporary(*resource, pointer, bytes, stream);
   }
 };
 
@@ -50,7 +51,7 @@ using pooled_policy = decltype(nosync_policy(std::declval<temporary_allocator>()
 }  // namespace detail
 
 /// A Thrust policy that runs on a stream, takes its temporaries from the default resource, and
-/// waits only where Thrust returns a value.
+/// waits only where Thrust returns a value. During graph capture the temporaries are the graph's.
 class exec_policy : public detail::pooled_policy {
  public:
   explicit exec_policy(stream_ref where = {})

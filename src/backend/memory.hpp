@@ -10,11 +10,9 @@ namespace detail {
 
 memory_resource* pool_resource() noexcept;
 memory_resource* direct_resource() noexcept;
-void trim_pools();
 
-/// Host memory that every device copies to and from at full speed.
-std::byte* allocate_pinned(const char* operation, std::size_t bytes);
-void free_pinned(std::byte* memory) noexcept;
+/// Frees the pools' free memory, and all scratch that nothing is using.
+void trim_kept_memory();
 
 /// The one `T`. It is never destroyed, since a global container may need it after `main`.
 template <class T>

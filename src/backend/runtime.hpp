@@ -8,11 +8,12 @@
 LANEWISE_BEGIN_NAMESPACE
 namespace detail {
 
-/// Makes a device current while it lives. It also lets this thread allocate and wait while some
-/// other stream is being captured, which CUDA forbids by default.
+/// Makes a device current while it lives, and then leaves the thread's context as it was. It also
+/// lets this thread allocate and wait while some other stream is being captured, which CUDA forbids
+/// by default.
 class device_scope {
  public:
-  device_scope(const char* operation, int device);
+  device_scope(const char* operation, const queue& where);
   device_scope(const device_scope&) = delete;
   device_scope& operator=(const device_scope&) = delete;
   ~device_scope();  // NOLINT(performance-trivially-destructible): only on the host back end.
@@ -20,8 +21,11 @@ class device_scope {
   [[nodiscard]] int device() const noexcept { return device_; }
 
  private:
+  void leave_context() const noexcept;
+
   int device_ = 0;
-  [[maybe_unused]] int device_before_ = any_device;
+  [[maybe_unused]] bool has_pushed_ = false;
+  [[maybe_unused]] int retained_device_ = any_device;
   [[maybe_unused]] int capture_mode_before_ = 0;
 };
 
@@ -35,10 +39,13 @@ class profiler_range {
 };
 
 /// The device that `pointer` is on, `any_device` if all reach it, or nothing if none does.
-std::optional<int> device_of(const char* operation, const void* pointer);
+std::optional<int> device_of(const call& caller, const void* pointer);
 
 /// Whether the user's code has left an error for `cudaGetLastError`.
 bool has_pending_error() noexcept;
+
+/// Whether the host may touch managed memory while a kernel is still running.
+bool shares_managed_memory(const call& caller);
 
 bool is_capturing(const call& caller);
 

@@ -1,45 +1,70 @@
-// The scratch memory of reductions, as each back end provides it.
+// The memory that a call borrows while it works, as each back end provides it.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
+#include <cstdint>
 #include <lanewise/detail/backend/call.hpp>
+#include <lanewise/memory_resource.hpp>
 
 LANEWISE_BEGIN_NAMESPACE
 namespace detail {
 
 struct scratch_slot;
+template <class Item>
+class spares;
 
-/// Scratch for launches on the call's stream, which no other stream uses until they have finished.
-/// During graph capture it goes on to belong to the graph.
+/// Device memory for launches on the call's stream, which no other stream uses until they have
+/// finished. During graph capture it goes on to belong to the graph, and adds no node to it.
 class scratch_lease {
  public:
-  scratch_lease(const call& caller, int device);
+  /// Holds nothing yet.
+  explicit scratch_lease(const call& caller) noexcept : caller_(caller) {}
   scratch_lease(const scratch_lease&) = delete;
   scratch_lease& operator=(const scratch_lease&) = delete;
-  ~scratch_lease();
+  ~scratch_lease() { release(); }
 
-  /// `scratch_partial_bytes` of device memory.
-  [[nodiscard]] void* partials() const noexcept;
-
-  /// `scratch_counter_bytes` of device memory that are zero. Each launch must leave them so.
-  [[nodiscard]] unsigned* counters() const noexcept;
-
-  /// `scratch_result_bytes` that kernels can write and the host can read.
-  [[nodiscard]] std::byte* results();
+  /// Scratch with `bytes` of data, which may be any number, for the launches up to the next call.
+  scratch reserve(std::size_t bytes) {
+    if (memory_ == nullptr || bytes_ - scratch_counter_bytes < bytes) {
+      release();
+      acquire(scratch_counter_bytes + std::min<std::size_t>(bytes, PTRDIFF_MAX));
+    }
+    return {reinterpret_cast<unsigned*>(memory_), memory_ + scratch_counter_bytes};
+  }
 
   /// Says that the launches are done with the scratch, so any stream may have it at once.
-  void mark_finished() noexcept { state_ = state::finished; }
+  void mark_finished() noexcept { is_in_flight_ = false; }
 
  private:
-  enum class state : unsigned char { in_flight, finished, owned_by_graph };
+  void acquire(std::size_t bytes);
+  void release() noexcept;
 
   call caller_;
-  scratch_slot* slot_ = nullptr;
-  state state_ = state::in_flight;
+  std::byte* memory_ = nullptr;  // The counters, and then the data.
+  std::size_t bytes_ = 0;
+  bool is_in_flight_ = true;
+
+  // Where it goes back to. With neither, it is a graph's.
+  [[maybe_unused]] scratch_slot* slot_ = nullptr;
+  [[maybe_unused]] memory_resource* resource_ = nullptr;
 };
 
-/// Frees the scratch that nothing is using.
-void trim_scratch();
+/// Host memory that kernels can write, and that devices copy to and from at full speed. They must
+/// have finished with it when the lease ends.
+class pinned_lease {
+ public:
+  pinned_lease(const call& caller, std::size_t bytes);
+  pinned_lease(const pinned_lease&) = delete;
+  pinned_lease& operator=(const pinned_lease&) = delete;
+  ~pinned_lease();
+
+  [[nodiscard]] std::byte* data() const noexcept { return static_cast<std::byte*>(memory_); }
+
+ private:
+  void* memory_ = nullptr;
+  [[maybe_unused]] spares<void*>* origin_ = nullptr;
+};
 
 }  // namespace detail
 LANEWISE_END_NAMESPACE

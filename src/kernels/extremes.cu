@@ -1,5 +1,4 @@
-// The least and greatest elements, and where they are. Numbers are compared as integer keys, in
-// which -0 is below +0 and the NaNs lie beyond both infinities.
+// The least and greatest elements, and where they are. Numbers are compared as integer keys.
 #include <cstdint>
 #include <cstring>
 #include <cuda/std/limits>
@@ -12,12 +11,12 @@ LANEWISE_BEGIN_NAMESPACE
 namespace detail {
 namespace {
 
+/// The type whose bits a stand-in for half precision has.
 template <class Element>
-constexpr std::uint64_t infinity_bits = float_bits<Element>::infinity;
-template <>
-constexpr std::uint64_t infinity_bits<half_precision<scalar_kind::half>> = 0x7c00;
-template <>
-constexpr std::uint64_t infinity_bits<half_precision<scalar_kind::bfloat16>> = 0x7f80;
+using format_of = std::conditional_t<
+    sizeof(Element) != 2, Element,
+    std::conditional_t<std::is_same_v<Element, half_precision<scalar_kind::half>>, __half,
+                       __nv_bfloat16>>;
 
 template <class Element, bool IsInteger = std::is_integral_v<Element>>
 struct ordering {
@@ -31,21 +30,13 @@ struct ordering {
 };
 
 template <class Element>
-struct ordering<Element, false> {
-  using bits = std::make_signed_t<piece<sizeof(Element)>>;
-  using key = decltype(+bits{});
-  static constexpr key highest = infinity_bits<Element>;
-  static constexpr key lowest = ~highest;
+struct ordering<Element, false> : float_order<sizeof(Element), infinity_bits<format_of<Element>>> {
+  using key = typename ordering::float_order::key;
 
-  static LANEWISE_DEVICE key key_of(Element element) { return turn(from_bytes<bits>(&element)); }
-  static LANEWISE_HOST_DEVICE std::uint64_t bits_of(key number) { return turn(number); }
-  static LANEWISE_DEVICE bool is_nan(key number) { return number > highest || number < lowest; }
-
- private:
-  /// Turns the order of the negative numbers round.
-  static LANEWISE_HOST_DEVICE key turn(key number) {
-    return number < 0 ? number ^ cuda::std::numeric_limits<bits>::max() : number;
+  static LANEWISE_DEVICE key key_of(Element element) {
+    return ordering::float_order::key_of(&element);
   }
+  static LANEWISE_HOST_DEVICE std::uint64_t bits_of(key number) { return ordering::turn(number); }
 };
 
 template <class Element>

@@ -1,4 +1,5 @@
 // The sums of a table's columns in one launch. Each has the bits that its own `reduce()` gives.
+#include <algorithm>
 #include <cstdint>
 
 #include "kernels/joint.hpp"
@@ -34,23 +35,32 @@ struct any_sum_kernel {
   }
 };
 
+std::size_t block_count_for(const column_table<1>& column, scalar_type type) {
+  std::size_t count = 0;
+  with_scalar(type, [&](auto element) {
+    count = sum_kernel<decltype(element)>{{column}, {}, {}}.block_count();
+  });
+  return count;
+}
+
 }  // namespace
 
 void launch_column_sums(const call& caller, const reduce_job& job, list<const scalar_type> types) {
-  constexpr std::size_t partial_bytes = tuning::reduce_max_blocks * sizeof(std::uint64_t);
-  static_assert(tuning::columns_per_launch * partial_bytes <= scratch_partial_bytes);
+  constexpr std::size_t total_bytes = sizeof(std::uint64_t);
+  const auto column_at = [&](std::size_t i) { return column_table<1>::of({&job.inputs[i], 1}); };
+  std::size_t most_blocks = 0;
+  for (std::size_t i = 0; i < types.size(); ++i) {
+    most_blocks = std::max(most_blocks, block_count_for(column_at(i), types[i]));
+  }
+  const reduce_memory all = job.memory(
+      most_blocks, lesser<std::size_t>(types.size(), tuning::columns_per_launch) * total_bytes);
 
   launch_jointly<any_sum_kernel>(caller, types.size(), [&](std::size_t i, auto add) {
-    const reduce_job own = job.only(i, sizeof(std::uint64_t));
-    const std::size_t part = i % tuning::columns_per_launch;
-    const any_sum_kernel kernel{
-        column_table<1>::of(own.inputs),
-        {static_cast<std::byte*>(own.memory.partials) + part * partial_bytes,
-         own.memory.counters + part, own.memory.result},
-        types[i]};
-    with_scalar(types[i], [&](auto element) {
-      add(kernel, sum_kernel<decltype(element)>{{kernel.column}, {}, {}}.block_count());
-    });
+    const std::size_t part = most_blocks > 1 ? i % tuning::columns_per_launch : 0;
+    const reduce_memory own{
+        static_cast<std::byte*>(all.partials) + part * most_blocks * total_bytes,
+        all.counters + part, job.only(i, total_bytes).result};
+    add({column_at(i), own, types[i]}, block_count_for(column_at(i), types[i]));
   });
 }
 

@@ -1,21 +1,36 @@
+set(compile ${CMAKE_CXX_COMPILER} -std=c++17 -fsyntax-only -Werror=deprecated-declarations
+            ${user_flags} ${CMAKE_CURRENT_SOURCE_DIR}/mistakes.cpp)
+
 function(expect_compile_error mistake sentence)
-  add_test(
-    NAME compile_error.${mistake}
-    COMMAND ${CMAKE_CXX_COMPILER} -std=c++17 -fsyntax-only ${user_flags} -D${mistake}
-            ${CMAKE_CURRENT_SOURCE_DIR}/mistakes.cpp
-    COMMAND_EXPAND_LISTS)
-  set_tests_properties(
-    compile_error.${mistake}
-    PROPERTIES PASS_REGULAR_EXPRESSION "error: static.assert[^\n]*lanewise: [^\n]*${sentence}")
+  add_test(NAME compile_error.${mistake}
+           COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/first_error ${sentence} ${compile} -D${mistake} ${ARGN}
+           COMMAND_EXPAND_LISTS)
 endfunction()
 
 if(LANEWISE_BACKEND STREQUAL "cuda")
   expect_compile_error(own_operator_without_nvcc "needs a file that nvcc compiles")
   expect_compile_error(own_function_without_nvcc "needs a file that nvcc compiles")
+  foreach(place init in_a_complex from_a_function column drop_in)
+    expect_compile_error(long_double_${place} "cannot compute in long double")
+  endforeach()
+  # CUDA 13 no longer knows the architecture that is the default of 12.9.
+  expect_compile_error(old_architecture "architecture is too old" -E -o/dev/null -D__CUDA_ARCH__=520)
 else() # These are the same on both back ends.
   expect_compile_error(int_init_over_floats "cannot hold every element")
   expect_compile_error(int_init_over_int64 "cannot hold every element")
   expect_compile_error(float_init_over_doubles "cannot hold every element")
+  foreach(mistake narrow_complex_init int_init_over_a_wide_enum int_init_over_int128)
+    expect_compile_error(${mistake} "cannot hold every element")
+  endforeach()
+  foreach(operation for_each transform_from transform_reduce exact_sum)
+    expect_compile_error(arity_in_${operation} "one argument for each column")
+  endforeach()
+  expect_compile_error(arity_of_an_operator "must take two values")
+  foreach(view column part_of_a_table field)
+    expect_compile_error(assigning_to_a_${view} "use copy_from")
+  endforeach()
+  expect_compile_error(record_with_bit_fields "does not keep the columns' values")
+  expect_compile_error(record_with_a_constructor_that_swaps "does not keep the columns' values")
   expect_compile_error(record_of_other_types "members are the columns' types")
   expect_compile_error(record_of_more_members "members are the columns' types")
   expect_compile_error(record_of_one_wider_member "members are the columns' types")

@@ -1,8 +1,13 @@
 // Mistakes that must not compile. CTest turns on one at a time, and looks for its sentence.
 // With none turned on, the file compiles.
+#include <complex>
 #include <cstdint>
 #include <lanewise/lanewise.hpp>
 #include <string>
+
+#if defined(long_double_drop_in)
+#include <lanewise/thrust.hpp>
+#endif
 
 namespace {
 
@@ -43,6 +48,27 @@ struct first_of {
   float operator()(float a, float /*b*/) const { return a; }
 };
 
+struct has_bit_fields {
+  std::uint8_t low : 4;
+  std::uint8_t high : 4;
+  std::uint16_t count;
+};
+
+struct swaps_its_arguments {
+  float energy;
+  int id;
+  constexpr swaps_its_arguments(int number, float amount) : energy(amount), id(number) {}
+};
+
+enum class wide_enum : std::int64_t {};  // NOLINT(performance-enum-size): that is the point.
+
+struct widens {
+  template <class T>
+  long double operator()(const T& number) const {
+    return number;
+  }
+};
+
 [[maybe_unused]] void make_a_mistake(lanewise::device_array<float>& floats) {
 #if defined(int_init_over_floats)
   floats.set(0, floats.reduce(0));
@@ -67,6 +93,46 @@ struct first_of {
 #elif defined(record_in_another_order)
   lanewise::device_array<mixed> records;
   records.pack_from(lanewise::soa<int, float>(), lanewise::device_array<int>());
+#elif defined(record_with_bit_fields)
+  lanewise::device_array<has_bit_fields>().interleave_from(
+      lanewise::soa<std::uint8_t, std::uint8_t, std::uint16_t>());
+#elif defined(record_with_a_constructor_that_swaps)
+  lanewise::device_array<swaps_its_arguments>().interleave_from(lanewise::soa<int, float>());
+#elif defined(narrow_complex_init)
+  static_cast<void>(lanewise::device_array<std::complex<double> >().reduce(std::complex<float>()));
+#elif defined(int_init_over_a_wide_enum)
+  floats.set(0, lanewise::device_array<wide_enum>().reduce(0));
+#elif defined(int_init_over_int128)
+  floats.set(0, lanewise::device_array<__int128>().reduce(0));
+#elif defined(long_double_init)
+  floats.set(0, lanewise::device_array<std::int64_t>().reduce(0.0L));
+#elif defined(long_double_in_a_complex)
+  static_cast<void>(lanewise::device_array<std::complex<long double> >().reduce());
+#elif defined(long_double_from_a_function)
+  floats.transform_from(widens{}, floats);
+#elif defined(long_double_column)
+  lanewise::soa<long double>().for_each([](long double& number) { number *= 2; });
+#elif defined(long_double_drop_in)
+  floats.set(0, lanewise::reduce(floats.begin(), floats.end(), 0.0L));
+#elif defined(arity_in_for_each)
+  lanewise::soa<float>().for_each(first_of{});
+#elif defined(arity_in_transform_from)
+  floats.transform_from(first_of{}, floats);
+#elif defined(arity_in_transform_reduce)
+  floats.set(0, floats.transform_reduce(0.0F, lanewise::plus{}, first_of{}));
+#elif defined(arity_in_exact_sum)
+  floats.set(0, floats.exact_sum(first_of{}));
+#elif defined(arity_of_an_operator)
+  floats.set(0, floats.reduce(0.0F, widens{}));
+#elif defined(assigning_to_a_column)
+  lanewise::soa<float> table;
+  table.column<0>() = floats;
+#elif defined(assigning_to_a_part_of_a_table)
+  lanewise::soa<float> table;
+  table.subspan(0, 0) = table;
+#elif defined(assigning_to_a_field)
+  lanewise::device_array<triple> records;
+  records.field(&triple::a) = records.field(&triple::b);
 #elif defined(indices_that_are_floats)
   floats.gather_from(floats, floats);
 #elif defined(reverse_from_a_reversed_view)

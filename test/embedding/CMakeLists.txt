@@ -1,7 +1,7 @@
 # The guarantees, each checked for every operation of catalogue.cu.
 set(sources catalogue.cu failures.cpp operands.cu threads.cpp)
 set(own_suites failures threads)
-set(gpu_suites graphs neighbours profiler stream_order huge full_card long_run)
+set(gpu_suites contexts graphs neighbours profiler stream_order huge full_card long_run)
 
 if(NOT LANEWISE_BACKEND STREQUAL "cuda")
   add_suite_program(embedding_tests ${sources})
@@ -9,9 +9,10 @@ elseif(BUILD_SHARED_LIBS)
   add_suite_program(embedding_tests ${sources})
   add_skipped_test(embedding.gpu "the linker cannot watch a shared library")
 else()
-  add_suite_program(embedding_tests ${sources} cuda_spy.cpp graphs.cpp neighbours.cpp
+  add_suite_program(embedding_tests ${sources} contexts.cpp cuda_spy.cpp graphs.cpp neighbours.cpp
                     profiler.cpp stream_order.cpp whole_card.cpp)
-  foreach(call Malloc Free HostAlloc FreeHost LaunchKernelExC StreamWaitEvent DeviceGetAttribute)
+  foreach(call Malloc Free HostAlloc FreeHost LaunchKernelExC StreamWaitEvent StreamSynchronize
+               EventQuery DeviceGetAttribute)
     target_link_options(embedding_tests PRIVATE LINKER:--wrap=cuda${call})
   endforeach()
   foreach(suite IN LISTS gpu_suites)

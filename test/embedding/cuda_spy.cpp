@@ -15,6 +15,8 @@ decltype(cudaHostAlloc) __real_cudaHostAlloc;
 decltype(cudaFreeHost) __real_cudaFreeHost;
 decltype(cudaLaunchKernelExC) __real_cudaLaunchKernelExC;
 decltype(cudaStreamWaitEvent) __real_cudaStreamWaitEvent;
+decltype(cudaStreamSynchronize) __real_cudaStreamSynchronize;
+decltype(cudaEventQuery) __real_cudaEventQuery;
 decltype(cudaDeviceGetAttribute) __real_cudaDeviceGetAttribute;
 
 cudaError_t __wrap_cudaMalloc(void** memory, std::size_t bytes) {
@@ -41,18 +43,29 @@ cudaError_t __wrap_cudaFreeHost(void* memory) {
 
 cudaError_t __wrap_cudaLaunchKernelExC(const cudaLaunchConfig_t* config, const void* kernel,
                                        void** arguments) {
-  return spy.refuses_launches ? cudaErrorMemoryAllocation
-                              : __real_cudaLaunchKernelExC(config, kernel, arguments);
+  return spy.launches_left-- <= 0 ? cudaErrorMemoryAllocation
+                                  : __real_cudaLaunchKernelExC(config, kernel, arguments);
 }
 
 cudaError_t __wrap_cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned flags) {
   return spy.drops_stream_order ? cudaSuccess : __real_cudaStreamWaitEvent(stream, event, flags);
 }
 
+cudaError_t __wrap_cudaStreamSynchronize(cudaStream_t stream) {
+  ++spy.stream_waits;
+  return __real_cudaStreamSynchronize(stream);
+}
+
+cudaError_t __wrap_cudaEventQuery(cudaEvent_t event) {
+  ++spy.event_queries;
+  return __real_cudaEventQuery(event);
+}
+
 /// LANEWISE_TEST_NO_POOLS makes the card pass for one that has no memory pools.
 cudaError_t __wrap_cudaDeviceGetAttribute(int* value, cudaDeviceAttr attribute, int device) {
-  if (attribute == cudaDevAttrMemoryPoolsSupported &&
-      std::getenv("LANEWISE_TEST_NO_POOLS") != nullptr) {
+  if ((attribute == cudaDevAttrMemoryPoolsSupported &&
+       std::getenv("LANEWISE_TEST_NO_POOLS") != nullptr) ||
+      (attribute == cudaDevAttrConcurrentManagedAccess && spy.hides_managed_sharing)) {
     *value = 0;
     return cudaSuccess;
   }

@@ -4,51 +4,14 @@
 #include <thread>
 
 #include "embedding/each_operation.hpp"
+#include "support/graph.hpp"
 
 using namespace embedding;
+using support::graph;
 using support::holds;
 using ints = lanewise::device_array<int>;
 
 namespace {
-
-/// CUDA lists the edges without their data only if none has any.
-bool has_plain_edges(cudaGraph_t captured) {
-  std::size_t count = 64;
-  std::vector<cudaGraphNode_t> from(count);
-  std::vector<cudaGraphNode_t> to(count);
-#if CUDART_VERSION >= 13000
-  return cudaGraphGetEdges(captured, from.data(), to.data(), nullptr, &count) == cudaSuccess;
-#else
-  return cudaGraphGetEdges(captured, from.data(), to.data(), &count) == cudaSuccess;
-#endif
-}
-
-/// An instance of a clone, which outlives the graph that was captured.
-class graph {
- public:
-  graph(cudaStream_t stream, const std::function<void()>& work) {
-    BOOST_TEST_REQUIRE(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal) == cudaSuccess);
-    work();
-    cudaGraph_t captured = nullptr;
-    BOOST_TEST_REQUIRE(cudaStreamEndCapture(stream, &captured) == cudaSuccess);
-    BOOST_TEST(has_plain_edges(captured));
-    cudaGraph_t clone = nullptr;
-    BOOST_TEST_REQUIRE(cudaGraphClone(&clone, captured) == cudaSuccess);
-    BOOST_TEST_REQUIRE(cudaGraphInstantiate(&instance_, clone) == cudaSuccess);
-    cudaGraphDestroy(clone);
-    cudaGraphDestroy(captured);
-  }
-  graph(const graph&) = delete;
-  graph& operator=(const graph&) = delete;
-  ~graph() { cudaGraphExecDestroy(instance_); }
-
-  void replay(cudaStream_t stream) const {
-    BOOST_TEST_REQUIRE(cudaGraphLaunch(instance_, stream) == cudaSuccess);
-  }
-
- private:
-  cudaGraphExec_t instance_ = nullptr;
-};
 
 void follow(const support::stream& earlier, const support::stream& later) {
   cudaEvent_t event = nullptr;
@@ -104,6 +67,77 @@ BOOST_AUTO_TEST_CASE(captured_cold_and_replayed_on_either_stream) {
                  captured[i].name);
     }
   }
+}
+
+BOOST_AUTO_TEST_CASE(every_capture_of_a_call_has_the_same_nodes) {
+  const support::stream stream;
+  for_each_operation([&](const operation& each, const reference& plain) {
+    if (each.has(waits | allocates)) {
+      return;
+    }
+    lanewise::trim_memory();
+    operands first(plain.setting_for(several_tiles, stream));
+    const graph steps(stream.get(), [&] { each.on_views(first); });
+    for (const std::size_t periods : {several_tiles, std::size_t{1}, 3 * several_tiles}) {
+      operands on(plain.setting_for(periods, stream));
+      each.on_views(on);  // Leaves warm scratch for the next capture.
+      on.load_targets();
+      wait_for_device();
+      BOOST_TEST(steps.update(stream.get(), [&] { each.on_views(on); }));
+      lanewise::trim_memory();  // The instance must have taken the new graph's scratch along.
+      steps.replay(stream.get());
+      BOOST_TEST(is_right(on, each, plain));
+    }
+  });
+}
+
+BOOST_AUTO_TEST_CASE(a_view_of_memory_that_the_graph_allocates) {
+  constexpr std::size_t size = 100000;
+  const support::stream stream;
+  ints sum(1, 0, stream);
+  std::vector<int> pageable(size);
+  int reaches_pageable = 0;
+  cudaDeviceGetAttribute(&reaches_pageable, cudaDevAttrPageableMemoryAccess, 0);
+
+  BOOST_TEST_REQUIRE(cudaStreamBeginCapture(stream.get(), cudaStreamCaptureModeGlobal) ==
+                     cudaSuccess);
+  void* memory = nullptr;
+  BOOST_TEST_REQUIRE(cudaMallocAsync(&memory, (size + 1) * sizeof(int), stream.get()) ==
+                     cudaSuccess);
+  const lanewise::device_span numbers(static_cast<int*>(memory) + 1, size, stream);
+  numbers.fill(2);
+  numbers.reduce_into(sum, 1);
+  BOOST_TEST((reaches_pageable != 0 || support::throws<std::invalid_argument>([&] {
+                return lanewise::device_span(pageable, stream);
+              })));
+  cudaFreeAsync(memory, stream.get());
+  cudaGraph_t captured = nullptr;
+  cudaGraphExec_t instance = nullptr;
+  BOOST_TEST_REQUIRE(cudaStreamEndCapture(stream.get(), &captured) == cudaSuccess);
+  BOOST_TEST_REQUIRE(cudaGraphInstantiate(&instance, captured) == cudaSuccess);
+  for (int replay = 0; replay < 2; ++replay) {
+    sum.fill(0);
+    BOOST_TEST((cudaGraphLaunch(instance, stream.get()) == cudaSuccess && sum.get(0) == 200001));
+  }
+  cudaGraphExecDestroy(instance);
+  cudaGraphDestroy(captured);
+}
+
+BOOST_AUTO_TEST_CASE(many_captured_reductions_hold_little, *boost::unit_test::label("timing")) {
+  constexpr std::size_t count = 11000;
+  const support::stream stream;
+  const ints ones(100000, 1, stream);
+  ints sums(count, stream);
+  BOOST_TEST(ones.reduce() == 100000);
+  const std::size_t before = support::free_device_bytes();
+  const graph steps(stream.get(), [&] {
+    for (std::size_t i = 0; i < count; ++i) {
+      ones.reduce_into(sums.subspan(i, 1), 0);
+    }
+  });
+  steps.replay(stream.get());
+  BOOST_TEST(holds(sums, std::vector(count, 100000)));
+  BOOST_TEST(before - support::free_device_bytes() < count * 16384);  // With CUDA's own share.
 }
 
 BOOST_AUTO_TEST_CASE(a_call_that_must_wait_or_allocate_leaves_the_capture_usable) {

@@ -56,18 +56,18 @@ BOOST_AUTO_TEST_CASE(a_launch_that_is_refused_changes_nothing) {
   for_each_operation([](const operation& each, const reference& plain) {
     operands on(plain.setting_for(2));
     const outcome before = on.read();
-    spy.refuses_launches = true;
+    spy.launches_left = 0;
     const bool ran_out = runs_out(on, each);
-    spy.refuses_launches = false;
+    spy.launches_left = LONG_MAX;
     BOOST_TEST((ran_out || each.has(waits)));  // Transfers launch nothing.
     check_recovery(on, each, plain, ran_out, before);
   });
 
   lanewise::device_array<int> numbers{1, 2, 3};
   numbers.reserve(10);
-  spy.refuses_launches = true;
+  spy.launches_left = 0;
   BOOST_CHECK_THROW(numbers.resize(10), lanewise::out_of_memory);
-  spy.refuses_launches = false;
+  spy.launches_left = LONG_MAX;
   BOOST_TEST(support::holds(numbers, {1, 2, 3}));
 }
 
@@ -119,6 +119,27 @@ BOOST_AUTO_TEST_CASE(no_hidden_allocation_after_the_first_call) {
     BOOST_TEST(spy.allocator_calls == calls);
   });
   BOOST_TEST(spy.allocator_calls > 0);
+}
+
+BOOST_AUTO_TEST_CASE(scratch_is_found_in_few_steps_among_many_busy_streams,
+                     *boost::unit_test::label("timing")) {
+  const lanewise::device_array<int> ones(100000, 1);
+  lanewise::device_array<int> sums(200);
+  ones.reduce_into(sums.subspan(0, 1), 0);
+  const std::vector<support::stream> streams(sums.size());
+  streams[0].delay(0);
+  lanewise::trim_memory();
+  streams[0].delay(300);
+  lanewise::device_array<int> gate(1, streams[0]);
+  const long before = spy.event_queries;
+  for (std::size_t i = 0; i < streams.size(); ++i) {
+    gate.set_stream(streams[i]);  // Which so waits behind the delay too.
+    lanewise::device_span(ones.data(), ones.size(), streams[i])
+        .reduce_into(lanewise::device_span(sums.data() + i, 1, streams[i]), 0);
+  }
+  BOOST_TEST(spy.event_queries - before <= 2 * static_cast<long>(streams.size()));
+  BOOST_TEST_REQUIRE(cudaDeviceSynchronize() == cudaSuccess);
+  BOOST_TEST(support::holds(sums, std::vector(sums.size(), 100000)));
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -1,4 +1,7 @@
 // Operands on different non-blocking streams, one of which a slow kernel holds back.
+#include <functional>
+#include <thread>
+
 #include "embedding/cuda_spy.hpp"
 #include "embedding/each_operation.hpp"
 
@@ -65,7 +68,25 @@ BOOST_AUTO_TEST_CASE(holds_for_every_operation) {
   });
 }
 
-// These three tell by the clock, which a sanitizer upsets.
+BOOST_AUTO_TEST_CASE(holds_when_a_later_launch_of_a_call_fails) {
+  using wide = support::blob<9000>;  // Each such column takes a launch of its own.
+  wide sevens{};
+  sevens.fill(7);
+  lanewise::soa_pair<wide> from(100, inputs);
+  lanewise::soa_pair<wide> to(100, targets);
+  to.reverse_from(from);
+  from.fill(sevens, sevens);
+  from.synchronize();
+
+  targets.delay();
+  spy.launches_left = 1;
+  BOOST_CHECK_THROW(to.reverse_from(from), lanewise::out_of_memory);
+  spy.launches_left = LONG_MAX;
+  from.fill({}, {});
+  BOOST_TEST(support::holds(to.first(), std::vector(100, sevens)));
+}
+
+// These tell by the clock, which a sanitizer upsets.
 
 BOOST_AUTO_TEST_CASE(the_checks_fail_without_the_ordering, *boost::unit_test::label("timing")) {
   for_each_operation([&](const operation& each, const reference& plain) {
@@ -91,6 +112,28 @@ BOOST_AUTO_TEST_CASE(no_operation_waits_for_a_stranger, *boost::unit_test::label
     each.on_containers(on);
     BOOST_TEST(is_busy(stranger));
     lanewise::stream_ref(stranger).synchronize();
+  });
+}
+
+BOOST_AUTO_TEST_CASE(none_waits_for_a_thread_in_a_transfer, *boost::unit_test::label("timing")) {
+  const support::stream stranger;
+  lanewise::device_array<int> late(1 << 20, 5, stranger);
+  std::vector<int> pageable(late.size());
+  const std::function<void()> transfers[] = {
+      [&] { static_cast<void>(late.get(0)); }, [&] { late.copy_to_host(pageable.data()); },
+      [&] { late.copy_from_host(pageable.data(), pageable.size()); }};
+  std::size_t turn = 0;
+  for_each_operation([&](const operation& each, const reference& plain) {
+    operands on(setting_for(plain));
+    operands warm_up(setting_for(plain));
+    each.on_containers(warm_up);
+    BOOST_TEST_REQUIRE(cudaDeviceSynchronize() == cudaSuccess);
+    stranger.delay(100);
+    std::thread waiter(transfers[turn++ % std::size(transfers)]);
+    std::this_thread::sleep_for(std::chrono::milliseconds(10));
+    each.on_containers(on);
+    BOOST_TEST(is_busy(stranger));
+    waiter.join();
   });
 }
 

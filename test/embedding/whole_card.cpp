@@ -14,14 +14,9 @@ namespace {
 
 constexpr std::size_t past_32_bits = (std::size_t{1} << 32) / period + 1000;
 
-void release_all() {
-  BOOST_TEST_REQUIRE(cudaDeviceSynchronize() == cudaSuccess);
-  lanewise::trim_memory();
-}
-
 struct large_card {
   large_card() {
-    release_all();
+    lanewise::trim_memory();
     BOOST_TEST_REQUIRE(support::free_device_bytes() > 16 * past_32_bits * period,
                        "too small a card");
   }
@@ -106,12 +101,25 @@ BOOST_AUTO_TEST_CASE(more_than_half_of_it_reverses_in_place) {
       catalogue().begin(), catalogue().end(),
       [](const operation& one) { return std::string(one.name) == "reverse_in_place"; });
   const reference plain(each);
-  release_all();
+  lanewise::trim_memory();
   const std::size_t periods =
       support::free_device_bytes() / 10 * 9 / (3 * period);  // The wider column takes 60%.
   operands on(plain.setting_for(periods));
   each.on_containers(on);
   BOOST_TEST(is_right(on, each, plain));
+}
+
+BOOST_AUTO_TEST_CASE(trimming_gives_back_what_was_freed_just_before) {
+  lanewise::trim_memory();
+  const std::size_t bytes = support::free_device_bytes() / 10 * 6;
+  const support::stream stream;
+  stream.delay(100);
+  byte_array(bytes, 1, stream).reverse_in_place();
+  lanewise::trim_memory();
+  BOOST_TEST(support::free_device_bytes() > bytes);
+  void* memory = nullptr;
+  BOOST_TEST(cudaMalloc(&memory, bytes) == cudaSuccess);
+  cudaFree(memory);
 }
 
 BOOST_AUTO_TEST_CASE(running_out_changes_nothing) {
@@ -126,7 +134,7 @@ BOOST_AUTO_TEST_CASE(running_out_changes_nothing) {
     before.push_back(on.read());
   }
 
-  release_all();  // The scratch too.
+  lanewise::trim_memory();  // The scratch too.
   std::vector<byte_array> ballast = fill_the_card();
   std::vector<bool> ran_out;
   for (std::size_t i = 0; i < references.size(); ++i) {

@@ -1,11 +1,13 @@
 // The drop-ins under CUDA's policies and within kernels, and the containers with CUB.
 #include <thrust/device_vector.h>
+#include <thrust/scan.h>
 
 #include <cub/device/device_reduce.cuh>
 #include <cub/device/device_scan.cuh>
 #include <lanewise/thrust.hpp>
 
 #include "support/checks.hpp"
+#include "support/graph.hpp"
 
 using support::holds;
 using ints = lanewise::device_array<int>;
@@ -71,10 +73,16 @@ __global__ void use_in_kernel(int* a, int* b, int* out) {
 int largest_by_lambda(const ints& numbers) {  // NOLINT(misc-use-internal-linkage)
 #if defined(__NVCC__)
   const auto larger = [] __device__(int a, int b) -> int { return a < b ? b : a; };
+  const auto unnamed = [] __device__(int a, int b) { return a < b ? b : a; };
+  const auto negated = [] __device__(int a) { return -a; };
 #else  // Clang, which lints this file, has stricter rules for device-only functions.
   const auto larger = lanewise::maximum{};
+  const auto unnamed = larger;
+  const auto negated = cuda::std::negate<>{};
 #endif
-  return lanewise::reduce(numbers.begin(), numbers.end(), 0, larger) + numbers.reduce(0, larger);
+  return lanewise::reduce(numbers.begin(), numbers.end(), 0, larger) + numbers.reduce(0, larger) +
+         lanewise::reduce(numbers.begin(), numbers.end(), 0, unnamed) +
+         numbers.transform_reduce(0, unnamed, negated);
 }
 
 BOOST_AUTO_TEST_SUITE(drop_in_policies)
@@ -107,7 +115,7 @@ BOOST_AUTO_TEST_CASE(within_a_kernel) {
   BOOST_TEST(holds(out, {9, 7, 90, 70, 264}));
 }
 
-BOOST_AUTO_TEST_CASE(an_extended_lambda) { BOOST_TEST(largest_by_lambda(ints{4, 9, 2}) == 18); }
+BOOST_AUTO_TEST_CASE(an_extended_lambda) { BOOST_TEST(largest_by_lambda(ints{4, 9, 2}) == 27); }
 
 BOOST_AUTO_TEST_CASE(failures_arrive_as_thrusts_exception) {
   const support::stream stream;
@@ -122,6 +130,32 @@ BOOST_AUTO_TEST_CASE(failures_arrive_as_thrusts_exception) {
   cudaGraph_t graph = nullptr;
   BOOST_TEST(cudaStreamEndCapture(stream.get(), &graph) == cudaSuccess);
   cudaGraphDestroy(graph);
+}
+
+BOOST_AUTO_TEST_CASE(thrust_in_a_graph_replays_and_updates) {
+  constexpr std::size_t size = 1000000;
+  const support::stream stream;
+  ints numbers(size, stream);
+  const auto scan = [&] {
+    numbers.fill(1);
+    thrust::inclusive_scan(lanewise::exec_policy(stream), numbers.begin(), numbers.end(),
+                           numbers.begin());
+  };
+  support::counting_resource own;
+  for (auto* resource : {lanewise::default_memory_resource(), lanewise::cuda_malloc_resource(),
+                         static_cast<lanewise::memory_resource*>(&own)}) {
+    lanewise::set_default_memory_resource(resource);
+    const support::graph steps(stream.get(), scan);
+    for (int replay = 0; replay < 4; ++replay) {
+      lanewise::trim_memory();
+      numbers.fill(0);
+      steps.replay(stream.get());
+      BOOST_TEST(holds(numbers, support::counting(size, 1)));
+      BOOST_TEST((replay != 2 || steps.update(stream.get(), scan)));
+    }
+  }
+  lanewise::set_default_memory_resource(nullptr);
+  BOOST_TEST(own.allocations == 0U);
 }
 
 BOOST_AUTO_TEST_CASE(containers_with_cub) {

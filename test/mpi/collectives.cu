@@ -216,6 +216,13 @@ BOOST_AUTO_TEST_CASE(a_bad_argument_on_one_rank_throws_on_all) {
                          [&] { mpi::reverse_in_place(a, comm); }));
     BOOST_TEST(disagrees([&] { return mpi::exact_sum(other_type, comm); },
                          [&] { return mpi::minmax(a, comm); }));
+    const lanewise::soa<double, float> table(2);
+    BOOST_TEST(disagrees([&] { return mpi::exact_sum(table.second(), comm); },
+                         [&] { return mpi::exact_sum(table.first(), comm); }));
+    BOOST_TEST(disagrees([&] { return mpi::exact_sum(table, product{}, comm); },
+                         [&] { return mpi::exact_sum(table.second(), comm); }));
+    BOOST_TEST(disagrees([&] { return mpi::exact_sum(lanewise::exact_accumulator(), comm); },
+                         [&] { return mpi::exact_sum(table.first(), comm); }));
     BOOST_TEST(disagrees([&] { return mpi::reduce(a, 0, lanewise::plus{}, comm); },
                          [&] { return mpi::reduce(a, 0, lanewise::maximum{}, comm); }));
   }

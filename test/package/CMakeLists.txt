@@ -9,7 +9,8 @@ set(environment
 
 if(LANEWISE_BACKEND STREQUAL "cuda")
   list(APPEND environment CUDACXX=${CMAKE_CUDA_COMPILER} CUDAToolkit_ROOT=${CUDAToolkit_BIN_DIR}/..)
-  set(ways installed installed_with_cuda archive subdirectory two_libraries fetched_shared)
+  set(ways installed installed_with_cuda archive other_toolkit default_architectures subdirectory
+           two_libraries fetched_shared)
 else()
   set(ways installed archive subdirectory fetched_shared)
 endif()
@@ -23,6 +24,10 @@ foreach(way IN LISTS ways)
     package.${way} PROPERTIES ENVIRONMENT "${environment};CUDAARCHS=${architectures}"
                               FIXTURES_REQUIRED package_folder)
 endforeach()
+
+if(LANEWISE_BACKEND STREQUAL "host")
+  add_test(NAME package.choice_of_back_end COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/choice_of_back_end)
+endif()
 
 add_test(NAME package.clean_up COMMAND ${CMAKE_COMMAND} -E rm -rf ${work})
 set_tests_properties(package.clean_up PROPERTIES FIXTURES_CLEANUP package_folder)

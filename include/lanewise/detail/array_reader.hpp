@@ -1,10 +1,10 @@
 // The members that copy one column elsewhere, which `device_array` and `device_span` share.
 #pragma once
 
-#include <array>
 #include <cstddef>
+#include <cstring>
 #include <lanewise/detail/access.hpp>
-#include <lanewise/detail/backend/word.hpp>
+#include <lanewise/detail/host_value.hpp>
 #include <lanewise/detail/operations.hpp>
 #include <lanewise/detail/typed_operations.hpp>
 #include <type_traits>
@@ -27,8 +27,9 @@ class array_reader {
       detail::copy_to_host("to_host", bytes.data(), source);
       return {bytes.begin(), bytes.end()};
     } else {
-      static constexpr std::array<std::byte, sizeof(T)> zeros{};
-      std::vector<T> elements(source.size, from_bytes<T>(zeros.data()));
+      host_value<T> zeros;  // `T` need not have a default constructor.
+      std::memset(zeros.address(), 0, sizeof(T));
+      std::vector<T> elements(source.size, zeros.get());
       detail::copy_to_host("to_host", elements.data(), source);
       return elements;
     }
@@ -39,9 +40,9 @@ class array_reader {
 
   /// One element. Waits. Throws `std::out_of_range`.
   [[nodiscard]] T get(std::size_t index) const {
-    uninitialized<T> element;
-    get_element(&element, column(), index);
-    return element.value;
+    host_value<T> element;
+    get_element(element.address(), column(), index);
+    return element.get();
   }
 
   /// The inverse of `interleave_from`, into several arrays or one `soa`. Containers take the size

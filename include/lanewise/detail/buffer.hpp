@@ -44,6 +44,12 @@ class buffer {
   memory_resource* resource_;
 };
 
+/// Memory for one of Thrust's calls, from `resource`. During graph capture it is the graph's own
+/// instead, since every replay needs it.
+void* allocate_temporary(memory_resource& resource, std::size_t bytes, stream_ref stream);
+void deallocate_temporary(memory_resource& resource, void* pointer, std::size_t bytes,
+                          stream_ref stream) noexcept;
+
 /// `stream` on the current device.
 queue queue_here(const char* operation, stream_ref stream);
 

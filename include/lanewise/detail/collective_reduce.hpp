@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <lanewise/detail/access.hpp>
 #include <lanewise/detail/collective.hpp>
+#include <lanewise/detail/host_value.hpp>
 #include <lanewise/detail/operations.hpp>
 #include <lanewise/detail/reduction.hpp>
 #include <optional>
@@ -14,11 +15,13 @@
 LANEWISE_BEGIN_NAMESPACE
 namespace detail {
 
-/// Differs between lists of types whose sizes, or kinds of number, differ.
+/// Differs between lists of types whose sizes, or kinds of number, differ. Two structs of one size
+/// count as the same, since the ranks may be running different programs.
 template <class... Ts>
 constexpr std::uint64_t signature_of(type_list<Ts...> /*types*/, std::uint64_t seed = 0) {
-  constexpr std::uint64_t prime = 1099511628211;
+  [[maybe_unused]] constexpr std::uint64_t prime = 1099511628211;
   ((seed = (seed * prime + sizeof(Ts)) * prime +
+           static_cast<std::uint64_t>(2 * range_of<Ts>().digits + is_complex<Ts>) * 8 +
            static_cast<std::uint64_t>(scalar_type_of<Ts>().kind)),
    ...);
   return seed;
@@ -49,16 +52,6 @@ auto fold_across(const collective_call& together, std::size_t size, OwnPart own_
   return *total;
 }
 
-/// As on the device, integer totals wrap.
-template <class Total, class Op>
-Total fold_on_host(Op op, Total a, Total b) {
-  if constexpr (is_integer<Total> && is_any_of<Op, plus, multiplies>) {
-    return static_cast<Total>(op(static_cast<std::uint64_t>(a), static_cast<std::uint64_t>(b)));
-  } else {
-    return static_cast<Total>(op(a, b));
-  }
-}
-
 /// Folds with `op` the totals that `own_total()` gives, of columns of those types.
 template <class... Elements, class Op, class OwnTotal>
 auto total_across(const char* operation, const communicator& ranks,
@@ -68,7 +61,7 @@ auto total_across(const char* operation, const communicator& ranks,
   const auto kind = static_cast<std::uint64_t>(kind_of<own_operator_t<total, Op>>);
   return fold_across(
       {operation, signature_of(type_list<Elements..., total>{}, kind), ranks}, size, own_total,
-      [&](const total& a, const total& b) { return fold_on_host(own_operator<total>(op), a, b); });
+      [&](total a, total b) { return convert<total>(own_operator<total>(op)(a, b)); });
 }
 
 /// Rank 0 starts from `init`. The others have no identity, so they start from their first element.
@@ -85,9 +78,9 @@ Total reduce_across(const char* operation, const communicator& ranks, const rang
     if (ranks.rank() == 0) {
       return fold_from(init, column);
     }
-    uninitialized<Element> first;
-    copy_to_host(operation, &first, column.part(0, 1));
-    return fold_from(convert<Total>(first.value), column.part(1, column.size - 1));
+    host_value<Element> first;
+    copy_to_host(operation, first.address(), column.part(0, 1));
+    return fold_from(convert<Total>(first.get()), column.part(1, column.size - 1));
   });
 }
 

@@ -1,5 +1,5 @@
-// The bits of `float` and `double`. Exact sums use integers alone, so no compiler flag and no
-// flush-to-zero mode can change them.
+// The bits of floating-point numbers. Exact sums and comparisons use integers alone, so no compiler
+// flag and no flush-to-zero mode can change them.
 #pragma once
 
 #include <cstdint>
@@ -82,6 +82,38 @@ class float_bits {
   }
 
   raw bits_;
+};
+
+template <class Float>
+inline constexpr std::uint64_t infinity_bits = float_bits<Float>::infinity;
+template <>
+inline constexpr std::uint64_t infinity_bits<__half> = 0x7c00;
+template <>
+inline constexpr std::uint64_t infinity_bits<__nv_bfloat16> = 0x7f80;
+
+/// Floating-point numbers as integer keys in the same order, in which −0 is below +0 and the NaNs
+/// lie beyond both infinities.
+template <int Bytes, std::uint64_t Infinity>
+struct float_order {
+  using bits = std::make_signed_t<piece<Bytes>>;
+  using key = decltype(+bits{});
+  static constexpr key highest = static_cast<key>(Infinity);
+  static constexpr key lowest = ~highest;
+
+  static LANEWISE_HOST_DEVICE key key_of(const void* number) {
+    return turn(from_bytes<bits>(number));
+  }
+  static LANEWISE_HOST_DEVICE bool is_nan(key number) {
+    return number > highest || number < lowest;
+  }
+
+  /// From bits to a key or back: turns the order of the negative numbers round.
+  static LANEWISE_HOST_DEVICE key turn(key number) {
+    return number < 0 ? number ^ magnitude_mask : number;
+  }
+
+ private:
+  static constexpr key magnitude_mask = std::numeric_limits<bits>::max();
 };
 
 }  // namespace detail

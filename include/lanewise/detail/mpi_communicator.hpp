@@ -5,7 +5,7 @@
 #include <mpi.h>
 
 #include <cstdint>
-#include <lanewise/detail/collective.hpp>
+#include <lanewise/detail/collective_reduce.hpp>
 #include <stdexcept>
 #include <string>
 
@@ -75,9 +75,12 @@ class mpi_communicator final : public communicator {
   int size_ = 0;
 };
 
-inline exact_accumulator exact_total(MPI_Comm comm, callback<exact_accumulator&> add_own) {
+/// `types` are those that the ranks must agree on.
+template <class... Ts>
+exact_accumulator exact_total(MPI_Comm comm, type_list<Ts...> types,
+                              callback<exact_accumulator&> add_own) {
   constexpr const char* operation = "mpi::exact_sum";
-  return add_across({operation, 0, mpi_communicator(operation, comm)}, add_own);
+  return add_across({operation, signature_of(types), mpi_communicator(operation, comm)}, add_own);
 }
 
 }  // namespace detail

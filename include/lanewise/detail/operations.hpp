@@ -34,6 +34,9 @@ void reverse(const char* operation, list<target> targets, list<const range> sour
 void reverse_rows(list<target> targets, std::size_t width);
 void reverse_segments(list<target> targets, const positions& offsets);
 
+/// Throws the `std::invalid_argument` for a type that only looks like a record of the columns.
+[[noreturn]] void refuse_record(const char* operation);
+
 void interleave(target records, const record_layout& layout, list<const range> columns);
 void deinterleave(const char* operation, list<target> columns, const range& records,
                   const record_layout& layout);

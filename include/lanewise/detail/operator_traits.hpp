@@ -6,6 +6,7 @@
 
 #include <cuda/std/functional>
 #include <functional>
+#include <lanewise/detail/backend/thrust_names.hpp>
 #include <lanewise/detail/element.hpp>
 #include <lanewise/detail/reduce_job.hpp>
 #include <lanewise/operators.hpp>

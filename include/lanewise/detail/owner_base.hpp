@@ -6,6 +6,7 @@
 #include <lanewise/detail/access.hpp>
 #include <lanewise/detail/buffer.hpp>
 #include <lanewise/detail/element.hpp>
+#include <lanewise/detail/host_value.hpp>
 #include <lanewise/detail/row_functions.hpp>
 #include <lanewise/detail/typed_operations.hpp>
 #include <lanewise/tags.hpp>
@@ -38,7 +39,7 @@ class owner_base {
   }
 
   /// Keeps the old elements and value-initialises the new ones. Capacity grows geometrically.
-  void resize(std::size_t size) { resize_and_fill("resize", size, Ts()...); }
+  void resize(std::size_t size) { resize_and_initialize("resize", size); }
 
   /// The same, but leaves the new elements unspecified.
   void resize(std::size_t size, no_init_t /*tag*/) { detail::resize("resize", buffers_, size); }
@@ -182,6 +183,10 @@ class owner_base {
       result.buffers_[i] = buffers_[i].empty_like();
     }
     return result;
+  }
+
+  void resize_and_initialize(const char* operation, std::size_t new_size) {
+    resize_and_fill(operation, new_size, host_value<Ts>(std::in_place).get()...);
   }
 
   void resize_and_fill(const char* operation, std::size_t new_size, const Ts&... values) {

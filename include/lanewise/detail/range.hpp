@@ -102,7 +102,7 @@ class callback {
 };
 
 /// Checks a user's pointer and size, and returns the device that the memory is on.
-int locate(const void* data, std::size_t size, std::size_t element_bytes, std::size_t alignment);
+int locate(const void* data, extent elements, std::size_t alignment, stream_ref stream);
 
 /// The column of the member at `offset`. Throws `std::invalid_argument` if there is none, or if it
 /// is misaligned in some record.

@@ -9,25 +9,32 @@
 LANEWISE_BEGIN_NAMESPACE
 namespace detail {
 
+class scratch_lease;
+
 /// What a reduction's kernel writes.
 struct reduce_memory {
-  void* partials;      ///< `scratch_partial_bytes` of scratch.
-  unsigned* counters;  ///< `scratch_counter_bytes` that are zero, and are left so.
+  void* partials;      ///< Room for the blocks' totals.
+  unsigned* counters;  ///< As in `scratch`.
   void* result;
-
-  /// For a later launch, whose result lies `offset` bytes on.
-  [[nodiscard]] reduce_memory at(std::size_t offset) const noexcept {
-    return {partials, counters, static_cast<std::byte*>(result) + offset};
-  }
 };
 
 struct reduce_job {
   list<const range> inputs;  ///< Of one length, never zero.
-  reduce_memory memory;
+  void* result;
+  scratch_lease* lease;
+
+  /// For a launch of `block_count` blocks with `bytes_per_block` of partial totals each. A single
+  /// block needs no scratch, and gets none.
+  [[nodiscard]] reduce_memory memory(std::size_t block_count, std::size_t bytes_per_block) const;
+
+  /// The job of other inputs, whose result lies `offset` bytes on.
+  [[nodiscard]] reduce_job next(list<const range> others, std::size_t offset) const noexcept {
+    return {others, static_cast<std::byte*>(result) + offset, lease};
+  }
 
   /// The job of one input, where each has `part_bytes` of the result.
   [[nodiscard]] reduce_job only(std::size_t input, std::size_t part_bytes) const noexcept {
-    return {{&inputs[input], 1}, memory.at(input * part_bytes)};
+    return next({&inputs[input], 1}, input * part_bytes);
   }
 };
 

@@ -9,6 +9,7 @@
 #include <lanewise/detail/operator_traits.hpp>
 #include <lanewise/detail/reduce_job.hpp>
 #include <lanewise/detail/scalar.hpp>
+#include <lanewise/detail/user_function.hpp>
 #include <memory>
 #include <type_traits>
 
@@ -94,7 +95,10 @@ struct column_fold {
       (is_integer<Total> ? launch_integer_total : launch_floating_total)(
           caller, job,
           {scalar_type_of<Element>(), scalar_type_of<Total>(), kind_of<own_op>, &init});
-    } else if constexpr (can_launch<Op>()) {
+    } else if constexpr (!can_compute_in<Element, Total>()) {
+      return;
+    } else if constexpr (can_fold_with<own_op,
+                                       typename kernel_types<Element, Total, own_op>::total>()) {
       using types = kernel_types<Element, Total, own_op>;
       launch_reduce<typename types::element>(
           caller, job, from_bytes<typename types::total>(std::addressof(init)),
@@ -107,7 +111,10 @@ struct column_fold {
 template <class... Elements, class Total, class Op, class Function>
 Total fold_rows(const char* operation, type_list<Elements...> /*types*/, list<const range> columns,
                 Total init, const Op& op, const Function& function, init_use use) {
-  if constexpr (can_launch<Function>()) {
+  if constexpr (!can_call_on_rows<Function, const Elements&...>()) {
+    return init;
+  } else if constexpr (can_compute_in<Total>() &&
+                       can_fold_with<own_operator_t<Total, Op>, Total>()) {
     const auto launch = [&](const call& caller, const reduce_job& job) {
       launch_reduce<Elements...>(caller, job, init, own_operator<Total>(op), function, use);
     };

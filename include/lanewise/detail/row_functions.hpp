@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <lanewise/detail/access.hpp>
 #include <lanewise/detail/operations.hpp>
+#include <lanewise/detail/user_function.hpp>
 #include <type_traits>
 
 #if LANEWISE_COMPILES_KERNELS
@@ -24,17 +25,25 @@ void launch_transform(const call& caller, type_list<Outputs...> outputs,
                       type_list<Inputs...> inputs, list<const range> operands,
                       const Function& function);
 
+template <class Function, class... Outputs, class... Inputs>
+constexpr bool can_transform(type_list<Outputs...> /*outputs*/, type_list<Inputs...> /*inputs*/) {
+  if constexpr (can_compute_in<Outputs...>()) {
+    return can_call_on_rows<Function, const Inputs&...>();
+  }
+  return false;
+}
+
 template <class Target, class Function, class... Inputs>
 void transform_into(Target& destination, const Function& function, const Inputs&... inputs) {
   static_assert(sizeof...(Inputs) > 0 && ((traits_of<Inputs>::kind != layout::none) && ...),
                 "lanewise: transform_from takes a function, and then containers or views.");
-  if constexpr (can_launch<Function>()) {
+  using input_types = decltype((column_types_of<Inputs>{} + ... + type_list<>{}));
+  if constexpr (can_transform<Function>(column_types_of<Target>{}, input_types{})) {
     run_on_rows("transform_from", destination.stream(), access::targets(destination),
                 concatenate(access::ranges(inputs)...),
                 [&](const call& caller, list<const range> operands) {
                   launch_transform<traits_of<Target>::kind, std::max({form_of<Inputs>...})>(
-                      caller, column_types_of<Target>{},
-                      decltype((column_types_of<Inputs>{} + ...)){}, operands, function);
+                      caller, column_types_of<Target>{}, input_types{}, operands, function);
                 });
   }
 }
@@ -49,7 +58,7 @@ void for_each_row(const std::array<range, sizeof...(Ts)>& columns, const Functio
   for (std::size_t i = 0; i < columns.size(); ++i) {
     (is_input[i] ? inputs[input_count++] : targets[target_count++]) = columns[i];
   }
-  if constexpr (can_launch<Function>()) {
+  if constexpr (can_call_on_rows<Function, Ts&...>()) {
     run_on_rows("for_each", columns[0].home.stream, {targets.data(), target_count},
                 {inputs.data(), input_count},
                 [&](const call& caller, list<const range> /*sorted*/) {

@@ -6,6 +6,7 @@
 #include <lanewise/detail/reduce_job.hpp>
 #include <limits>
 #include <type_traits>
+#include <utility>
 
 LANEWISE_BEGIN_NAMESPACE
 namespace detail {
@@ -39,22 +40,54 @@ using sum_type =
                        std::conditional_t<std::is_signed_v<T>, std::int64_t, std::uint64_t>,
                        std::conditional_t<is_half_precision<T>, float, T>>;
 
+/// What a number type can hold. `digits` is 0 for any other type.
+struct number_range {
+  int digits = 0;
+  int max_exponent = 0;  ///< 0 for an integer.
+  bool is_signed = false;
+};
+
+template <class T, class = void>
+inline constexpr bool is_complex = false;
+template <class T>
+inline constexpr bool
+    is_complex<T, std::void_t<typename T::value_type, decltype(std::declval<const T&>().imag())>> =
+        true;
+
+template <class Enum, class = void>
+inline constexpr bool has_fixed_type = false;
+template <class Enum>
+inline constexpr bool
+    has_fixed_type<Enum, std::void_t<decltype(Enum{std::underlying_type_t<Enum>{}})>> = true;
+
+template <class T>
+LANEWISE_HOST_DEVICE constexpr number_range range_of() {
+  if constexpr (is_half_precision<T>) {
+    return std::is_same_v<T, __half> ? number_range{11, 16, true} : number_range{8, 128, true};
+  } else if constexpr (is_any_of<T, int128, uint128>) {
+    return std::is_same_v<T, int128> ? number_range{127, 0, true} : number_range{128, 0, false};
+  } else if constexpr (std::is_arithmetic_v<T>) {
+    return {std::numeric_limits<T>::digits, std::numeric_limits<T>::max_exponent,
+            std::is_signed_v<T>};
+  } else if constexpr (is_complex<T>) {
+    return range_of<typename T::value_type>();
+  } else if constexpr (!std::is_enum_v<T>) {
+    return {};
+  } else if constexpr (has_fixed_type<T>) {
+    return range_of<std::underlying_type_t<T>>();
+  } else {  // Of a plain enum C++ tells only whether `int` holds its values.
+    return std::is_same_v<decltype(+T{}), int> ? number_range{} : range_of<decltype(+T{})>();
+  }
+}
+
 /// Whether some value of the number type `From` is no value of the number type `To`.
 template <class From, class To>
 LANEWISE_HOST_DEVICE constexpr bool narrows() {
-  constexpr bool are_numbers = (std::is_arithmetic_v<From> || is_half_precision<From>) &&
-                               (std::is_arithmetic_v<To> || is_half_precision<To>);
-  if constexpr (!are_numbers || std::is_same_v<From, To>) {
-    return false;
-  } else if constexpr (is_half_precision<To>) {
-    return sizeof(From) > 1;
-  } else if constexpr (is_half_precision<From>) {
-    return std::is_integral_v<To>;
-  } else {
-    return (std::is_floating_point_v<From> && std::is_integral_v<To>) ||
-           (std::is_signed_v<From> && !std::is_signed_v<To>) ||
-           std::numeric_limits<From>::digits > std::numeric_limits<To>::digits;
-  }
+  constexpr number_range from = range_of<From>();
+  constexpr number_range to = range_of<To>();
+  return from.digits > 0 && to.digits > 0 &&
+         (from.digits > to.digits || from.max_exponent > to.max_exponent ||
+          (from.is_signed && !to.is_signed));
 }
 
 template <class Element, class Init>

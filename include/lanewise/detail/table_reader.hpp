@@ -34,8 +34,6 @@ class table_reader : public row_reducer<Table, Ts...> {
     constexpr std::size_t part_bytes =
         round_up(std::max({sizeof(sum_type<Ts>)...}),
                  std::max({sizeof(std::uint64_t), alignof(sum_type<Ts>)...}));
-    static_assert(part_bytes * sizeof...(Ts) <= scratch_result_bytes,
-                  "lanewise: these columns' sums are too large to return at once; reduce each.");
     std::byte sums[sizeof...(Ts)][part_bytes];
     (store_zero<sum_type<Ts>>(sums[Is]), ...);
 

@@ -163,8 +163,8 @@ inline constexpr int reduce_lanes = 512;
 /// Loads that a lane has in flight. Two lose 0.5%, and eight gain nothing.
 inline constexpr int reduce_loads_per_lane = 4;
 
-/// One block folds this many rows of any single column, and so needs no scratch.
-inline constexpr std::size_t reduce_least_tile_rows = reduce_lanes * reduce_loads_per_lane;
+/// Large totals get fewer blocks, so that one block need fold no more than this of them.
+inline constexpr std::size_t reduce_max_partial_bytes = std::size_t{128} << 10;
 
 /// Up to this many blocks, which all run at once on a large card, each takes only one tile. 512
 /// lose up to 15%.

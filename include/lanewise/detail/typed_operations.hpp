@@ -5,7 +5,7 @@
 #include <lanewise/detail/access.hpp>
 #include <lanewise/detail/element.hpp>
 #include <lanewise/detail/operations.hpp>
-#include <lanewise/detail/record.hpp>
+#include <lanewise/detail/record_probe.hpp>
 #include <lanewise/tags.hpp>
 #include <memory>
 #include <type_traits>
@@ -43,33 +43,33 @@ void fill_with(const char* operation, Target&& destination, const Ts&... values)
 }
 
 template <class Element, class First, class... Rest>
-record_layout layout_of(type_list<Element> /*array*/, type_list<First, Rest...> /*columns*/) {
+record_layout layout_of([[maybe_unused]] const char* operation, type_list<Element> /*array*/,
+                        type_list<First, Rest...> /*columns*/) {
   static_assert(sizeof...(Rest) < max_interleaved_columns,
                 "lanewise: at most 32 columns can be interleaved or deinterleaved.");
   constexpr bool is_flat = std::is_same_v<Element, First> && (std::is_same_v<Element, Rest> && ...);
   if constexpr (!is_flat) {
-    static_assert(is_record_of<Element, First, Rest...>(),
-                  "lanewise: the interleaved array must hold the columns' own type, or a record "
-                  "whose members are the columns' types in order.");
+    require_record_of<Element, First, Rest...>(operation);
   }
   return {sizeof(Element) * (is_flat ? 1 + sizeof...(Rest) : 1), member_offsets<First, Rest...>};
 }
 
 /// Checks the types of an interleaved `Array` and of the operands that hold its columns.
 template <class Array, class... Columns>
-record_layout layout_of() {
+record_layout layout_of(const char* operation) {
   static_assert(
       is_array<Array> && sizeof...(Columns) > 0 &&
           ((is_array<Columns> && ...) || (sizeof...(Columns) == 1 && (is_table<Columns> && ...))),
       "lanewise: an array is interleaved from, and deinterleaved into, several arrays or "
       "one soa.");
-  return layout_of(column_types_of<Array>{}, decltype((column_types_of<Columns>{} + ...)){});
+  return layout_of(operation, column_types_of<Array>{},
+                   decltype((column_types_of<Columns>{} + ...)){});
 }
 
 template <class Target, class... Sources>
 void interleave_into(Target& destination, const Sources&... sources) {
   if constexpr (is_array<Target>) {
-    const record_layout layout = layout_of<Target, Sources...>();
+    const record_layout layout = layout_of<Target, Sources...>("interleave_from");
     interleave(access::targets(destination)[0], layout, concatenate(access::ranges(sources)...));
   } else {
     static_assert(!(is_array<Sources> || ...),
@@ -85,7 +85,7 @@ void interleave_into(Target& destination, const Sources&... sources) {
 
 template <class Source, class... Targets>
 void deinterleave_array(const char* operation, const Source& source, Targets&&... destinations) {
-  const record_layout layout = layout_of<Source, Targets...>();
+  const record_layout layout = layout_of<Source, Targets...>(operation);
   deinterleave(operation, concatenate(access::targets(std::forward<Targets>(destinations))...),
                access::ranges(source)[0], layout);
 }
@@ -124,7 +124,7 @@ void gather_into(Target& destination, const Source& source, const Indices& indic
 
 template <class Target, class Source, class Indices, class... Tags>
 void pack_into(Target& destination, const Source& source, const Indices& indices, Tags... tags) {
-  const record_layout layout = layout_of<Target, Source>();
+  const record_layout layout = layout_of<Target, Source>("pack_from");
   pack(access::targets(destination)[0], layout, access::ranges(source),
        positions_of(indices, tags...));
 }

@@ -4,6 +4,7 @@
 #include <thrust/iterator/reverse_iterator.h>
 
 #include <lanewise/detail/access.hpp>
+#include <lanewise/detail/backend/thrust_names.hpp>
 #include <lanewise/detail/operations.hpp>
 #include <lanewise/detail/row_functions.hpp>
 #include <lanewise/detail/typed_operations.hpp>

@@ -2,48 +2,60 @@
 
 #include <cuda_runtime_api.h>
 
-#include <lanewise/errors.hpp>
-
-#include "backend/cuda/handles.hpp"
-#include "fail.hpp"
+#include "backend/cuda/capture.hpp"
+#include "backend/cuda/context.hpp"
 
 LANEWISE_BEGIN_NAMESPACE
 namespace detail {
 
-void throw_cuda_failure(cudaError_t status, const char* operation, const char* step) {
-  if (status == cudaErrorMemoryAllocation) {
-    fail<out_of_memory>(operation, step, " ran out of memory");
-  }
-  const bool has_no_gpu = status == cudaErrorNoDevice || status == cudaErrorInsufficientDriver ||
-                          status == cudaErrorStubLibrary;
-  throw cuda_error(status, message(operation, step, " failed with ", cudaGetErrorName(status), " (",
-                                   cudaGetErrorString(status), ")",
-                                   has_no_gpu ? ". There is no usable GPU or driver; to run on the "
-                                                "CPU, build with LANEWISE_BACKEND=host"
-                                              : ""));
-}
+// `cudaSetDevice` would not do. On the way back it makes a context for a thread that had none, and
+// puts the primary one in place of the program's own.
+device_scope::device_scope(const char* operation, const queue& where) {
+  check(cudaGetDevice(&device_), operation, "cudaGetDevice");
+  const driver_calls& calls = driver(operation);
+  CUcontext handle = nullptr;
+  check(calls.current_context(&handle), operation, "cuCtxGetCurrent");
 
-device_scope::device_scope(const char* operation, int device) : device_(device) {
-  check(cudaGetDevice(&device_before_), operation, "cudaGetDevice");
-  if (device_ == any_device) {
-    device_ = device_before_;
-  } else if (device_ != device_before_) {
-    check(cudaSetDevice(device_), operation, "cudaSetDevice");
+  const bool names_device = where.device != any_device;
+  const bool names_stream = !is_default(where.stream);
+  if (handle == nullptr ? names_device || names_stream : names_device && where.device != device_) {
+    if (names_stream) {
+      check(calls.stream_context(where.stream, &handle), operation, "cuStreamGetCtx");
+    } else {
+      check(calls.retain_primary_context(&handle, where.device), operation, "starting a context");
+      retained_device_ = where.device;
+    }
+    check(calls.push_context(handle), operation, "cuCtxPushCurrent");
+    has_pushed_ = true;
+    ignore(cudaGetDevice(&device_), "it worked a moment ago, and only reads the current context");
   }
+
   cudaStreamCaptureMode mode = cudaStreamCaptureModeRelaxed;
-  ignore(cudaThreadExchangeStreamCaptureMode(&mode));
+  const cudaError_t status = cudaThreadExchangeStreamCaptureMode(&mode);
+  if (status != cudaSuccess) {
+    leave_context();
+    check(status, operation, "starting a context");
+  }
   capture_mode_before_ = mode;
 }
 
 device_scope::~device_scope() {
   auto mode = static_cast<cudaStreamCaptureMode>(capture_mode_before_);
-  ignore(cudaThreadExchangeStreamCaptureMode(&mode));
-  if (device_ != device_before_) {
-    ignore(cudaSetDevice(device_before_));
+  ignore(cudaThreadExchangeStreamCaptureMode(&mode), in_clean_up);
+  leave_context();
+}
+
+void device_scope::leave_context() const noexcept {
+  if (has_pushed_) {
+    ignore(driver("").pop_context(nullptr), in_clean_up);
+  }
+  if (retained_device_ != any_device) {
+    ignore(driver("").release_primary_context(retained_device_), in_clean_up);
   }
 }
 
-std::optional<int> device_of(const char* operation, const void* pointer) {
+std::optional<int> device_of(const call& caller, const void* pointer) {
+  const char* const operation = caller.operation;
   cudaPointerAttributes attributes{};
   check(cudaPointerGetAttributes(&attributes, pointer), operation, "cudaPointerGetAttributes");
   if (attributes.type == cudaMemoryTypeDevice) {
@@ -52,63 +64,38 @@ std::optional<int> device_of(const char* operation, const void* pointer) {
   if (attributes.devicePointer == pointer) {  // Managed or pinned.
     return any_device;
   }
-  const device_scope scope(operation, any_device);
+  const device_scope scope(operation, {caller.stream});
+  // Until a graph has run, CUDA takes its memory for the host's.
+  if (cudaGraph_t graph = capture_of(operation, caller.stream).graph) {
+    if (const std::optional<int> device = device_in_graph(operation, graph, pointer)) {
+      return device;
+    }
+  }
   int reaches_pageable = 0;
   check(cudaDeviceGetAttribute(&reaches_pageable, cudaDevAttrPageableMemoryAccess, scope.device()),
         operation, "cudaDeviceGetAttribute");
   return reaches_pageable != 0 ? std::optional(any_device) : std::nullopt;
 }
 
-capture capture_of(const char* operation, cudaStream_t stream) {
-  // The legacy stream cannot be captured, and asking about it fails while a blocking stream is.
-  if (stream == cudaStreamLegacy) {
-    return {};
-  }
-  cudaStreamCaptureStatus status = cudaStreamCaptureStatusNone;
-  capture found;
-  check(cudaStreamGetCaptureInfo(stream, &status, &found.id, &found.graph), operation,
-        "cudaStreamGetCaptureInfo");
-  if (status == cudaStreamCaptureStatusInvalidated) {
-    throw_cuda_failure(cudaErrorStreamCaptureInvalidated, operation, "graph capture");
-  }
-  return status == cudaStreamCaptureStatusActive ? found : capture{};
-}
-
-cudaError_t tie_to_graph(cudaGraph_t graph, void* held, cudaHostFn_t release) {
-  cudaUserObject_t object = nullptr;
-  cudaError_t status =
-      cudaUserObjectCreate(&object, held, release, 1, cudaUserObjectNoDestructorSync);
-  if (status != cudaSuccess) {
-    release(held);
-  } else {
-    status = cudaGraphRetainUserObject(graph, object);
-    ignore(cudaUserObjectRelease(object));
-  }
-  return status;
-}
-
 bool has_pending_error() noexcept { return cudaPeekAtLastError() != cudaSuccess; }
 
-bool is_capturing(const call& caller) {
-  return capture_of(caller.operation, caller.stream).graph != nullptr;
+bool shares_managed_memory(const call& caller) {
+  return context_of(caller).shares_managed_memory();
 }
 
-void require_no_capture(const call& caller, const char* reason) {
-  cudaStreamCaptureStatus status = cudaStreamCaptureStatusNone;
-  check(cudaStreamIsCapturing(caller.stream, &status), caller.operation, "cudaStreamIsCapturing");
-  if (status != cudaStreamCaptureStatusNone) {
-    throw cuda_error(cudaErrorStreamCaptureUnsupported,
-                     message(caller.operation, "cannot ", reason, " during graph capture"));
-  }
-}
-
+// The events are kept, since making one waits while any thread is in a copy of pageable memory.
 void order_streams(const char* operation, stream_ref earlier, stream_ref later) {
   if (earlier == later || capture_of(operation, earlier).id != capture_of(operation, later).id) {
     return;
   }
-  const unique_event event = make_event(operation);
-  check(cudaEventRecord(event.get(), earlier), operation, "cudaEventRecord");
-  check(cudaStreamWaitEvent(later, event.get()), operation, "cudaStreamWaitEvent");
+  context& home = context_of({operation, earlier});
+  cudaEvent_t event = home.events.take([&] { return home.make_event(operation); });
+  cudaError_t status = cudaEventRecord(event, earlier);
+  if (status == cudaSuccess) {
+    status = cudaStreamWaitEvent(later, event);
+  }
+  home.events.put(event);
+  check(status, operation, "ordering two streams");
 }
 
 void wait(const call& caller) {
@@ -116,6 +103,8 @@ void wait(const call& caller) {
 }
 
 void transfer(const call& caller, void* destination, const void* source, std::size_t bytes) {
+  // A copy of pageable memory would wait for the stream with a lock held that other threads need.
+  wait(caller);
   check(cudaMemcpyAsync(destination, source, bytes, cudaMemcpyDefault, caller.stream),
         caller.operation, "cudaMemcpyAsync");
   wait(caller);

@@ -1,157 +1,120 @@
-// Scratch slots are kept and reused, so that a reduction allocates nothing after the first. There
-// are only as many as have been in flight at one time, however many streams come and go.
+// Small scratch is kept and reused, so that a reduction allocates nothing after the first. So is a
+// graph's, of any size, which must come from outside the graph. Large scratch on a plain stream is
+// borrowed from the default resource, where containers can have it next.
 #include "backend/scratch.hpp"
 
-#include <cuda_runtime_api.h>
-
 #include <algorithm>
-#include <list>
-#include <mutex>
+#include <cuda/std/bit>
+#include <lanewise/detail/backend/word.hpp>
+#include <utility>
 
-#include "backend/cuda/handles.hpp"
-#include "backend/memory.hpp"
+#include "backend/cuda/capture.hpp"
+#include "backend/cuda/context.hpp"
 
 LANEWISE_BEGIN_NAMESPACE
 namespace detail {
-
-struct scratch_slot {
-  int device = 0;
-  unique_device_memory memory;  // The partial results, then the counters.
-  unique_pinned_memory results;
-  unique_event last_use;
-  bool is_zeroed = false;
-  bool is_leased = true;
-  bool is_in_flight = false;         // Work before `last_use` may still be using it.
-  unsigned long long stream_id = 0;  // The stream of that work. Unlike a handle, it is not reused.
-
-  [[nodiscard]] bool is_idle() const {
-    return !is_in_flight || cudaEventQuery(last_use.get()) == cudaSuccess;
-  }
-};
-
 namespace {
 
-constexpr std::size_t slot_bytes = scratch_partial_bytes + scratch_counter_bytes;
+constexpr std::size_t largest_kept_bytes = std::size_t{256} << 10;
+constexpr std::size_t least_step_bytes = 1024;
+constexpr std::size_t page_bytes = 4096;
 
-class slot_store {
- public:
-  /// A slot that is idle or, given a `stream_id`, in use only by earlier work on that stream.
-  scratch_slot* take(const char* operation, int device, const unsigned long long* stream_id) {
-    const auto needs_no_query = [&](const scratch_slot& slot) {
-      return !slot.is_in_flight || (stream_id != nullptr && slot.stream_id == *stream_id);
-    };
-    if (scratch_slot* slot = take_if(device, needs_no_query)) {
-      return slot;
-    }
-    if (scratch_slot* slot = take_if(device, [](const scratch_slot& s) { return s.is_idle(); })) {
-      slot->is_in_flight = false;
-      return slot;
-    }
-    return add(operation, device);
+/// Rounds up by at most a quarter, so that calls of about one size share their slots.
+std::size_t slot_bytes_for(std::size_t bytes) {
+  return round_up(bytes, std::max(least_step_bytes, cuda::std::bit_floor(bytes) / 4));
+}
+
+/// A slot whose zeroing is enqueued on `stream`. That covers the data too, since kernels copy
+/// padding that they never wrote.
+scratch_slot make_slot(const char* operation, const context& home, std::size_t bytes,
+                       cudaStream_t stream) {
+  const context_scope inside(operation, home.handle());
+  void* memory = nullptr;
+  check(cudaMalloc(&memory, bytes), operation, "cudaMalloc");
+  try {
+    check(cudaMemsetAsync(memory, 0, bytes, stream), operation, "cudaMemsetAsync");
+    return {static_cast<std::byte*>(memory), bytes, home.make_event(operation)};
+  } catch (...) {
+    ignore(cudaFree(memory), in_clean_up);
+    throw;
   }
+}
 
-  /// Makes no CUDA call, so a graph's destructor may call it.
-  void give_back(scratch_slot* slot) noexcept {
-    const std::scoped_lock lock(mutex_);
-    slot->is_leased = false;
+/// A new slot is zeroed outside the graph, which so has the same nodes whichever slot it gets.
+scratch_slot& slot_for_graph(const call& caller, cudaGraph_t graph, std::size_t bytes) {
+  context& home = context_of(caller);
+  scratch_slot* slot = home.scratch.take(caller.operation, bytes, std::nullopt);
+  if (slot == nullptr) {
+    slot = home.scratch.add(make_slot(caller.operation, home, bytes, home.side_stream()),
+                            std::nullopt);
+    check(cudaStreamSynchronize(home.side_stream()), caller.operation, "zeroing scratch");
   }
+  const auto give_back = [kept = home.shared_from_this()](scratch_slot* own) {
+    kept->scratch.give_back(*own, false);
+  };
+  keep_with_graph(caller.operation, graph, std::shared_ptr<scratch_slot>(slot, give_back));
+  return *slot;
+}
 
-  void trim() {
-    std::list<scratch_slot> idle;  // Freed after the lock, since freeing waits for the device.
-    const std::scoped_lock lock(mutex_);
-    for (auto next = slots_.begin(); next != slots_.end();) {
-      const auto slot = next++;
-      if (!slot->is_leased && slot->is_idle()) {
-        idle.splice(idle.end(), slots_, slot);
-      }
-    }
-  }
-
- private:
-  template <class Suits>
-  scratch_slot* take_if(int device, Suits suits) {
-    const std::scoped_lock lock(mutex_);
-    const auto found = std::find_if(slots_.begin(), slots_.end(), [&](const scratch_slot& slot) {
-      return !slot.is_leased && slot.device == device && suits(slot);
-    });
-    if (found == slots_.end()) {
-      return nullptr;
-    }
-    found->is_leased = true;
-    return &*found;
-  }
-
-  scratch_slot* add(const char* operation, int device) {
-    scratch_slot slot;
-    slot.device = device;
-    slot.last_use = make_event(operation);
-    void* memory = nullptr;
-    check(cudaMalloc(&memory, slot_bytes), operation, "cudaMalloc");
-    slot.memory.reset(memory);
-
-    const std::scoped_lock lock(mutex_);
-    return &slots_.emplace_back(std::move(slot));
-  }
-
-  std::mutex mutex_;
-  std::list<scratch_slot> slots_;
-};
-
-void give_back(void* slot) { immortal<slot_store>().give_back(static_cast<scratch_slot*>(slot)); }
+scratch_slot& slot_for_stream(const call& caller, std::size_t bytes) {
+  context& home = context_of(caller);
+  stream_id stream = 0;
+  check(cudaStreamGetId(caller.stream, &stream), caller.operation, "cudaStreamGetId");
+  scratch_slot* const slot = home.scratch.take(caller.operation, bytes, stream);
+  return slot != nullptr
+             ? *slot
+             : *home.scratch.add(make_slot(caller.operation, home, bytes, caller.stream), stream);
+}
 
 }  // namespace
 
-scratch_lease::scratch_lease(const call& caller, int device) : caller_(caller) {
-  auto& store = immortal<slot_store>();
-  if (cudaGraph_t graph = capture_of(caller.operation, caller.stream).graph) {
-    slot_ = store.take(caller.operation, device, nullptr);
-    check(tie_to_graph(graph, slot_, give_back), caller.operation,
-          "giving scratch memory to the graph");
-    state_ = state::owned_by_graph;
+void scratch_lease::acquire(std::size_t bytes) {
+  if (cudaGraph_t graph = capture_of(caller_.operation, caller_.stream).graph) {
+    const scratch_slot& slot = slot_for_graph(caller_, graph, slot_bytes_for(bytes));
+    memory_ = slot.memory;
+    bytes_ = slot.bytes;
+  } else if (bytes <= largest_kept_bytes) {
+    slot_ = &slot_for_stream(caller_, slot_bytes_for(bytes));
+    memory_ = slot_->memory;
+    bytes_ = slot_->bytes;
   } else {
-    unsigned long long stream_id = 0;
-    check(cudaStreamGetId(caller.stream, &stream_id), caller.operation, "cudaStreamGetId");
-    slot_ = store.take(caller.operation, device, &stream_id);
-    slot_->stream_id = stream_id;
+    memory_resource* const resource = default_memory_resource();
+    memory_ = static_cast<std::byte*>(resource->allocate(bytes, least_alignment, caller_.stream));
+    bytes_ = bytes;
+    resource_ = resource;
+    check(cudaMemsetAsync(memory_, 0, scratch_counter_bytes, caller_.stream), caller_.operation,
+          "cudaMemsetAsync");
   }
+}
 
-  if (!slot_->is_zeroed) {  // The partial results too, whose padding is read but never written.
-    const cudaError_t status = cudaMemsetAsync(partials(), 0, slot_bytes, caller.stream);
-    if (state_ != state::owned_by_graph) {  // A graph might never run.
-      slot_->is_zeroed = status == cudaSuccess;
-      if (status != cudaSuccess) {
-        give_back(slot_);
-      }
+void scratch_lease::release() noexcept {
+  if (scratch_slot* const slot = std::exchange(slot_, nullptr)) {
+    const cudaError_t status =
+        is_in_flight_ ? cudaEventRecord(slot->last_use, caller_.stream) : cudaSuccess;
+    ignore(status, "nothing can tell when that slot is free, so it is never handed out again");
+    if (status == cudaSuccess) {
+      slot->store->give_back(*slot, is_in_flight_);
     }
-    check(status, caller.operation, "cudaMemsetAsync");
+  } else if (memory_resource* const resource = std::exchange(resource_, nullptr)) {
+    resource->deallocate(memory_, bytes_, least_alignment, caller_.stream);
   }
+  memory_ = nullptr;
 }
 
-scratch_lease::~scratch_lease() {
-  if (state_ == state::owned_by_graph) {
-    return;
-  }
-  slot_->is_in_flight = state_ == state::in_flight;
-  if (slot_->is_in_flight) {
-    ignore(cudaEventRecord(slot_->last_use.get(), caller_.stream));
-  }
-  give_back(slot_);
+pinned_lease::pinned_lease(const call& caller, std::size_t bytes) {
+  context& home = context_of(caller);
+  const std::size_t block_bytes = cuda::std::bit_ceil(std::max(bytes, page_bytes));
+  origin_ = &home.pinned_blocks[cuda::std::countr_zero(block_bytes)];
+  memory_ = origin_->take([&] {
+    const context_scope inside(caller.operation, home.handle());
+    void* block = nullptr;
+    check(cudaHostAlloc(&block, block_bytes, cudaHostAllocPortable | cudaHostAllocMapped),
+          caller.operation, "cudaHostAlloc");
+    return block;
+  });
 }
 
-void* scratch_lease::partials() const noexcept { return slot_->memory.get(); }
-
-unsigned* scratch_lease::counters() const noexcept {
-  return reinterpret_cast<unsigned*>(static_cast<std::byte*>(partials()) + scratch_partial_bytes);
-}
-
-std::byte* scratch_lease::results() {
-  if (!slot_->results) {
-    slot_->results.reset(allocate_pinned(caller_.operation, scratch_result_bytes));
-  }
-  return static_cast<std::byte*>(slot_->results.get());
-}
-
-void trim_scratch() { immortal<slot_store>().trim(); }
+pinned_lease::~pinned_lease() { origin_->put(memory_); }
 
 }  // namespace detail
 LANEWISE_END_NAMESPACE

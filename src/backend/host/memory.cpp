@@ -3,7 +3,6 @@
 
 #include <algorithm>
 #include <cstdlib>
-#include <lanewise/detail/backend/call.hpp>
 #include <lanewise/errors.hpp>
 
 #include "fail.hpp"
@@ -34,13 +33,7 @@ memory_resource* pool_resource() noexcept { return &immortal<heap_resource>(); }
 
 memory_resource* direct_resource() noexcept { return pool_resource(); }
 
-void trim_pools() {}
-
-std::byte* allocate_pinned(const char* /*operation*/, std::size_t bytes) {
-  return static_cast<std::byte*>(pool_resource()->allocate(bytes, least_alignment, {}));
-}
-
-void free_pinned(std::byte* memory) noexcept { std::free(memory); }
+void trim_kept_memory() {}
 
 }  // namespace detail
 LANEWISE_END_NAMESPACE

@@ -6,7 +6,7 @@
 LANEWISE_BEGIN_NAMESPACE
 namespace detail {
 
-device_scope::device_scope(const char* /*operation*/, int /*device*/) {}
+device_scope::device_scope(const char* /*operation*/, const queue& /*where*/) {}
 
 device_scope::~device_scope() = default;
 
@@ -14,11 +14,11 @@ profiler_range::profiler_range(const char* /*operation*/) noexcept {}
 
 profiler_range::~profiler_range() = default;
 
-std::optional<int> device_of(const char* /*operation*/, const void* /*pointer*/) {
-  return any_device;
-}
+std::optional<int> device_of(const call& /*caller*/, const void* /*pointer*/) { return any_device; }
 
 bool has_pending_error() noexcept { return false; }
+
+bool shares_managed_memory(const call& /*caller*/) { return true; }
 
 bool is_capturing(const call& /*caller*/) { return false; }
 

@@ -1,29 +1,28 @@
-// On the host a reduction has finished when its lease ends, so nothing is kept.
+// On the host a call has finished when its lease ends, so nothing is kept.
 #include "backend/scratch.hpp"
+
+#include <cstring>
+#include <utility>
+
+#include "backend/memory.hpp"
 
 LANEWISE_BEGIN_NAMESPACE
 namespace detail {
 
-struct alignas(256) scratch_slot {
-  std::byte partials[scratch_partial_bytes];
-  std::byte results[scratch_result_bytes];
-  std::byte counters[scratch_counter_bytes] = {};
-};
-
-scratch_lease::scratch_lease(const call& caller, int /*device*/)
-    : caller_(caller), slot_(new scratch_slot) {}
-
-scratch_lease::~scratch_lease() { delete slot_; }
-
-void* scratch_lease::partials() const noexcept { return slot_->partials; }
-
-unsigned* scratch_lease::counters() const noexcept {
-  return reinterpret_cast<unsigned*>(slot_->counters);
+void scratch_lease::acquire(std::size_t bytes) {
+  memory_ = static_cast<std::byte*>(pool_resource()->allocate(bytes, least_alignment, {}));
+  bytes_ = bytes;
+  std::memset(memory_, 0, scratch_counter_bytes);
 }
 
-std::byte* scratch_lease::results() { return slot_->results; }
+void scratch_lease::release() noexcept {
+  pool_resource()->deallocate(std::exchange(memory_, nullptr), bytes_, least_alignment, {});
+}
 
-void trim_scratch() {}
+pinned_lease::pinned_lease(const call& /*caller*/, std::size_t bytes)
+    : memory_(pool_resource()->allocate(bytes, least_alignment, {})) {}
+
+pinned_lease::~pinned_lease() { pool_resource()->deallocate(memory_, 0, least_alignment, {}); }
 
 }  // namespace detail
 LANEWISE_END_NAMESPACE

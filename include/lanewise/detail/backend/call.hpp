@@ -25,14 +25,13 @@ struct call {
 /// What `cudaMalloc` gives, and so what users' kernels count on.
 inline constexpr std::size_t least_alignment = 256;
 
-/// The scratch memory of one reduction holds this much of its blocks' partial results.
-inline constexpr std::size_t scratch_partial_bytes = std::size_t{128} << 10;
+inline constexpr std::size_t scratch_counter_bytes = 1024;
 
-/// And this much that is zero between launches, for counters.
-inline constexpr std::size_t scratch_counter_bytes = std::size_t{1} << 10;
-
-/// And this much of results on their way to the host.
-inline constexpr std::size_t scratch_result_bytes = std::size_t{8} << 10;
+/// Device memory that a call borrows for its launches.
+struct scratch {
+  unsigned* counters;  ///< `scratch_counter_bytes` that are zero. Each launch must leave them so.
+  std::byte* data;
+};
 
 }  // namespace detail
 LANEWISE_END_NAMESPACE

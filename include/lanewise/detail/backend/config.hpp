@@ -3,6 +3,10 @@
 
 #include <cstddef>
 
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 700
+#error "lanewise: this GPU architecture is too old; name your card's, such as with -arch=sm_75."
+#endif
+
 #if defined(LANEWISE_BACKEND_HOST)
 #define LANEWISE_BACKEND_NAMESPACE host_backend
 #else
@@ -79,6 +83,32 @@ using native_error = int;
 using native_error = cudaError_t;
 #endif
 
+/// Whether the compiler has been told that it may regroup floating-point sums.
+#if (defined(__FAST_MATH__) || defined(__ASSOCIATIVE_MATH__)) && !defined(__CUDA_ARCH__)
+constexpr bool may_regroup_sums = true;
+#else
+constexpr bool may_regroup_sums = false;
+#endif
+
+/// Whether kernels can compute in `long double`.
+#if defined(LANEWISE_BACKEND_HOST)
+inline constexpr bool has_long_double = true;
+#else
+inline constexpr bool has_long_double = false;
+#endif
+
+/// Whether the host can see what a function returns. nvcc hides that for a lambda that is marked
+/// only `__device__` and does not name the type.
+#if defined(__NVCC__) && defined(__CUDACC_EXTENDED_LAMBDA__)
+template <class Function>
+constexpr bool shows_result_type =
+    !__nv_is_extended_device_lambda_closure_type(Function) ||
+    __nv_is_extended_device_lambda_with_preserved_return_type(Function);
+#else
+template <class Function>
+constexpr bool shows_result_type = true;
+#endif
+
 /// A thread's number among all those of its launch, whatever the launch's dimensions.
 struct thread_place {
   std::size_t rank = 0;
@@ -95,19 +125,6 @@ LANEWISE_HOST_DEVICE inline thread_place own_thread() noexcept {
 #else
   return {};
 #endif
-}
-
-/// A template, so that a `static_assert` on it fails only where it is used.
-template <class>
-constexpr bool compiles_kernels = LANEWISE_COMPILES_KERNELS != 0;
-
-/// Whether this file can run a user's `Function` on the device. If not, it does not compile.
-template <class Function>
-constexpr bool can_launch() {
-  static_assert(
-      compiles_kernels<Function>,
-      "lanewise: an operation with your own function or type needs a file that nvcc compiles.");
-  return compiles_kernels<Function>;
 }
 
 }  // namespace detail

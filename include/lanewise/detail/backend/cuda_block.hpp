@@ -13,14 +13,29 @@ namespace detail {
 /// that, and is faster with plain copies.
 LANEWISE_HOST_DEVICE constexpr bool coalesces() { return true; }
 
+/// The threads that run a block's lanes. With separate compilation, a user's function may have been
+/// given all 255 registers, and only 256 such threads fit a block. Each then plays several lanes in
+/// turn, which keeps the order of a reduction.
+#if defined(__CUDACC_RDC__)
+template <int Lanes>
+constexpr int threads_for = lesser(Lanes, 256);
+#else
+template <int Lanes>
+constexpr int threads_for = Lanes;
+#endif
+
 /// A value that each lane keeps from one phase to the next.
 template <class T, int Lanes>
 class per_lane {
+  static constexpr int turns = Lanes / threads_for<Lanes>;
+
  public:
-  LANEWISE_DEVICE T& operator[](int /*own_lane*/) { return slot_.value; }
+  LANEWISE_DEVICE T& operator[](int own_lane) {
+    return slots_[turns == 1 ? 0 : quotient<threads_for<Lanes>>(own_lane)].value;
+  }
 
  private:
-  uninitialized<T> slot_;
+  uninitialized<T> slots_[turns];
 };
 
 class warp {
@@ -60,6 +75,9 @@ class warp {
 
 template <int Lanes>
 class block {
+  static constexpr int threads = threads_for<Lanes>;
+  static_assert(Lanes % threads == 0);
+
  public:
   LANEWISE_DEVICE block(unsigned index, unsigned count) : index_(index), count_(count) {}
 
@@ -75,7 +93,7 @@ class block {
   template <class Body>
   LANEWISE_DEVICE void for_each(int count, Body body) const {
 #pragma unroll 1
-    for (int i = lane(); i < count; i += Lanes) {
+    for (int i = lane(); i < count; i += threads) {
       body(i);
     }
   }
@@ -83,8 +101,11 @@ class block {
   /// Calls `body(lane)` on the first `count` lanes, where `count` is at most `Lanes`.
   template <class Body>
   LANEWISE_DEVICE void each_lane(int count, Body body) const {
-    if (lane() < count) {
-      body(lane());
+#pragma unroll
+    for (int done = 0; done < Lanes; done += threads) {
+      if (done + lane() < count) {
+        body(done + lane());
+      }
     }
   }
 
@@ -102,7 +123,7 @@ class block {
     // The shuffle tells the compiler that a warp's lanes agree, so it uses the uniform registers.
 #pragma unroll 1
     for (int i = __shfl_sync(~0U, quotient<warp_lanes>(lane()), 0); i < count;
-         i += Lanes / warp_lanes) {
+         i += threads / warp_lanes) {
       body(i, warp{});
     }
   }
@@ -199,18 +220,22 @@ class block {
   template <class T, class Op>
   LANEWISE_DEVICE void combine(per_lane<T, Lanes>& values, int count, Op op) const {
     __shared__ alignas(T) std::byte warp_totals[Lanes / warp_lanes][sizeof(T)];
-    T& value = values[lane()];
-    const int own_warp = lane() / warp_lanes;
     const int warp_count = (count + warp_lanes - 1) / warp_lanes;
 
-    combine_warp(value, count - own_warp * warp_lanes, op);
-    if (lane() % warp_lanes == 0 && own_warp < warp_count) {
-      store(warp_totals[own_warp], value);
+#pragma unroll
+    for (int done = 0; done < Lanes; done += threads) {
+      const int own_warp = (done + lane()) / warp_lanes;
+      combine_warp(values[done + lane()], count - own_warp * warp_lanes, op);
+      if (lane() % warp_lanes == 0 && own_warp < warp_count) {
+        store(warp_totals[own_warp], values[done + lane()]);
+      }
     }
     __syncthreads();
-    if (own_warp == 0) {
-      each_lane(warp_count, [&](int other) { value = load<T>(warp_totals[other]); });
-      combine_warp(value, warp_count, op);
+    if (lane() < warp_lanes) {
+      if (lane() < warp_count) {
+        values[lane()] = load<T>(warp_totals[lane()]);
+      }
+      combine_warp(values[lane()], warp_count, op);
     }
   }
 

@@ -16,8 +16,9 @@
 LANEWISE_BEGIN_NAMESPACE
 namespace detail {
 
-// Only the large cards hold so many threads that their registers run short.
-#if defined(__CUDA_ARCH__) && \
+// Only the large cards hold so many threads that their registers run short. A function that is
+// compiled separately could not be held to fewer.
+#if defined(__CUDA_ARCH__) && !defined(__CUDACC_RDC__) && \
     (__CUDA_ARCH__ == 800 || __CUDA_ARCH__ == 900 || __CUDA_ARCH__ / 100 == 10)
 inline constexpr int threads_to_fit = 2048;
 #else
@@ -30,7 +31,7 @@ constexpr int resident_blocks = Kernel::is_light ? threads_to_fit / Kernel::lane
 
 // Static, or two shared libraries built for different GPUs would register one symbol twice.
 template <class Kernel>
-static __global__ void __launch_bounds__(Kernel::lanes, resident_blocks<Kernel>)
+static __global__ void __launch_bounds__(threads_for<Kernel::lanes>, resident_blocks<Kernel>)
     run_kernel(const __grid_constant__ Kernel kernel) {
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
   asm volatile("griddepcontrol.wait;" ::: "memory");
@@ -40,6 +41,7 @@ static __global__ void __launch_bounds__(Kernel::lanes, resident_blocks<Kernel>)
 }
 
 /// Whether the code that this device runs waits by itself. A new card may be running older code.
+/// The answer holds no handle, and is the same in each of a device's contexts.
 template <class Kernel>
 static bool waits_by_itself(const call& caller) {
   constexpr int device_limit = 64;
@@ -76,7 +78,7 @@ void launch(const call& caller, const Kernel& kernel, std::size_t block_count) {
   cudaLaunchConfig_t config{};
   // A count past the grid's limit stays past it, so that CUDA refuses the launch.
   config.gridDim = static_cast<unsigned>(lesser<std::size_t>(block_count, UINT32_MAX));
-  config.blockDim = Kernel::lanes;
+  config.blockDim = threads_for<Kernel::lanes>;
   config.stream = caller.stream;
   config.attrs = &early_start;
   // A graph keeps plain edges, since code that inspects it may not know the other kind.

@@ -4,6 +4,7 @@
 #include <thrust/execution_policy.h>
 #include <thrust/system_error.h>
 
+#include <lanewise/detail/backend/thrust_names.hpp>
 #include <lanewise/errors.hpp>
 #include <lanewise/stream_ref.hpp>
 #include <type_traits>
@@ -28,6 +29,15 @@ namespace detail {
 inline constexpr bool in_kernel = true;
 #else
 inline constexpr bool in_kernel = false;
+#endif
+
+/// Whether this file may hold kernels that call a drop-in. Only then is Thrust's sequential form
+/// compiled for device iterators, which g++ cannot do. A template, so that `if constexpr` can tell.
+template <class>
+#if defined(__CUDACC__)
+constexpr bool may_be_in_kernel = true;
+#else
+constexpr bool may_be_in_kernel = false;
 #endif
 
 /// Whether a policy, or an iterator's system, runs where lanewise's kernels do.

@@ -14,6 +14,7 @@
 #include <cuda/std/iterator>
 #include <cuda/std/tuple>
 #include <lanewise/detail/access.hpp>
+#include <lanewise/detail/backend/thrust_names.hpp>
 #include <lanewise/detail/element.hpp>
 #include <type_traits>
 #include <utility>

@@ -11,28 +11,53 @@
 LANEWISE_BEGIN_NAMESPACE
 namespace detail {
 
-/// A user's operator may take a total and an element of different types, which the library's kernel
-/// does not allow for. So it gets one only where the two are the same.
-template <class Iterator, class Total, class Op>
-constexpr bool has_fast_reduce() {
-  using element = std::remove_cv_t<value_of<Iterator>>;
-  if constexpr (!is_plain<Iterator> || !is_scalar<element>) {
-    return false;
+/// What Thrust adds up in on a GPU: the type that `Op` returns, where that is a wider number than
+/// `init`'s.
+template <class Init, class Op, class Element>
+auto accumulator_for() {
+  if constexpr (std::is_arithmetic_v<Init> &&
+                kind_of<own_operator_t<Init, Op>> == operator_kind::none && shows_result_type<Op> &&
+                std::is_invocable_v<Op&, Init&, Element&>) {
+    using result = std::decay_t<std::invoke_result_t<Op&, Init&, Element&>>;
+    return std::enable_if<
+        true, std::conditional_t<std::is_arithmetic_v<result> && narrows<result, Init>(), result,
+                                 Init>>{};
   } else {
-    return has_compiled_kernel<element, Total, own_operator_t<Total, Op>>() ||
-           (compiles_kernels<Op> && std::is_same_v<element, Total> && std::is_arithmetic_v<Total>);
+    return std::enable_if<true, Init>{};
   }
 }
 
-template <class Policy, class Iterator, class Total, class Op>
-Total reduce_column(const policy_base<Policy>& base, Iterator first, Iterator last, Total init,
-                    Op op) {
+template <class Iterator>
+using element_of_iterator = std::remove_cv_t<value_of<Iterator>>;
+
+template <class Iterator, class Init, class Op>
+using accumulator =
+    typename decltype(accumulator_for<Init, Op, element_of_iterator<Iterator>>())::type;
+
+/// A user's operator may take a total and an element of different types, which the library's kernel
+/// does not allow for. So it gets one only where `init` has the elements' type.
+template <class Iterator, class Init, class Op>
+constexpr bool has_fast_reduce() {
+  using element = element_of_iterator<Iterator>;
+  if constexpr (!is_plain<Iterator> || !is_scalar<element>) {
+    return false;
+  } else {
+    using total = accumulator<Iterator, Init, Op>;
+    return has_compiled_kernel<element, total, own_operator_t<total, Op>>() ||
+           (compiles_kernels<Op> && std::is_same_v<element, Init> && std::is_arithmetic_v<Init>);
+  }
+}
+
+template <class Policy, class Iterator, class Init, class Op>
+Init reduce_column(const policy_base<Policy>& base, Iterator first, Iterator last, Init init,
+                   Op op) {
   const auto columns = iterator_columns<Iterator>::ranges(first, range_size("reduce", last - first),
                                                           stream_of(derived(base)));
-  const column_fold<std::remove_cv_t<value_of<Iterator>>, Total, Op> fold{init, op};
+  auto total = convert<accumulator<Iterator, Init, Op>>(init);
+  const column_fold<element_of_iterator<Iterator>, decltype(total), Op> fold{total, op};
   with_thrust_errors(
-      [&] { reduce_to_host("reduce", reduction_of(columns, init, fold), wait_for::stream); });
-  return init;
+      [&] { reduce_to_host("reduce", reduction_of(columns, total, fold), wait_for::stream); });
+  return first == last ? init : convert<Init>(total);
 }
 
 struct reduce_function {
@@ -40,11 +65,16 @@ struct reduce_function {
   template <class Policy, class Iterator, class Total, class Op>
   LANEWISE_HOST_DEVICE Total operator()(const policy_base<Policy>& policy, Iterator first,
                                         Iterator last, Total init, Op op) const {
-    if constexpr (!is_device_policy<Policy> || !is_fast<Iterator, Total, Op>) {
+    if constexpr (!can_run<Policy, Iterator, Total>) {
+      return init;
+    } else if constexpr (!is_device_policy<Policy> || !is_fast<Iterator, Total, Op>) {
       return thrust::reduce(policy, first, last, init, op);
-    } else if (in_kernel) {
-      return thrust::reduce(thrust::seq, first, last, init, op);
     } else {
+      if constexpr (may_be_in_kernel<Policy>) {
+        if (in_kernel) {
+          return thrust::reduce(thrust::seq, first, last, init, op);
+        }
+      }
       return reduce_column(policy, first, last, init, op);
     }
   }
@@ -53,7 +83,8 @@ struct reduce_function {
   template <class Policy, class Iterator, class Total>
   LANEWISE_HOST_DEVICE Total operator()(const policy_base<Policy>& policy, Iterator first,
                                         Iterator last, Total init) const {
-    if constexpr (is_device_policy<Policy> && is_fast<Iterator, Total, cuda::std::plus<Total>>) {
+    if constexpr (!can_run<Policy, Iterator, Total> ||
+                  (is_device_policy<Policy> && is_fast<Iterator, Total, cuda::std::plus<Total>>)) {
       return (*this)(policy, first, last, init, cuda::std::plus<Total>());
     } else {
       return thrust::reduce(policy, first, last, init);
@@ -64,8 +95,9 @@ struct reduce_function {
   template <class Policy, class Iterator>
   LANEWISE_HOST_DEVICE value_of<Iterator> operator()(const policy_base<Policy>& policy,
                                                      Iterator first, Iterator last) const {
-    if constexpr (std::is_arithmetic_v<value_of<Iterator>>) {
-      return (*this)(policy, first, last, value_of<Iterator>(0));
+    if constexpr (std::is_arithmetic_v<value_of<Iterator>> ||
+                  holds_long_double<element_of_iterator<Iterator>>) {
+      return (*this)(policy, first, last, value_of<Iterator>());
     } else {
       return thrust::reduce(policy, first, last);
     }
@@ -81,6 +113,11 @@ struct reduce_function {
   }
 
  private:
+  template <class Policy, class Iterator, class Total>
+  static constexpr bool can_run =
+      can_compute_in<std::conditional_t<runs_on_gpu<Policy>, Total, void>,
+                     std::conditional_t<runs_on_gpu<Policy>, value_of<Iterator>, void>>();
+
   template <class Iterator, class Total, class Op>
   static constexpr bool is_fast = has_fast_reduce<Iterator, Total, Op>();
 };

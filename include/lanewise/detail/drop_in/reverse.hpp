@@ -8,6 +8,7 @@
 #include <cuda/std/tuple>
 #include <lanewise/detail/drop_in/common.hpp>
 #include <lanewise/detail/operations.hpp>
+#include <lanewise/detail/row_swap.hpp>
 #include <type_traits>
 
 LANEWISE_BEGIN_NAMESPACE
@@ -51,8 +52,8 @@ template <class Iterator>
 constexpr bool yields_zipped_rows = is_copyable_tuple<value_of<Iterator>> &&
                                     !std::is_reference_v<decltype(*std::declval<Iterator>())>;
 
-/// Off the GPU, and within a kernel, Thrust swaps such rows by way of a copy of the references, and
-/// so loses one of them. This goes by way of a copy of the values.
+/// Swaps by way of a copy of the values. Thrust's own loop is right only with row_swap.hpp, and the
+/// linker may take it from a file of the program that never saw that.
 LANEWISE_CALLS_EITHER_SIDE
 template <class Iterator>
 LANEWISE_HOST_DEVICE void reverse_zipped_rows(Iterator first, Iterator last) {
@@ -84,9 +85,13 @@ struct reverse_function {
                                        Iterator last) const {
     if constexpr (!is_device_policy<Policy> || !is_plain<Iterator>) {
       reverse_elsewhere(policy, first, last);
-    } else if (in_kernel) {
-      reverse_elsewhere(thrust::seq, first, last);
     } else {
+      if constexpr (may_be_in_kernel<Policy>) {
+        if (in_kernel) {
+          reverse_elsewhere(thrust::seq, first, last);
+          return;
+        }
+      }
       reverse_columns(policy, first, last);
     }
   }

@@ -50,9 +50,12 @@ struct reverse_copy_function {
                                          Output result) const {
     if constexpr (!is_device_policy<Policy> || !has_fast_copy<Input, Output>) {
       return thrust::reverse_copy(policy, first, last, result);
-    } else if (in_kernel) {
-      return thrust::reverse_copy(thrust::seq, first, last, result);
     } else {
+      if constexpr (may_be_in_kernel<Policy>) {
+        if (in_kernel) {
+          return thrust::reverse_copy(thrust::seq, first, last, result);
+        }
+      }
       return reverse_copy_columns(policy, first, last, result);
     }
   }

@@ -153,9 +153,11 @@ struct exact_sum_kernel {
 template <class Float, class... Elements, class Transform>
 void launch_exact_sum(const call& caller, const reduce_job& job, const Transform& transform) {
   exact_sum_kernel<Float, Transform, Elements...> kernel{
-      {column_table<sizeof...(Elements)>::of(job.inputs)}, job.memory, transform};
+      {column_table<sizeof...(Elements)>::of(job.inputs)}, {}, transform};
   kernel.tiles.drop_head();
-  launch(caller, kernel, kernel.block_count());
+  const std::size_t block_count = kernel.block_count();
+  kernel.memory = job.memory(block_count, 0);
+  launch(caller, kernel, block_count);
 }
 
 }  // namespace detail

@@ -36,8 +36,6 @@ struct reduce_kernel {
   using lane_totals = per_lane<total, lanes>;
   using tile_reader = row_tiles<lanes, tuning::reduce_loads_per_lane, Elements...>;
   struct shared_storage {};
-  static_assert(sizeof...(Elements) > 1 ||
-                tile_reader::tile_size >= tuning::reduce_least_tile_rows);
 
   tile_reader tiles;
   reduce_memory memory;
@@ -45,7 +43,7 @@ struct reduce_kernel {
 
   [[nodiscard]] std::size_t block_count() const {
     return std::min({tiles.block_count(tuning::reduce_tiles_per_block), Fold::max_blocks,
-                     scratch_partial_bytes / sizeof(total)});
+                     tuning::reduce_max_partial_bytes / sizeof(total)});
   }
 
   LANEWISE_DEVICE void operator()(block_type block, shared_storage& /*unused*/) const {
@@ -113,11 +111,13 @@ struct reduce_kernel {
 template <class... Elements, class Fold>
 void launch_fold(const call& caller, const reduce_job& job, const Fold& how) {
   reduce_kernel<Fold, Elements...> kernel{
-      {column_table<sizeof...(Elements)>::of(job.inputs)}, job.memory, how};
+      {column_table<sizeof...(Elements)>::of(job.inputs)}, {}, how};
   if (Fold::is_order_free && coalesces()) {
     kernel.tiles.drop_head();
   }
-  launch(caller, kernel, kernel.block_count());
+  const std::size_t block_count = kernel.block_count();
+  kernel.memory = job.memory(block_count, sizeof(typename Fold::total));
+  launch(caller, kernel, block_count);
 }
 
 /// Folds `init` and what `transform` gives for each row with `op`. `Share` holds a lane's part of
@@ -140,7 +140,7 @@ struct operator_fold {
   [[nodiscard]] LANEWISE_DEVICE Share map(int /*place*/, const Elements&... elements) const {
     Transform callable = transform;  // A user's call operator need not be const.
     using result = std::decay_t<decltype(callable(elements...))>;
-    static_assert(!std::is_floating_point_v<result> || !narrows<result, Total>(),
+    static_assert(range_of<result>().max_exponent == 0 || !narrows<result, Total>(),
                   "lanewise: init's type cannot hold what the function returns; write it in a type "
                   "that can, such as 0.0.");
     if constexpr (is_any_of<result, float, double> && !std::is_same_v<Transform, unchanged>) {
@@ -157,7 +157,11 @@ struct operator_fold {
   template <class T>
   [[nodiscard]] LANEWISE_DEVICE T operator()(T a, T b) const {
     Op callable = op;  // Nor need its parameters.
-    return static_cast<T>(callable(a, b));
+    if constexpr (may_regroup_sums && is_any_of<T, float, double>) {
+      return settled(convert<T>(callable(a, b)));
+    } else {
+      return convert<T>(callable(a, b));
+    }
   }
 
   LANEWISE_DEVICE void store(void* result, const Total& sum) const {

@@ -1,0 +1,85 @@
+// All that the library keeps between calls. Each CUDA context has its own, and nothing in it is
+// touched once that context is gone.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <lanewise/detail/backend/call.hpp>
+#include <memory>
+
+#include "backend/cuda/driver.hpp"
+#include "backend/cuda/scratch_store.hpp"
+#include "backend/cuda/spares.hpp"
+
+LANEWISE_BEGIN_NAMESPACE
+namespace detail {
+
+/// Memory that was given up during graph capture. Freeing it then would spoil the capture, and
+/// the graph may still use it.
+struct deferred_free {
+  void* block;
+  bool is_pooled;
+  std::weak_ptr<void> graph;  ///< Expires with the graph.
+};
+
+/// Host memory whose freeing shows that its context was destroyed, which CUDA tells in no other
+/// safe way: the context's handle dangles from then on.
+class life_sign {
+ public:
+  explicit life_sign(const char* operation);
+
+  [[nodiscard]] bool is_there(const char* operation) const;
+
+  /// The current context or, for a green one, the primary context that owns its memory.
+  [[nodiscard]] CUcontext owner(const char* operation) const;
+
+ private:
+  void* memory_ = nullptr;
+  unsigned long long buffer_id_ = 0;  // Unlike the address, it is never reused.
+};
+
+/// Its destructor makes no CUDA call, since the context took most of it along.
+class context : public std::enable_shared_from_this<context> {
+ public:
+  context(const char* operation, const life_sign& sign);
+
+  [[nodiscard]] CUcontext handle() const noexcept { return handle_; }
+
+  /// Our own, so that the settings of the device's default pool stay the user's. Null on a card
+  /// that has no pools.
+  [[nodiscard]] cudaMemPool_t pool() const noexcept { return pool_; }
+
+  /// For work that must stay out of a graph that is being captured.
+  [[nodiscard]] cudaStream_t side_stream() const noexcept { return side_stream_; }
+
+  /// Whether the host may touch managed memory while a kernel runs.
+  [[nodiscard]] bool shares_managed_memory() const noexcept { return shares_managed_memory_; }
+
+  [[nodiscard]] cudaEvent_t make_event(const char* operation) const;
+
+  [[nodiscard]] bool is_alive(const char* operation) const { return sign_.is_there(operation); }
+
+  /// Frees what nothing is using. The context must have been waited for.
+  void trim(const char* operation);
+
+  /// Frees what does not go with a context that is destroyed: the pool and its memory.
+  void release_remains(const char* operation);
+
+  scratch_store scratch;
+  spares<cudaEvent_t> events;
+  std::array<spares<void*>, 64> pinned_blocks;  ///< By the power of two that is their size.
+  spares<deferred_free> deferred_frees;
+
+ private:
+  life_sign sign_;
+  CUcontext handle_;
+  cudaMemPool_t pool_ = nullptr;
+  cudaStream_t side_stream_ = nullptr;
+  bool shares_managed_memory_ = false;
+};
+
+/// That of the call's stream. A default stream is the current context's.
+context& context_of(const call& caller);
+
+}  // namespace detail
+LANEWISE_END_NAMESPACE
