@@ -9,7 +9,7 @@
 #include <numeric>
 #include <random>
 
-#include "harness.hpp"
+#include "support/harness.hpp"
 
 #if defined(_OPENMP)
 #include <omp.h>

@@ -1,3 +1,9 @@
+# Halves the time to compile a target whose speed does not matter.
+function(lanewise_skip_optimization target)
+  target_compile_options(
+    ${target} PRIVATE "$<IF:$<COMPILE_LANGUAGE:CUDA>,-Xcompiler=-O0;--Ofast-compile=max,-O0>")
+endfunction()
+
 # Gives one of the project's own targets its sources and compiler settings. None reaches a user.
 function(lanewise_own_target target)
   target_sources(${target} PRIVATE ${ARGN})
@@ -18,6 +24,10 @@ function(lanewise_own_target target)
   endif()
   target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:${cxx_flags}>"
                                            "$<$<COMPILE_LANGUAGE:CUDA>:${cuda_flags}>")
+
+  if(LANEWISE_COMPILE_ONLY AND NOT target STREQUAL "lanewise")
+    lanewise_skip_optimization(${target})
+  endif()
 
   if(LANEWISE_SANITIZE)
     # Thrust's CPU systems bind references to null.

@@ -126,13 +126,16 @@ set_up() {
 
 # Usage: configure PRESET [CMAKE_OPTION ...]
 # Builds for the GPUs that CUDAARCHS names, or else for this machine's, or else for an H100.
+# Uses ccache if there is one.
 configure() {
   local preset=$1 own_gpus options=()
   shift
   if [[ $preset == cuda ]]; then
     own_gpus=$(ask_cards compute_cap | tr -d . | awk '$1 + 0 >= 75' | sort -u | paste -sd ';')
-    options=("-DCMAKE_CUDA_ARCHITECTURES=${CUDAARCHS:-${own_gpus:-90}}")
+    options=("-DCMAKE_CUDA_ARCHITECTURES=${CUDAARCHS:-${own_gpus:-90}}"
+      "-DLANEWISE_COMPILE_ONLY=$([[ $backend == cuda ]] && echo OFF || echo ON)")
   fi
+  options+=(-DCMAKE_{CXX,CUDA}_COMPILER_LAUNCHER="$(command -v ccache || true)")
   cmake --preset "$preset" --log-level=WARNING "${options[@]}" "$@" >/dev/null
 }
 

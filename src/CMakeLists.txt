@@ -1,39 +1,12 @@
 add_library(lanewise)
 add_library(lanewise::lanewise ALIAS lanewise)
 
-lanewise_own_target(
-  lanewise
-  backend/${LANEWISE_BACKEND}/memory.cpp
-  backend/${LANEWISE_BACKEND}/runtime.cpp
-  backend/${LANEWISE_BACKEND}/scratch.cpp
-  buffer.cpp
-  checks.cpp
-  collective.cpp
-  collective_reverse.cpp
-  exact_accumulator.cpp
-  gather.cpp
-  kernels/conversion.cu
-  kernels/copy.cu
-  kernels/element_copy.cu
-  kernels/exact_columns.cu
-  kernels/extremes.cu
-  kernels/fill.cu
-  kernels/find_fault.cu
-  kernels/interleave.cu
-  kernels/pack.cu
-  kernels/pairs.cu
-  kernels/reduce_columns.cu
-  kernels/reduce_floats.cu
-  kernels/reduce_integers.cu
-  kernels/reverse.cu
-  kernels/segments.cu
-  memory_resource.cpp
-  movement.cpp
-  operation.cpp
-  position_checks.cpp
-  records.cpp
-  reduce.cpp
-  transfer.cpp)
+# Every file of a family's folder is part of the library, so a new operation needs no line here.
+set(folders backend/${LANEWISE_BACKEND} core movement records rows reductions functions memory mpi)
+list(TRANSFORM folders APPEND /*.cpp OUTPUT_VARIABLE plain)
+list(TRANSFORM folders APPEND /*.cu OUTPUT_VARIABLE with_kernels)
+file(GLOB sources CONFIGURE_DEPENDS ${with_kernels} ${plain})
+lanewise_own_target(lanewise ${sources})
 
 target_include_directories(lanewise PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
                                     PRIVATE .)
@@ -61,11 +34,6 @@ endif()
 target_link_libraries(lanewise PUBLIC $<BUILD_INTERFACE:libcudacxx::libcudacxx>)
 
 if(LANEWISE_BACKEND STREQUAL "cuda")
-  target_sources(
-    lanewise
-    PRIVATE backend/cuda/capture.cpp backend/cuda/context.cpp backend/cuda/driver.cpp
-            backend/cuda/known_contexts.cpp backend/cuda/profiler_range.cpp
-            backend/cuda/scratch_store.cpp)
   target_link_libraries(lanewise PRIVATE ${CMAKE_DL_LIBS}) # NVTX loads the profiler with it.
 
   # nvcc registers kernels in static constructors, which would run after those of the user's files.

@@ -15,7 +15,7 @@ endfunction()
 set(if_usable)
 set(platform support/platform_host.cpp)
 if(LANEWISE_BACKEND STREQUAL "cuda")
-  set(if_usable ${CMAKE_CURRENT_SOURCE_DIR}/with_gpu)
+  set(if_usable ${CMAKE_CURRENT_SOURCE_DIR}/support/with_gpu)
   set(platform support/platform_cuda.cu)
 endif()
 
@@ -43,44 +43,44 @@ endfunction()
 
 add_library(test_runner OBJECT)
 lanewise_own_target(test_runner support/main.cpp ${platform})
-target_include_directories(test_runner PUBLIC .)
+lanewise_skip_optimization(test_runner)
+target_include_directories(test_runner PUBLIC . ../src)
 target_include_directories(test_runner SYSTEM PUBLIC ${LANEWISE_BOOST_INCLUDE_DIR})
 target_link_libraries(test_runner PUBLIC lanewise::lanewise Threads::Threads)
 
 function(add_suite_program name)
   add_test_program(${name} ${ARGN})
   target_link_libraries(${name} PRIVATE test_runner)
+  list(LENGTH ARGN file_count)
+  if(file_count GREATER 1)
+    target_precompile_headers(
+      ${name} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:${PROJECT_SOURCE_DIR}/test/support/checks.hpp>)
+  endif()
 endfunction()
 
-# Each file holds the suite of its name.
-set(suites
-    containers.cpp drop_ins.cu drop_ins_without_nvcc.cpp exact_sum.cpp extremes.cpp fields.cpp
-    indexed.cpp iterators.cu large.cpp large_elements.cpp memory.cpp movement.cpp
-    movement_property.cpp record_types.cpp records_property.cpp reduce.cpp reduce_custom.cu
-    row_functions.cu scratch.cpp segments.cpp streams.cpp tables.cpp transform_reduce.cu)
+# Each file of these folders holds the suite of its name.
+set(folders adapters containers functions movement records reductions rows)
+list(TRANSFORM folders APPEND /*.c*)
+file(GLOB suites CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${folders})
+list(APPEND suites guarantees/scratch.cpp)
 
 if(LANEWISE_BACKEND STREQUAL "cuda")
-  list(APPEND suites cuda_types.cpp gpu/drop_in_policies.cu gpu/runtime.cu)
-  set_source_files_properties(gpu/drop_in_policies.cu PROPERTIES COMPILE_OPTIONS --extended-lambda)
-
-  add_test_program(two_devices gpu/two_devices.cpp)
-  add_skippable_test(two_devices two_devices)
-  add_test_program(no_device gpu/no_device.cpp)
-  add_test(NAME no_device COMMAND no_device)
-  set_tests_properties(no_device PROPERTIES ENVIRONMENT CUDA_VISIBLE_DEVICES=-1)
+  list(APPEND suites guarantees/runtime.cu)
+  set_source_files_properties(adapters/drop_in_policies.cu PROPERTIES COMPILE_OPTIONS --extended-lambda)
 else()
+  list(REMOVE_ITEM suites adapters/drop_in_policies.cu)
   find_package(CUDAToolkit 12.9 QUIET)
   if(CUDAToolkit_FOUND)
-    list(APPEND suites cuda_types.cpp)
     set_source_files_properties(
-      cuda_types.cpp PROPERTIES COMPILE_OPTIONS "-isystem$<JOIN:${CUDAToolkit_INCLUDE_DIRS},;-isystem>")
+      containers/cuda_types.cpp
+      PROPERTIES COMPILE_OPTIONS "-isystem$<JOIN:${CUDAToolkit_INCLUDE_DIRS},;-isystem>")
   else()
+    list(REMOVE_ITEM suites containers/cuda_types.cpp)
     add_skipped_test(cuda_types "no CUDA headers")
   endif()
 endif()
 
 add_suite_program(lanewise_tests ${suites})
-target_include_directories(lanewise_tests PRIVATE ../src)
 
 foreach(file IN LISTS suites)
   get_filename_component(suite ${file} NAME_WE)
@@ -101,44 +101,10 @@ if(LANEWISE_BACKEND STREQUAL "cuda")
   set_tests_properties(runtime PROPERTIES RUN_SERIAL ON) # It measures the card's free memory.
 endif()
 
-add_subdirectory(embedding)
-add_subdirectory(flags)
-add_subdirectory(mpi)
+add_subdirectory(adapters/mpi)
+add_subdirectory(guarantees)
 add_subdirectory(manual)
+add_subdirectory(packaging)
 if(LANEWISE_BUILD_EXAMPLES)
   add_subdirectory(examples)
 endif()
-
-# What a user's file is compiled with, for the tests that call a compiler themselves.
-add_library(user_file OBJECT)
-lanewise_own_target(user_file compile_errors/mistakes.cpp)
-target_link_libraries(user_file PRIVATE lanewise::lanewise)
-set(includes "$<TARGET_PROPERTY:user_file,INCLUDE_DIRECTORIES>")
-set(definitions "$<TARGET_PROPERTY:user_file,COMPILE_DEFINITIONS>")
-set(user_flags "-I$<JOIN:${includes},$<SEMICOLON>-I>"
-               "-DNDEBUG$<$<BOOL:${definitions}>:$<SEMICOLON>-D$<JOIN:${definitions},$<SEMICOLON>-D>>")
-
-set(mpi_flags)
-if(TARGET lanewise::mpi)
-  list(TRANSFORM MPI_CXX_INCLUDE_DIRS PREPEND "-isystem;" OUTPUT_VARIABLE mpi_flags)
-  list(APPEND mpi_flags -DOMPI_SKIP_MPICXX)
-endif()
-
-function(compile_headers_alone name)
-  foreach(standard 17 20)
-    add_skippable_test(
-      headers.${name}.c++${standard} ${CMAKE_CURRENT_SOURCE_DIR}/headers_alone
-      ${PROJECT_SOURCE_DIR}/include ${ARGN} -std=c++${standard} ${user_flags} ${mpi_flags})
-  endforeach()
-endfunction()
-
-set(strict -fsyntax-only -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Werror)
-compile_headers_alone(g++ g++ ${strict} ${OpenMP_CXX_FLAGS})
-compile_headers_alone(clang++ clang++ ${strict})
-if(LANEWISE_BACKEND STREQUAL "cuda")
-  compile_headers_alone(nvcc ${CMAKE_CUDA_COMPILER} -x cu --Werror=all-warnings
-                        -Xcompiler=-Wall,-Wextra,-Werror)
-endif()
-
-add_subdirectory(compile_errors)
-add_subdirectory(package)

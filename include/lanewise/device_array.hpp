@@ -2,11 +2,10 @@
 
 #include <cstddef>
 #include <initializer_list>
-#include <lanewise/detail/array_reader.hpp>
-#include <lanewise/detail/column_reducer.hpp>
-#include <lanewise/detail/owner_base.hpp>
 #include <lanewise/device_span.hpp>
 #include <lanewise/memory_resource.hpp>
+#include <lanewise/operations/families.hpp>
+#include <lanewise/operations/storage.hpp>
 #include <lanewise/tags.hpp>
 #include <type_traits>
 #include <vector>
@@ -26,12 +25,11 @@ constexpr bool is_fill_value =
 ///
 /// `T` is any trivially copyable type. The array lives on the device that is current when it is
 /// made. Its stream and its resource, the default one if null, must outlive it.
-/// Its operations are in the headers of its base classes.
+/// Its operations are in operations/, a header for each family.
 template <class T>
-class device_array : public detail::owner_base<device_span, device_array, T>,
-                     public detail::array_reader<device_array<T>, T>,
-                     public detail::column_reducer<device_array<T>, T> {
-  using base = detail::owner_base<device_span, device_array, T>;
+class device_array : public detail::storage_members<device_span, device_array, T>,
+                     public detail::of_containers::array_operations<device_array<T>, T> {
+  using base = detail::storage_members<device_span, device_array, T>;
 
  public:
   using value_type = T;
@@ -43,7 +41,7 @@ class device_array : public detail::owner_base<device_span, device_array, T>,
   device_array() noexcept : base({}, nullptr) {}
 
   explicit device_array(stream_ref stream, memory_resource* resource = nullptr)
-      : base(detail::queue_here(name, stream), resource) {}
+      : base(detail::on_current_device(name, stream), resource) {}
 
   /// `size` value-initialised elements.
   explicit device_array(std::size_t size, stream_ref stream = {},
@@ -106,25 +104,13 @@ class device_array : public detail::owner_base<device_span, device_array, T>,
   template <class Member, class Record>
   void field(Member Record::* member) const&& = delete;
 
-  template <class Source, class Indices, class... Tags>
-  void pack_from(const Source& source, const Indices& indices, Tags... tags) {
-    detail::pack_into(*this, source, indices, tags...);
-  }
-
-  /// Takes `size` elements from `host`, which is free for reuse on return. Waits.
-  void copy_from_host(const T* host, std::size_t size) {
-    detail::copy_from_host("copy_from_host", this->targets()[0], host, size);
-  }
-
-  /// Writes one element. Waits. Throws `std::out_of_range`.
-  void set(std::size_t index, const T& value) { this->view().set(index, value); }
-
  private:
   friend detail::access;
   static constexpr const char* name = "device_array";
 
-  device_array(detail::access /*key*/, detail::queue home, memory_resource* resource) noexcept
-      : base(home, resource) {}
+  device_array(detail::access /*key*/, detail::stream_on_device where,
+               memory_resource* resource) noexcept
+      : base(where, resource) {}
 };
 
 LANEWISE_END_NAMESPACE

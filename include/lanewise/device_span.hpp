@@ -5,16 +5,15 @@
 #include <array>
 #include <cstddef>
 #include <cuda/std/span>
-#include <lanewise/detail/access.hpp>
-#include <lanewise/detail/array_reader.hpp>
 #include <lanewise/detail/backend/thrust_names.hpp>
-#include <lanewise/detail/column_reducer.hpp>
-#include <lanewise/detail/element.hpp>
-#include <lanewise/detail/field.hpp>
-#include <lanewise/detail/view_assignment.hpp>
-#include <lanewise/detail/view_base.hpp>
+#include <lanewise/detail/containers/access.hpp>
+#include <lanewise/detail/containers/field.hpp>
+#include <lanewise/detail/containers/view_assignment.hpp>
+#include <lanewise/detail/types/element.hpp>
 #include <lanewise/errors.hpp>
 #include <lanewise/field_span.hpp>
+#include <lanewise/operations/families.hpp>
+#include <lanewise/operations/views.hpp>
 #include <lanewise/stream_ref.hpp>
 #include <memory>
 #include <type_traits>
@@ -54,11 +53,10 @@ stream_ref own_stream([[maybe_unused]] Container& container) {
 /// A view of contiguous device memory, with the stream that its operations run on.
 ///
 /// Pass it to a kernel by value: `[]`, `size`, `empty`, `data` and `subspan` work there.
-/// Its operations are in the headers of its base classes.
+/// Its operations are in operations/, a header for each family.
 template <class T>
-class device_span : public detail::view_base<device_span, device_array, T>,
-                    public detail::array_reader<device_span<T>, std::remove_const_t<T>>,
-                    public detail::column_reducer<device_span<T>, std::remove_const_t<T>> {
+class device_span : public detail::view_members<device_span, device_array, T>,
+                    public detail::of_views::array_operations<device_span<T>, T> {
   static_assert(detail::is_element<std::remove_const_t<T>>,
                 "lanewise: elements must be trivially copyable.");
 
@@ -75,8 +73,8 @@ class device_span : public detail::view_base<device_span, device_array, T>,
   /// Views your own memory. On the host, throws `std::invalid_argument` for a pointer that is null,
   /// misaligned or out of the device's reach, and `std::length_error` for an impossible size.
   LANEWISE_HOST_DEVICE device_span(T* data, std::size_t size, stream_ref stream = {})
-      : data_(data), size_(size), home_{stream} {
-    LANEWISE_ON_HOST(home_.device = detail::locate(data, {size, sizeof(T)}, alignof(T), stream);)
+      : data_(data), size_(size), where_{stream} {
+    LANEWISE_ON_HOST(where_.device = detail::locate(data, {size, sizeof(T)}, alignof(T), stream);)
   }
 
   /// Views a `thrust::device_vector` or its like.
@@ -99,7 +97,7 @@ class device_span : public detail::view_base<device_span, device_array, T>,
 
   template <class U, std::enable_if_t<std::is_same_v<const U, T> && !std::is_const_v<U>, int> = 0>
   LANEWISE_HOST_DEVICE device_span(const device_span<U>& other) noexcept
-      : data_(other.data_), size_(other.size_), home_(other.home_) {}
+      : data_(other.data_), size_(other.size_), where_(other.where_) {}
 
   // Views an array, on its stream. A const one gives const elements, and a temporary gives nothing.
   device_span(std::conditional_t<std::is_const_v<T>, const device_array<value_type>,
@@ -142,24 +140,6 @@ class device_span : public detail::view_base<device_span, device_array, T>,
         detail::member_range<value_type>(ranges()[0], member));
   }
 
-  /// Makes a record of each row of `source` that `indices` names, as `interleave_from` does of all.
-  /// Waits to check the indices, and throws `std::out_of_range`, unless `unchecked` follows.
-  template <class Source, class Indices, class... Tags>
-  void pack_from(const Source& source, const Indices& indices, Tags... tags) const {
-    detail::pack_into(*this, source, indices, tags...);
-  }
-
-  /// Copies `size` elements from `host`, which is free for reuse on return. Waits.
-  /// Throws `std::invalid_argument` unless `size` is the view's.
-  void copy_from_host(const value_type* host, std::size_t size) const {
-    detail::copy_from_host("copy_from_host", detail::access::targets(*this)[0], host, size);
-  }
-
-  /// Writes one element. Waits. Throws `std::out_of_range`.
-  void set(std::size_t index, const value_type& value) const {
-    detail::set_element(detail::access::targets(*this)[0], index, std::addressof(value));
-  }
-
  private:
   template <class>
   friend class device_span;
@@ -168,20 +148,20 @@ class device_span : public detail::view_base<device_span, device_array, T>,
   device_span(detail::access /*key*/, const std::array<detail::range, 1>& columns) noexcept
       : data_(reinterpret_cast<T*>(columns[0].data)),
         size_(columns[0].size),
-        home_(columns[0].home) {}
+        where_(columns[0].where) {}
 
   [[nodiscard]] std::array<detail::range, 1> ranges() const noexcept {
     auto* const bytes = reinterpret_cast<std::byte*>(const_cast<value_type*>(data_));
-    return {detail::range{bytes, size_, sizeof(T), home_}};
+    return {detail::range{bytes, size_, sizeof(T), where_}};
   }
 
   [[nodiscard]] std::array<detail::target, 1> targets() const noexcept {
-    return {detail::target{ranges()[0], nullptr}};
+    return detail::as_targets(ranges());
   }
 
   T* data_ = nullptr;
   std::size_t size_ = 0;
-  detail::queue home_;
+  detail::stream_on_device where_;
 };
 
 template <class T>

@@ -2,20 +2,24 @@
 
 #include <array>
 #include <cstdint>
-#include <lanewise/detail/access.hpp>
-#include <lanewise/detail/element.hpp>
-#include <lanewise/detail/exact_job.hpp>
-#include <lanewise/detail/user_function.hpp>
+#include <lanewise/detail/abi/exact_sum.hpp>
+#include <lanewise/detail/containers/access.hpp>
+#include <lanewise/detail/types/element.hpp>
+#include <lanewise/detail/types/user_function.hpp>
 #include <type_traits>
 
 #if LANEWISE_COMPILES_KERNELS
-#include <lanewise/detail/kernels/exact_sum.hpp>
+#include <lanewise/detail/kernels/reductions/exact_sum.hpp>
 #endif
 
 LANEWISE_BEGIN_NAMESPACE
 namespace detail {
 
 struct exact_access;
+
+/// Defined in kernels/, which only a compiler of kernels can read.
+template <class Float, class... Elements, class Transform>
+void launch_exact_sum(const call& caller, const reduce_job& job, const Transform& transform);
 
 template <class Number>
 constexpr void require_exact_number() {
@@ -27,9 +31,8 @@ constexpr void require_exact_number() {
 /// What `Function` returns for a row of those columns, or `double` if it does not take them.
 template <class Function, class... Elements>
 auto result_for(type_list<Elements...>)
-    -> std::decay_t<typename std::conditional_t<std::is_invocable_v<Function&, const Elements&...>,
-                                                std::invoke_result<Function&, const Elements&...>,
-                                                std::decay<double>>::type>;
+    -> std::conditional_t<can_call<Function, const Elements...>,
+                          call_result<Function, const Elements...>, double>;
 
 template <class Range, class Function = unchanged>
 using row_result = decltype(result_for<Function>(column_types_of<Range>{}));

@@ -2,10 +2,11 @@
 
 #include <array>
 #include <cstddef>
-#include <lanewise/detail/access.hpp>
-#include <lanewise/detail/column_reducer.hpp>
-#include <lanewise/detail/typed_operations.hpp>
-#include <lanewise/detail/view_assignment.hpp>
+#include <lanewise/detail/abi/movement.hpp>
+#include <lanewise/detail/containers/access.hpp>
+#include <lanewise/detail/containers/arguments.hpp>
+#include <lanewise/detail/containers/view_assignment.hpp>
+#include <lanewise/operations/reductions.hpp>
 #include <lanewise/stream_ref.hpp>
 #include <type_traits>
 #include <utility>
@@ -16,9 +17,9 @@ LANEWISE_BEGIN_NAMESPACE
 ///
 /// It touches no byte of another member, so other streams may write those meanwhile.
 /// Pass it to a kernel by value: `[]`, `size` and `empty` work there.
-/// Its reductions are in detail/column_reducer.hpp.
+/// Its reductions are in operations/reductions.hpp.
 template <class T>
-class field_span : public detail::column_reducer<field_span<T>, std::remove_const_t<T>> {
+class field_span : public detail::column_reductions<field_span<T>, std::remove_const_t<T>> {
  public:
   using element_type = T;
   using value_type = std::remove_const_t<T>;
@@ -28,7 +29,7 @@ class field_span : public detail::column_reducer<field_span<T>, std::remove_cons
 
   [[nodiscard]] LANEWISE_HOST_DEVICE std::size_t size() const noexcept { return members_.size; }
   [[nodiscard]] LANEWISE_HOST_DEVICE bool empty() const noexcept { return size() == 0; }
-  [[nodiscard]] stream_ref stream() const noexcept { return members_.home.stream; }
+  [[nodiscard]] stream_ref stream() const noexcept { return members_.where.stream; }
 
   /// For kernels.
   LANEWISE_HOST_DEVICE T& operator[](std::size_t index) const noexcept {
@@ -36,11 +37,14 @@ class field_span : public detail::column_reducer<field_span<T>, std::remove_cons
   }
 
   // These return at once, and throw `std::invalid_argument` for unequal sizes or an overlap.
-  void fill(const value_type& value) const { detail::fill_with("fill", *this, value); }
+  void fill(const value_type& value) const {
+    detail::fill("fill", detail::access::targets(*this), detail::addresses_of(value));
+  }
 
   template <class Source>
   void copy_from(const Source& source) const {
-    detail::copy_into("copy_from", *this, source);
+    detail::require_alike<field_span, Source>();
+    detail::copy("copy_from", detail::access::targets(*this), detail::access::ranges(source));
   }
 
   /// A container takes this view's size.
@@ -58,7 +62,7 @@ class field_span : public detail::column_reducer<field_span<T>, std::remove_cons
   [[nodiscard]] std::array<detail::range, 1> ranges() const noexcept { return {members_}; }
 
   [[nodiscard]] std::array<detail::target, 1> targets() const noexcept {
-    return {detail::target{members_, nullptr}};
+    return detail::as_targets(ranges());
   }
 
   detail::range members_;

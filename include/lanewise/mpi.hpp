@@ -7,8 +7,8 @@
 #include <mpi.h>
 
 #include <array>
-#include <lanewise/detail/collective_reduce.hpp>
-#include <lanewise/detail/mpi_communicator.hpp>
+#include <lanewise/detail/mpi/communicator.hpp>
+#include <lanewise/detail/mpi/reduce.hpp>
 #include <lanewise/lanewise.hpp>
 #include <utility>
 

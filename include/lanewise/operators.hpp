@@ -2,8 +2,8 @@
 #pragma once
 
 #include <cstdint>
-#include <lanewise/detail/element.hpp>
-#include <lanewise/detail/float_format.hpp>
+#include <lanewise/detail/types/element.hpp>
+#include <lanewise/detail/types/float_format.hpp>
 #include <type_traits>
 
 LANEWISE_BEGIN_NAMESPACE

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <cstddef>
-#include <lanewise/detail/access.hpp>
-#include <lanewise/detail/view_assignment.hpp>
+#include <lanewise/detail/containers/access.hpp>
+#include <lanewise/detail/containers/view_assignment.hpp>
 #include <lanewise/stream_ref.hpp>
 
 LANEWISE_BEGIN_NAMESPACE

@@ -1,9 +1,9 @@
 #pragma once
 
 #include <cstddef>
-#include <lanewise/detail/owner_base.hpp>
-#include <lanewise/detail/table_reader.hpp>
 #include <lanewise/device_array.hpp>
+#include <lanewise/operations/families.hpp>
+#include <lanewise/operations/storage.hpp>
 #include <lanewise/soa_span.hpp>
 
 LANEWISE_BEGIN_NAMESPACE
@@ -11,11 +11,11 @@ LANEWISE_BEGIN_NAMESPACE
 /// A structure of arrays: owns one column for each type, all of one length and on one stream.
 ///
 /// Streams, resources and devices are as for `device_array`.
-/// Its operations are in the headers of its base classes.
+/// Its operations are in operations/, a header for each family.
 template <class... Ts>
-class soa : public detail::owner_base<soa_span, soa, Ts...>,
-            public detail::table_reader<soa<Ts...>, Ts...> {
-  using base = detail::owner_base<soa_span, soa, Ts...>;
+class soa : public detail::storage_members<soa_span, soa, Ts...>,
+            public detail::of_containers::table_operations<soa<Ts...>, Ts...> {
+  using base = detail::storage_members<soa_span, soa, Ts...>;
 
  public:
   using size_type = std::size_t;
@@ -25,7 +25,7 @@ class soa : public detail::owner_base<soa_span, soa, Ts...>,
   soa() noexcept : base({}, nullptr) {}
 
   explicit soa(stream_ref stream, memory_resource* resource = nullptr)
-      : base(detail::queue_here(name, stream), resource) {}
+      : base(detail::on_current_device(name, stream), resource) {}
 
   /// `size` value-initialised rows.
   explicit soa(std::size_t size, stream_ref stream = {}, memory_resource* resource = nullptr)
@@ -79,33 +79,12 @@ class soa : public detail::owner_base<soa_span, soa, Ts...>,
   void second() const&& = delete;
   void data() const&& = delete;
 
-  /// The inverse of `device_array::interleave_from`. Takes the size that the result needs.
-  template <class Source>
-  void deinterleave_from(const Source& source) {
-    detail::deinterleave_array("deinterleave_from", source, *this);
-  }
-
-  // As on a `soa_span`.
-  template <class Records, class Indices, class... Tags>
-  void unpack_from(const Records& records, const Indices& indices, Tags... tags) {
-    this->view().unpack_from(records, indices, tags...);
-  }
-
-  template <class Function>
-  void for_each(Function function) {
-    this->view().for_each(function);
-  }
-  template <class Function>
-  void for_each(Function function) const {
-    this->view().for_each(function);
-  }
-
  private:
   friend detail::access;
   static constexpr const char* name = "soa";
 
-  soa(detail::access /*key*/, detail::queue home, memory_resource* resource) noexcept
-      : base(home, resource) {}
+  soa(detail::access /*key*/, detail::stream_on_device where, memory_resource* resource) noexcept
+      : base(where, resource) {}
 };
 
 /// Two columns, `first()` and `second()`.

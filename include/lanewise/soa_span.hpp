@@ -6,12 +6,12 @@
 #include <array>
 #include <cstddef>
 #include <cuda/std/tuple>
-#include <lanewise/detail/access.hpp>
-#include <lanewise/detail/row_swap.hpp>
-#include <lanewise/detail/table_reader.hpp>
-#include <lanewise/detail/view_assignment.hpp>
-#include <lanewise/detail/view_base.hpp>
+#include <lanewise/detail/backend/thrust_row_swap.hpp>
+#include <lanewise/detail/containers/access.hpp>
+#include <lanewise/detail/containers/view_assignment.hpp>
 #include <lanewise/device_span.hpp>
+#include <lanewise/operations/families.hpp>
+#include <lanewise/operations/views.hpp>
 #include <type_traits>
 #include <utility>
 
@@ -20,10 +20,10 @@ LANEWISE_BEGIN_NAMESPACE
 /// A view of several columns of one length. Operations run on the first column's stream.
 ///
 /// Pass it to a kernel by value: `size`, `empty` and the single columns work there.
-/// Its operations are in the headers of its base classes.
+/// Its operations are in operations/, a header for each family.
 template <class... Ts>
-class soa_span : public detail::view_base<soa_span, soa, Ts...>,
-                 public detail::table_reader<soa_span<Ts...>, std::remove_const_t<Ts>...> {
+class soa_span : public detail::view_members<soa_span, soa, Ts...>,
+                 public detail::of_views::table_operations<soa_span<Ts...>, Ts...> {
   static_assert(sizeof...(Ts) > 0, "lanewise: a soa_span needs at least one column.");
 
   using every_column = std::index_sequence_for<Ts...>;
@@ -87,27 +87,6 @@ class soa_span : public detail::view_base<soa_span, soa, Ts...>,
   }
   [[nodiscard]] iterator end() const { return begin() + static_cast<std::ptrdiff_t>(size()); }
 
-  /// The inverse of `device_array::interleave_from`. Throws `std::invalid_argument`.
-  template <class Source>
-  void deinterleave_from(const Source& source) const {
-    detail::deinterleave_array("deinterleave_from", source, *this);
-  }
-
-  /// Writes `records[i]` to row `indices[i]`. A row that is named twice is left unspecified.
-  /// Waits to check the indices, and throws `std::out_of_range`, unless `unchecked` follows.
-  template <class Records, class Indices, class... Tags>
-  void unpack_from(const Records& records, const Indices& indices, Tags... tags) const {
-    detail::unpack(detail::access::targets(*this), detail::access::ranges(records)[0],
-                   detail::layout_of<Records, soa_span>("unpack_from"),
-                   detail::positions_of(indices, tags...));
-  }
-
-  /// Calls `function(Ts&...)` on each row, in any order, and returns at once. Needs nvcc.
-  template <class Function>
-  void for_each(Function function) const {
-    detail::for_each_row<Ts...>(ranges(), function);
-  }
-
  private:
   friend detail::access;
   using range_array = std::array<detail::range, sizeof...(Ts)>;
@@ -137,10 +116,7 @@ class soa_span : public detail::view_base<soa_span, soa, Ts...>,
                               every_column{});
   }
 
-  [[nodiscard]] auto targets() const noexcept {
-    return build<std::array<detail::target, sizeof...(Ts)>>(
-        [](auto column) { return detail::access::targets(column)[0]; }, every_column{});
-  }
+  [[nodiscard]] auto targets() const noexcept { return detail::as_targets(ranges()); }
 
   cuda::std::tuple<device_span<Ts>...> columns_;
 };

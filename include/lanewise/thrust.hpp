@@ -7,11 +7,11 @@
 #pragma once
 
 #include <cstddef>
+#include <lanewise/detail/abi/buffer.hpp>
 #include <lanewise/detail/backend/thrust_system.hpp>
-#include <lanewise/detail/buffer.hpp>
-#include <lanewise/detail/drop_in/reduce.hpp>
-#include <lanewise/detail/drop_in/reverse.hpp>
-#include <lanewise/detail/drop_in/reverse_copy.hpp>
+#include <lanewise/detail/thrust/reduce.hpp>
+#include <lanewise/detail/thrust/reverse.hpp>
+#include <lanewise/detail/thrust/reverse_copy.hpp>
 #include <lanewise/memory_resource.hpp>
 #include <lanewise/stream_ref.hpp>
 #include <utility>

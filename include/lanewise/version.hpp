@@ -2,8 +2,8 @@
 #pragma once
 
 #define LANEWISE_VERSION_MAJOR 0
-#define LANEWISE_VERSION_MINOR 1
-#define LANEWISE_VERSION_PATCH 1
+#define LANEWISE_VERSION_MINOR 2
+#define LANEWISE_VERSION_PATCH 0
 
 /// One number that grows with each release: 1.2.3 is 10203.
 #define LANEWISE_VERSION \

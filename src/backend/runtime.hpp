@@ -13,7 +13,7 @@ namespace detail {
 /// by default.
 class device_scope {
  public:
-  device_scope(const char* operation, const queue& where);
+  device_scope(const char* operation, const stream_on_device& where);
   device_scope(const device_scope&) = delete;
   device_scope& operator=(const device_scope&) = delete;
   ~device_scope();  // NOLINT(performance-trivially-destructible): only on the host back end.

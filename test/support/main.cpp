@@ -4,7 +4,6 @@
 #define BOOST_TEST_ALTERNATIVE_INIT_API
 #include <boost/test/included/unit_test.hpp>
 #include <iostream>
-#include <lanewise/detail/tuning.hpp>
 #include <string>
 
 #include "support/platform.hpp"
@@ -14,6 +13,5 @@ int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape): the run
     std::cout << "skipped: " << reason << '\n';
     return support::skip_status;
   }
-  lanewise::detail::tuning::gather_cached_bytes = 0;
   return boost::unit_test::unit_test_main(init_unit_test, argc, argv);
 }

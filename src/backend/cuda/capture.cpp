@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "backend/cuda/driver.hpp"
+#include "backend/fail.hpp"
 #include "backend/runtime.hpp"
-#include "fail.hpp"
 
 LANEWISE_BEGIN_NAMESPACE
 namespace detail {

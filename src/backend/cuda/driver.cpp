@@ -2,7 +2,7 @@
 
 #include <lanewise/errors.hpp>
 
-#include "fail.hpp"
+#include "backend/fail.hpp"
 
 LANEWISE_BEGIN_NAMESPACE
 namespace detail {

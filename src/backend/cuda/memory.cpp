@@ -10,7 +10,7 @@
 
 #include "backend/cuda/capture.hpp"
 #include "backend/cuda/context.hpp"
-#include "fail.hpp"
+#include "backend/fail.hpp"
 
 LANEWISE_BEGIN_NAMESPACE
 namespace detail {

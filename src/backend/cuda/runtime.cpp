@@ -10,7 +10,7 @@ namespace detail {
 
 // `cudaSetDevice` would not do. On the way back it makes a context for a thread that had none, and
 // puts the primary one in place of the program's own.
-device_scope::device_scope(const char* operation, const queue& where) {
+device_scope::device_scope(const char* operation, const stream_on_device& where) {
   check(cudaGetDevice(&device_), operation, "cudaGetDevice");
   const driver_calls& calls = driver(operation);
   CUcontext handle = nullptr;

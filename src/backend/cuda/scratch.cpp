@@ -5,7 +5,7 @@
 
 #include <algorithm>
 #include <cuda/std/bit>
-#include <lanewise/detail/backend/word.hpp>
+#include <lanewise/detail/backend/bytes.hpp>
 #include <utility>
 
 #include "backend/cuda/capture.hpp"

@@ -5,7 +5,7 @@
 #include <cstdlib>
 #include <lanewise/errors.hpp>
 
-#include "fail.hpp"
+#include "backend/fail.hpp"
 
 LANEWISE_BEGIN_NAMESPACE
 namespace detail {

@@ -6,7 +6,7 @@
 LANEWISE_BEGIN_NAMESPACE
 namespace detail {
 
-device_scope::device_scope(const char* /*operation*/, const queue& /*where*/) {}
+device_scope::device_scope(const char* /*operation*/, const stream_on_device& /*where*/) {}
 
 device_scope::~device_scope() = default;
 

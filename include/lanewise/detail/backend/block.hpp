@@ -13,6 +13,12 @@
 // are the same in all of them. A phase sees what other lanes wrote only after a `barrier`.
 // `for_each_warp` deals out jobs to the warps, whose phases follow the same rules.
 //
+// A CPU is slow at a GPU's pattern of access, so a plain loop may stand beside a kernel:
+//
+//   template <class Block> void cpu_loop(const Kernel&, const Block&);
+//
+// The host's launcher then runs that for each block instead, unless it is imitating a GPU.
+//
 // cuda_block.hpp documents each primitive.
 #pragma once
 
@@ -20,6 +26,7 @@
 
 #if defined(LANEWISE_BACKEND_HOST)
 #include <lanewise/detail/backend/host_block.hpp>
+#include <lanewise/detail/backend/host_launch.hpp>
 #else
 #include <lanewise/detail/backend/cuda_block.hpp>
 #include <lanewise/detail/backend/cuda_launch.hpp>

@@ -11,7 +11,7 @@ namespace detail {
 inline constexpr int any_device = -1;
 
 /// A stream with its device, since the default streams mean another one on each device.
-struct queue {
+struct stream_on_device {
   stream_ref stream;
   int device = any_device;
 };

@@ -3,15 +3,11 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <lanewise/detail/backend/word.hpp>
+#include <lanewise/detail/backend/bytes.hpp>
 #include <type_traits>
 
 LANEWISE_BEGIN_NAMESPACE
 namespace detail {
-
-/// Whether neighbouring lanes must make neighbouring, aligned accesses. A CPU has its caches for
-/// that, and is faster with plain copies.
-LANEWISE_HOST_DEVICE constexpr bool coalesces() { return true; }
 
 /// The threads that run a block's lanes. With separate compilation, a user's function may have been
 /// given all 255 registers, and only 256 such threads fit a block. Each then plays several lanes in

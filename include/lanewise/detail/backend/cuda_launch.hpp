@@ -16,6 +16,9 @@
 LANEWISE_BEGIN_NAMESPACE
 namespace detail {
 
+/// Whether `launch` takes a kernel's `cpu_loop`.
+constexpr bool runs_cpu_loops() { return false; }
+
 // Only the large cards hold so many threads that their registers run short. A function that is
 // compiled separately could not be held to fewer.
 #if defined(__CUDA_ARCH__) && !defined(__CUDACC_RDC__) && \

@@ -5,9 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
-#include <lanewise/detail/backend/call.hpp>
-#include <lanewise/detail/backend/word.hpp>
-#include <lanewise/detail/tuning.hpp>
+#include <lanewise/detail/backend/bytes.hpp>
 #include <numeric>
 #include <vector>
 
@@ -22,8 +20,6 @@ inline bool imitates_gpu = true;
 #else
 inline constexpr bool imitates_gpu = false;
 #endif
-
-inline bool coalesces() { return imitates_gpu; }
 
 /// Which of `count` pieces of work comes at `turn`.
 template <class Index>
@@ -178,7 +174,7 @@ class block {
   /// Under test, an access that would fault on the GPU faults here too.
   template <class T, class Byte>
   static Byte* aligned_for(Byte* address) {
-    if (imitates_gpu && phase(address, alignof(T)) != 0) {
+    if (imitates_gpu && bytes_past(address, alignof(T)) != 0) {
       __builtin_trap();
     }
     return address;
@@ -230,34 +226,6 @@ inline float half_to_float(std::uint16_t bits) {
   }
   widened |= (bits & 0x8000U) << 16;
   return from_bytes<float>(&widened);
-}
-
-template <class Kernel>
-void run_block(Kernel kernel, std::size_t index, std::size_t count) {
-  using block_type = block<Kernel::lanes>;
-  typename Kernel::shared_storage shared;
-  typename block_type::fetch_list late_fetches;
-  if (imitates_gpu) {
-    std::memset(&shared, 0xcd, sizeof shared);
-  }
-  kernel(block_type(static_cast<unsigned>(index), static_cast<unsigned>(count), late_fetches),
-         shared);
-}
-
-template <class Kernel>
-void launch(const call& /*caller*/, const Kernel& kernel, std::size_t block_count) {
-#if defined(_OPENMP)
-  if (block_count >= tuning::host_parallel_blocks) {
-#pragma omp parallel for schedule(static)
-    for (std::size_t turn = 0; turn < block_count; ++turn) {
-      run_block(kernel, scheduled(turn, block_count), block_count);
-    }
-    return;
-  }
-#endif
-  for (std::size_t turn = 0; turn < block_count; ++turn) {
-    run_block(kernel, scheduled(turn, block_count), block_count);
-  }
 }
 
 }  // namespace detail

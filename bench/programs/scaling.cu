@@ -1,0 +1,56 @@
+// Every operation on tables of 10 GiB, beside ten calls on tables of 1 GiB. It takes a card of 80
+// GB.
+#include <memory>
+
+#include "guarantees/catalogue.hpp"
+#include "support/gpu.hpp"
+
+namespace bench {
+namespace {
+
+using namespace guarantees;
+
+constexpr std::size_t row_bytes = 3;
+constexpr std::size_t periods_in_a_gibibyte = gibibyte / row_bytes / period;
+
+contender repeated(const char* name, const operation& each, const reference& plain, int gibibytes,
+                   double goal) {
+  const auto on = std::make_shared<operands>(plain.setting_for(gibibytes * periods_in_a_gibibyte));
+  const auto run = [=] {
+    for (int done = 0; done < 10; done += gibibytes) {
+      each.on_containers(*on);
+    }
+  };
+  const auto check_one_call = [=](const std::function<void()>& /*run*/) {
+    each.on_containers(*on);
+    return plain.matches(*on);
+  };
+  return {name, run, check_one_call, goal};
+}
+
+}  // namespace
+
+void add_scaling_rows() {
+  constexpr std::size_t needed_bytes = 72 * gibibyte;
+  if (card_bytes() < needed_bytes) {
+    return;
+  }
+  for (const operation& each : catalogue()) {
+    const std::string name = each.name;
+    const bool moves_little =
+        name == "get" || name == "set" || name == "synchronize" || name == "reserve";
+    // An operation with a result of its own does not start from the same rows twice.
+    if (!moves_little && !each.has(transfers | launches_nothing) &&
+        each.has_own_result == nullptr) {
+      add_row("scaling/" + name, event_time, [&each] {
+        size_arenas(0);  // These rows come last.
+        const reference plain(each);
+        return trial{0,
+                     repeated("lanewise", each, plain, 10, 0),
+                     {yardstick(repeated("10x1GiB", each, plain, 1, 0.95))}};
+      });
+    }
+  }
+}
+
+}  // namespace bench

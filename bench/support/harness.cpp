@@ -1,0 +1,191 @@
+// Runs the rows under Google Benchmark, and prints each as ratios.
+#include "support/harness.hpp"
+
+#include <benchmark/benchmark.h>
+
+#include <algorithm>
+#include <chrono>
+#include <cstdio>
+#include <exception>
+#include <map>
+#include <regex>
+#include <stdexcept>
+#include <string_view>
+#include <utility>
+
+namespace bench {
+namespace {
+
+// A contender is timed until it has had this long, within these counts.
+constexpr double seconds_each = 0.015;
+constexpr std::size_t least_rounds = 3;
+constexpr std::size_t most_rounds = 21;
+
+/// Set by `--profile`: each contender is checked and then run for a profiler, and none is timed.
+bool is_profiled = false;
+
+struct tally {
+  int chosen = 0;
+  int rows = 0;
+  int missed = 0;
+  int wrong = 0;
+  std::map<std::string, std::string> lines;
+};
+
+tally& results() {
+  static tally all;
+  return all;
+}
+
+double median(std::vector<double> samples) {
+  const auto middle = samples.begin() + static_cast<std::ptrdiff_t>(samples.size() / 2);
+  std::nth_element(samples.begin(), middle, samples.end());
+  return *middle;
+}
+
+template <class... Values>
+std::string format(const char* pattern, Values... values) {
+  char text[200];
+  std::snprintf(text, sizeof text, pattern, values...);
+  return text;
+}
+
+/// The contenders take turns within each round, so that a drifting clock favours none.
+std::vector<double> median_times(timer time, const std::vector<contender>& all) {
+  std::vector<std::vector<double>> samples(all.size());
+  std::vector<double> spent(all.size());
+  for (std::size_t round = 0; round < most_rounds; ++round) {
+    for (std::size_t i = 0; i < all.size(); ++i) {
+      if (round < least_rounds || spent[i] < seconds_each) {
+        all[i].prepare();
+        spent[i] += wall_time([&] { samples[i].push_back(time(all[i].run)); });
+      }
+    }
+  }
+  std::vector<double> medians(all.size());
+  std::transform(samples.begin(), samples.end(), medians.begin(), median);
+  return medians;
+}
+
+std::string measure(benchmark::State& state, const std::string& name, timer time,
+                    const trial& job) {
+  std::vector<contender> all{job.lanewise};
+  all.insert(all.end(), job.others.begin(), job.others.end());
+  for (const contender& entrant : all) {
+    if (!entrant.check(entrant.run)) {
+      ++results().wrong;
+      state.SkipWithError("wrong result");
+      return "WRONG RESULT from " + entrant.name;
+    }
+    if (is_profiled) {
+      entrant.run();  // Leaves the cache as a timed call finds it.
+      run_named(name + " " + entrant.name, entrant.run);
+    }
+  }
+  if (is_profiled) {
+    state.SkipWithError("not timed");
+    return "right, and not timed";
+  }
+
+  const std::vector<double> times = median_times(time, all);
+  const double ours = times[0];
+  while (state.KeepRunning()) {
+    state.SetIterationTime(ours);
+  }
+  state.counters["bytes"] = static_cast<double>(job.bytes);
+  state.counters["lanewise"] = ours;
+  std::string line = format("%9.2f %6.0f", ours * 1e6, static_cast<double>(job.bytes) / ours / 1e9);
+  bool missed = false;
+  for (std::size_t i = 1; i < all.size(); ++i) {
+    const contender& other = all[i];
+    const double theirs = times[i];
+    const bool in_grace = other.grace_seconds > 0 && ours - theirs <= other.grace_seconds;
+    const bool misses = theirs / ours < other.goal && !in_grace;
+    state.counters[other.name + (other.is_peer ? " peer" : " yardstick")] = theirs;
+    if (misses) {
+      state.counters[other.name + " missed"] = other.goal;
+    }
+    line += format("  %s %.3f", other.name.c_str(), theirs / ours);
+    line += other.goal > 0 ? format(" (%.2f%s)", other.goal, misses ? " MISS" : "") : "";
+    missed = missed || misses;
+  }
+  results().missed += missed ? 1 : 0;
+  return line;
+}
+
+/// Google Benchmark's filter, applied early so that the number of rows is known at the start.
+bool is_chosen(const std::string& name) {
+  static const std::string filter = benchmark::GetBenchmarkFilter();
+  static const bool excludes = filter.rfind('-', 0) == 0;
+  static const std::regex pattern = [] {
+    try {
+      return std::regex(filter == "all" ? "" : filter.substr(excludes ? 1 : 0));
+    } catch (const std::regex_error&) {
+      throw std::invalid_argument("the filter '" + filter + "' is not a regular expression");
+    }
+  }();
+  return std::regex_search(name, pattern) != excludes;
+}
+
+class ratio_reporter final : public benchmark::BenchmarkReporter {
+ public:
+  bool ReportContext(const Context& /*context*/) override {
+    std::printf("%-9s %-48s %9s %6s  %s\n", "progress", "row", "us", "GB/s",
+                "our speed over each other's (goal)");
+    return true;
+  }
+
+  void ReportRuns(const std::vector<Run>& runs) override {
+    const std::string& name = runs.front().run_name.function_name;
+    std::printf("%4d/%-4d %-48s %s\n", results().rows, results().chosen, name.c_str(),
+                results().lines[name].c_str());
+    std::fflush(stdout);
+  }
+};
+
+}  // namespace
+
+double wall_time(const std::function<void()>& run) {
+  const auto start = std::chrono::steady_clock::now();
+  run();
+  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+}
+
+void add_row(const std::string& name, timer time, std::function<trial()> make) {
+  if (!is_chosen(name)) {
+    return;
+  }
+  ++results().chosen;
+  const auto body = [name, time, make = std::move(make)](benchmark::State& state) {
+    ++results().rows;
+    results().lines[name] = measure(state, name, time, make());
+  };
+  // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): Google Benchmark keeps it.
+  benchmark::RegisterBenchmark(name.c_str(), body)->UseManualTime()->Iterations(1);
+}
+
+}  // namespace bench
+
+int main(int argc, char** argv) try {
+  benchmark::Initialize(&argc, argv);
+  bench::is_profiled = argc == 2 && std::string_view(argv[1]) == "--profile";
+  if (!bench::is_profiled && benchmark::ReportUnrecognizedArguments(argc, argv)) {
+    return 2;
+  }
+  const std::string platform = bench::add_rows();
+  benchmark::AddCustomContext("platform", platform);
+  std::printf("%s\n", platform.c_str());
+
+  const bench::tally& all = bench::results();
+  if (all.chosen == 0) {
+    throw std::invalid_argument("no row matches the filter; --benchmark_list_tests lists them all");
+  }
+  bench::ratio_reporter reporter;
+  benchmark::RunSpecifiedBenchmarks(&reporter, ".");
+  std::printf("%d rows: %d missed a goal, %d gave a wrong result\n", all.rows, all.missed,
+              all.wrong);
+  return all.wrong == 0 ? 0 : 1;
+} catch (const std::exception& error) {
+  std::fprintf(stderr, "%s\n", error.what());
+  return 1;
+}

@@ -1,0 +1,81 @@
+// Raw bytes as kernels hold them in registers, and the arithmetic of their addresses.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <cuda/cmath>
+#include <lanewise/detail/backend/config.hpp>
+#include <type_traits>
+
+LANEWISE_BEGIN_NAMESPACE
+namespace detail {
+
+/// The lanes that run in step.
+inline constexpr int warp_lanes = 32;
+
+/// The widest access that a lane makes.
+inline constexpr int word_bytes = 16;
+
+struct alignas(word_bytes) word {
+  std::uint32_t quarters[4];
+};
+
+/// What one access of 1, 2, 4, 8 or 16 bytes moves.
+template <int Bytes>
+using piece = std::conditional_t<
+    (Bytes > 4), std::conditional_t<Bytes == 8, std::uint64_t, word>,
+    std::conditional_t<Bytes == 4, std::uint32_t,
+                       std::conditional_t<Bytes == 2, std::uint16_t, std::uint8_t>>>;
+
+/// Room for a `T` that need not have a default constructor.
+template <class T>
+union uninitialized {
+  // NOLINTNEXTLINE(modernize-use-equals-default): that would be deleted for such a T.
+  LANEWISE_HOST_DEVICE uninitialized() {}
+  T value;
+};
+
+/// The `T` whose bytes lie at `bytes`, at any alignment.
+template <class T>
+LANEWISE_HOST_DEVICE T from_bytes(const void* bytes) {
+  uninitialized<T> result;
+  memcpy(static_cast<void*>(&result), bytes, sizeof(T));
+  return result.value;
+}
+
+/// One of the `T`s that a word holds.
+template <class T>
+LANEWISE_DEVICE T element_of(const word& group, int index) {
+  return from_bytes<T>(reinterpret_cast<const std::byte*>(&group) + index * sizeof(T));
+}
+
+/// For a `dividend` that is not negative, which saves the instructions that would round one.
+template <int Divisor>
+LANEWISE_HOST_DEVICE constexpr int quotient(int dividend) {
+  return static_cast<int>(static_cast<unsigned>(dividend) / Divisor);
+}
+
+template <class Integer>
+LANEWISE_HOST_DEVICE constexpr Integer lesser(Integer a, Integer b) {
+  return b < a ? b : a;
+}
+
+template <class Integer>
+LANEWISE_HOST_DEVICE constexpr Integer round_up(Integer value, Integer step) {
+  return cuda::ceil_div(value, step) * step;
+}
+
+/// How far `pointer` lies past a multiple of `boundary`, a power of two.
+LANEWISE_HOST_DEVICE inline int bytes_past(const void* pointer, int boundary) {
+  return static_cast<int>(reinterpret_cast<std::uintptr_t>(pointer) &
+                          static_cast<std::uintptr_t>(boundary - 1));
+}
+
+/// How far the next multiple of `boundary`, a power of two, lies from `pointer`.
+LANEWISE_HOST_DEVICE inline int distance_to(const void* pointer, int boundary) {
+  return -bytes_past(pointer, boundary) & (boundary - 1);
+}
+
+}  // namespace detail
+LANEWISE_END_NAMESPACE

@@ -1,0 +1,57 @@
+// Checks the types of the arguments that many operations take, and then erases them.
+#pragma once
+
+#include <array>
+#include <lanewise/detail/containers/access.hpp>
+#include <lanewise/detail/types/element.hpp>
+#include <lanewise/tags.hpp>
+#include <memory>
+#include <type_traits>
+
+LANEWISE_BEGIN_NAMESPACE
+namespace detail {
+
+template <class Target, class Source>
+constexpr void require_alike() {
+  static_assert(are_alike<Target, Source>,
+                "lanewise: the source must be a container or view of the target's element types.");
+}
+
+/// The columns of `source`, which is to be read into a `Target`.
+template <class Target, class Source>
+auto source_ranges(const Source& source) {
+  require_alike<Target, Source>();
+  static_assert(is_contiguous<Source>,
+                "lanewise: only copy_from and transform_from read a reversed view or a field.");
+  return access::ranges(source);
+}
+
+/// One value for each column, as `fill` takes them.
+template <class... Ts>
+std::array<const void*, sizeof...(Ts)> addresses_of(const Ts&... values) {
+  return {std::addressof(values)...};
+}
+
+template <class Types>
+inline constexpr bool holds_positions = false;
+template <class T>
+inline constexpr bool holds_positions<type_list<T>> =
+    std::is_integral_v<T> && (sizeof(T) == 4 || sizeof(T) == 8);
+
+template <class Array>
+positions erase_positions(const Array& array, bool is_checked) {
+  static_assert(is_array<Array> && holds_positions<column_types_of<Array>>,
+                "lanewise: indices and offsets must be a device_array or device_span of 32- or "
+                "64-bit integers.");
+  return {access::ranges(array)[0], std::is_signed_v<typename Array::value_type>, is_checked};
+}
+
+template <class Array, class... Tags>
+positions positions_of(const Array& array, Tags... /*tags*/) {
+  static_assert((std::is_same_v<Tags, unchecked_t> && ...),
+                "lanewise: only lanewise::unchecked may follow the indices or offsets.");
+  return erase_positions(array, sizeof...(Tags) == 0);
+}
+
+}  // namespace detail
+LANEWISE_END_NAMESPACE

@@ -1,0 +1,71 @@
+// The operations that call a user's function on each row: checks the types, and picks the kernel.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <lanewise/detail/abi/functions.hpp>
+#include <lanewise/detail/containers/access.hpp>
+#include <lanewise/detail/types/user_function.hpp>
+#include <type_traits>
+
+#if LANEWISE_COMPILES_KERNELS
+#include <lanewise/detail/kernels/functions/transform.hpp>
+#endif
+
+LANEWISE_BEGIN_NAMESPACE
+namespace detail {
+
+// Defined in kernels/, which only a compiler of kernels can read.
+template <bool Contiguous, class... Ts, class Function>
+void launch_for_each(const call& caller, list<const range> columns, const Function& function);
+
+template <layout Layout, input_form Form, class... Outputs, class... Inputs, class Function>
+void launch_transform(const call& caller, type_list<Outputs...> outputs,
+                      type_list<Inputs...> inputs, list<const range> operands,
+                      const Function& function);
+
+template <class Function, class... Outputs, class... Inputs>
+constexpr bool can_transform(type_list<Outputs...> /*outputs*/, type_list<Inputs...> /*inputs*/) {
+  if constexpr (can_compute_in<Outputs...>()) {
+    return can_call_on_rows<Function, const Inputs&...>();
+  }
+  return false;
+}
+
+template <class Target, class Function, class... Inputs>
+void transform_into(Target& destination, const Function& function, const Inputs&... inputs) {
+  static_assert(sizeof...(Inputs) > 0 && ((traits_of<Inputs>::kind != layout::none) && ...),
+                "lanewise: transform_from takes a function, and then containers or views.");
+  using input_types = decltype((column_types_of<Inputs>{} + ... + type_list<>{}));
+  if constexpr (can_transform<Function>(column_types_of<Target>{}, input_types{})) {
+    run_on_rows("transform_from", destination.stream(), access::targets(destination),
+                concatenate(access::ranges(inputs)...),
+                [&](const call& caller, list<const range> operands) {
+                  launch_transform<traits_of<Target>::kind, std::max({form_of<Inputs>...})>(
+                      caller, column_types_of<Target>{}, input_types{}, operands, function);
+                });
+  }
+}
+
+template <class... Ts, class Function>
+void for_each_row(const std::array<range, sizeof...(Ts)>& columns, const Function& function) {
+  constexpr std::array is_input{std::is_const_v<Ts>...};
+  std::array<target, sizeof...(Ts)> targets{};
+  std::array<range, sizeof...(Ts)> inputs{};
+  std::size_t target_count = 0;
+  std::size_t input_count = 0;
+  for (std::size_t i = 0; i < columns.size(); ++i) {
+    (is_input[i] ? inputs[input_count++] : targets[target_count++]) = columns[i];
+  }
+  if constexpr (can_call_on_rows<Function, Ts&...>()) {
+    run_on_rows("for_each", columns[0].where.stream, {targets.data(), target_count},
+                {inputs.data(), input_count},
+                [&](const call& caller, list<const range> /*sorted*/) {
+                  launch_for_each<true, Ts...>(caller, columns, function);
+                });
+  }
+}
+
+}  // namespace detail
+LANEWISE_END_NAMESPACE

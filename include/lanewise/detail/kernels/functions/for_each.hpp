@@ -1,0 +1,73 @@
+// A user's function on each row, where it lies in global memory. Neighbouring lanes take
+// neighbouring rows, and a warp starts on a line of the first column. Nothing is staged, so the
+// function pays only for the columns that it reads or writes.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cuda/cmath>
+#include <lanewise/detail/abi/range.hpp>
+#include <lanewise/detail/backend/block.hpp>
+#include <lanewise/detail/kernels/functions/tuning.hpp>
+#include <lanewise/detail/tile/stage.hpp>
+#include <utility>
+
+LANEWISE_BEGIN_NAMESPACE
+namespace detail {
+
+template <class Function, bool Contiguous, class... Ts>
+struct for_each_kernel {
+  static constexpr int lanes = tuning::move_lanes;
+  static constexpr bool is_light = false;
+  static constexpr int tile_rows = tuning::direct_tile_rows;
+  struct shared_storage {};
+
+  strided<std::byte> columns[sizeof...(Ts)];
+  std::size_t size;
+  int shortfall;  // The rows that the first tile lacks.
+  Function function;
+
+  LANEWISE_DEVICE void operator()(move_block block, shared_storage& /*unused*/) const {
+    // In the first tile this wraps round, which puts the rows that it lacks past the end.
+    const std::size_t first = std::size_t{block.index()} * tile_rows - shortfall;
+    const auto apply_to = [&](int row) { apply(first + row, std::index_sequence_for<Ts...>{}); };
+    if (first < size && size - first >= tile_rows) {
+      LANEWISE_UNROLL
+      for (int done = 0; done < tile_rows; done += lanes) {
+        block.each_lane(lanes, [&](int lane) { apply_to(done + lane); });
+      }
+    } else {
+      block.for_each(tile_rows, [&](int row) {
+        if (first + row < size) {
+          apply_to(row);
+        }
+      });
+    }
+  }
+
+ private:
+  template <std::size_t... Is>
+  LANEWISE_DEVICE void apply(std::size_t row, std::index_sequence<Is...> /*all*/) const {
+    Function callable = function;  // A user's call operator need not be const.
+    callable(*reinterpret_cast<Ts*>(Contiguous ? columns[Is].first + row * sizeof(Ts)
+                                               : columns[Is][row])...);
+  }
+};
+
+/// The rows between the start of a line and a column's first, or as near as whole rows come.
+inline int rows_past_line(const range& column) {
+  return static_cast<int>(static_cast<std::size_t>(bytes_past(column.data, tuning::line_bytes)) /
+                          column.element_bytes);
+}
+
+template <bool Contiguous, class... Ts, class Function>
+void launch_for_each(const call& caller, list<const range> columns, const Function& function) {
+  for_each_kernel<Function, Contiguous, Ts...> kernel{
+      {}, columns[0].size, rows_past_line(columns[0]), function};
+  std::transform(columns.begin(), columns.end(), kernel.columns,
+                 [](const range& column) { return column.elements<std::byte>(); });
+  launch(caller, kernel, cuda::ceil_div(kernel.size + kernel.shortfall, kernel.tile_rows));
+}
+
+}  // namespace detail
+LANEWISE_END_NAMESPACE

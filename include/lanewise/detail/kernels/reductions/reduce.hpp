@@ -1,0 +1,195 @@
+// The reduction: one launch, whose order of operations depends on the length and the types alone.
+// Each block folds its tiles (see row_tiles.hpp), and the one that finishes last folds the blocks'
+// totals.
+//
+// A `Fold` has what `row_tiles` asks for, and:
+//
+//   using total;
+//   static constexpr bool is_order_free;   any order gives the same bits
+//   static constexpr std::size_t max_blocks;
+//   total widen(share, std::size_t first)  a share of the tile that starts at that row
+//   total operator()(total, total)
+//   void store(void* result, total)        in one instruction, if the result is a number
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cuda/cmath>
+#include <lanewise/detail/abi/reduce_job.hpp>
+#include <lanewise/detail/backend/block.hpp>
+#include <lanewise/detail/kernels/reductions/row_tiles.hpp>
+#include <lanewise/detail/kernels/reductions/tuning.hpp>
+#include <lanewise/detail/types/element.hpp>
+#include <lanewise/detail/types/operator_traits.hpp>
+#include <lanewise/detail/types/scalar.hpp>
+#include <type_traits>
+
+LANEWISE_BEGIN_NAMESPACE
+namespace detail {
+
+template <class Fold, class... Elements>
+struct reduce_kernel {
+  static constexpr int lanes = tuning::reduce_lanes;
+  static constexpr bool is_light = Fold::is_light;
+
+  using block_type = block<lanes>;
+  using total = typename Fold::total;
+  using lane_totals = per_lane<total, lanes>;
+  using tile_reader = row_tiles<lanes, tuning::reduce_loads_per_lane, Elements...>;
+  struct shared_storage {};
+
+  tile_reader tiles;
+  reduce_memory memory;
+  Fold how;
+
+  [[nodiscard]] std::size_t block_count() const {
+    return std::min({tiles.block_count(tuning::reduce_tiles_per_block), Fold::max_blocks,
+                     tuning::reduce_max_partial_bytes / sizeof(total)});
+  }
+
+  LANEWISE_DEVICE void operator()(block_type block, shared_storage& /*unused*/) const {
+    lane_totals totals;
+    finish(block, totals, fold_tiles(block, totals));
+  }
+
+  /// Folds the totals of the first `count` lanes and, in the last block to get here, all blocks'.
+  LANEWISE_DEVICE void finish(const block_type& block, lane_totals& totals, int count) const {
+    const auto fold_totals = [this](const total& a, const total& b) { return how(a, b); };
+    block.combine(totals, count, fold_totals);
+
+    if (block.count() > 1) {
+      block.once([&] { static_cast<total*>(memory.partials)[block.index()] = totals[0]; });
+      if (!block.arrives_last(memory.counters)) {
+        return;
+      }
+      block.combine(totals, fold_partials(block, totals), fold_totals);
+    }
+    block.once([&] { how.store(memory.result, totals[0]); });
+  }
+
+  /// No identity is needed: a lane starts from its first row. Returns how many lanes got one.
+  LANEWISE_DEVICE int fold_tiles(const block_type& block, lane_totals& totals) const {
+    const std::size_t start = std::size_t{block.index()} * tile_reader::tile_size;
+    const auto same_fold = [&](int /*lane*/) -> const Fold& { return how; };
+    const int count =
+        tiles.fold(block, same_fold, [&](int lane, const auto& share, std::size_t first) {
+          const total widened = how.widen(share, tiles.head_rows + first);
+          totals[lane] = first == start ? widened : how(totals[lane], widened);
+        });
+    if constexpr (Fold::is_order_free) {
+      tiles.fold_head(block, same_fold, [&](int lane, const auto& share) {
+        totals[lane] = how(totals[lane], how.widen(share, 0));
+      });
+    }
+    return count;
+  }
+
+ private:
+  /// Deals the blocks' totals out to the lanes, and returns how many lanes got one.
+  LANEWISE_DEVICE int fold_partials(const block_type& block, lane_totals& totals) const {
+    const auto* const partials = static_cast<const total*>(memory.partials);
+    const int count = static_cast<int>(block.count());
+    block.each_lane(lesser(count, lanes), [&](int lane) {
+      totals[lane] = partials[lane];
+      LANEWISE_UNROLL
+      for (int turn = 1; turn < cuda::ceil_div(static_cast<int>(Fold::max_blocks), lanes); ++turn) {
+        const int i = turn * lanes + lane;
+        const total next =
+            partials[lesser(i, count - 1)];  // Outside the branch, to load all at once.
+        if (i < count) {
+          totals[lane] = how(totals[lane], next);
+        }
+      }
+    });
+    return lesser(count, lanes);
+  }
+};
+
+/// Where the order does not matter, a CPU reads straight on.
+template <class Fold, class... Elements, class Block>
+LANEWISE_DEVICE void cpu_loop(const reduce_kernel<Fold, Elements...>& kernel, const Block& block) {
+  typename reduce_kernel<Fold, Elements...>::lane_totals totals;
+  int count = 0;
+  if (Fold::is_order_free && kernel.tiles.is_contiguous()) {
+    kernel.tiles.fold_serially(block, kernel.how, [&](const auto& share, std::size_t first) {
+      const auto widened = kernel.how.widen(share, first);
+      totals[0] = count == 0 ? widened : kernel.how(totals[0], widened);
+      count = 1;
+    });
+  } else {
+    count = kernel.fold_tiles(block, totals);
+  }
+  kernel.finish(block, totals, count);
+}
+
+template <class... Elements, class Fold>
+void launch_fold(const call& caller, const reduce_job& job, const Fold& how) {
+  reduce_kernel<Fold, Elements...> kernel{
+      {column_table<sizeof...(Elements)>::of(job.inputs)}, {}, how};
+  if (Fold::is_order_free) {
+    kernel.tiles.drop_head();
+  }
+  const std::size_t block_count = kernel.block_count();
+  kernel.memory = job.memory(block_count, sizeof(typename Fold::total));
+  launch(caller, kernel, block_count);
+}
+
+/// Folds `init` and what `transform` gives for each row with `op`. `Share` holds a lane's part of
+/// one tile, at most all of it. It may be narrower than `Total` where that is exact.
+template <class Total, class Op, class Transform = unchanged, class Share = Total>
+struct operator_fold {
+  using total = Total;
+  static constexpr bool is_light = kind_of<Op> == operator_kind::plus &&
+                                   std::is_arithmetic_v<Total> &&
+                                   std::is_same_v<Transform, unchanged>;
+  static constexpr bool is_order_free = std::is_integral_v<Total>;
+  static constexpr std::size_t max_blocks = tuning::reduce_max_blocks;
+
+  Total init;
+  Op op;
+  Transform transform;
+  init_use use = init_use::counted;
+
+  template <class... Elements>
+  [[nodiscard]] LANEWISE_DEVICE Share map(int /*place*/, const Elements&... elements) const {
+    Transform callable = transform;  // A user's call operator need not be const.
+    using result = std::decay_t<decltype(callable(elements...))>;
+    static_assert(std::is_same_v<Transform, unchanged> || range_of<result>().max_exponent == 0 ||
+                      !narrows<result, Total>(),
+                  "lanewise: init's type cannot hold what the function returns; write it in a type "
+                  "that can, such as 0.0.");
+    if constexpr (is_any_of<result, float, double> && !std::is_same_v<Transform, unchanged>) {
+      return convert<Share>(settled(callable(elements...)));
+    } else {
+      return convert<Share>(callable(elements...));
+    }
+  }
+
+  [[nodiscard]] LANEWISE_DEVICE Total widen(const Share& share, std::size_t /*first*/) const {
+    return convert<Total>(share);
+  }
+
+  template <class T>
+  [[nodiscard]] LANEWISE_DEVICE T operator()(T a, T b) const {
+    Op callable = op;  // Nor need its parameters.
+    if constexpr (may_regroup_sums && is_any_of<T, float, double>) {
+      return settled(convert<T>(callable(a, b)));
+    } else {
+      return convert<T>(callable(a, b));
+    }
+  }
+
+  LANEWISE_DEVICE void store(void* result, const Total& sum) const {
+    *static_cast<Total*>(result) = use == init_use::counted ? (*this)(init, sum) : sum;
+  }
+};
+
+template <class... Elements, class Total, class Op, class Transform>
+void launch_reduce(const call& caller, const reduce_job& job, const Total& init, const Op& op,
+                   const Transform& transform, init_use use) {
+  launch_fold<Elements...>(caller, job,
+                           operator_fold<Total, Op, Transform>{init, op, transform, use});
+}
+
+}  // namespace detail
+LANEWISE_END_NAMESPACE

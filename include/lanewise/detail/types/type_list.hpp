@@ -1,0 +1,24 @@
+// Lists of types, and how an operand lays its elements out.
+#pragma once
+
+#include <cstddef>
+#include <lanewise/detail/backend/config.hpp>
+
+LANEWISE_BEGIN_NAMESPACE
+namespace detail {
+
+template <class... Ts>
+struct type_list {
+  static constexpr std::size_t size = sizeof...(Ts);
+};
+
+template <class... As, class... Bs>
+type_list<As..., Bs...> operator+(type_list<As...>, type_list<Bs...>);
+
+enum class layout : unsigned char { none, array, table };
+
+/// How an operand's elements lie, from the easiest to read to the hardest.
+enum class input_form : unsigned char { plain, reversed, field };
+
+}  // namespace detail
+LANEWISE_END_NAMESPACE

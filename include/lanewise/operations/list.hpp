@@ -1,0 +1,36 @@
+// The families that arrays and tables have.
+#if !defined(LANEWISE_CONST_IF_VIEW)
+#include <lanewise/operations/families.hpp>  // It reads the rest of this file, and says how.
+#else
+
+#include <lanewise/operations/functions.hpp>
+#include <lanewise/operations/movement.hpp>
+#include <lanewise/operations/records.hpp>
+#include <lanewise/operations/reductions.hpp>
+#include <lanewise/operations/rows.hpp>
+#include <lanewise/operations/transfers.hpp>
+#include <type_traits>
+
+LANEWISE_BEGIN_NAMESPACE
+namespace detail::LANEWISE_MEMBERS_OF {
+
+template <class Self, class T>
+struct array_operations : movement_members<Self, T>,
+                          array_record_members<Self>,
+                          row_members<Self>,
+                          function_members<Self>,
+                          transfer_members<Self, std::remove_const_t<T> >,
+                          column_reductions<Self, std::remove_const_t<T> > {};
+
+template <class Self, class... Ts>
+struct table_operations : movement_members<Self, Ts...>,
+                          table_record_members<Self>,
+                          row_members<Self>,
+                          function_members<Self>,
+                          table_function_members<Self, Ts...>,
+                          table_reductions<Self, std::remove_const_t<Ts>...> {};
+
+}  // namespace detail::LANEWISE_MEMBERS_OF
+LANEWISE_END_NAMESPACE
+
+#endif

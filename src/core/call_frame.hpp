@@ -1,0 +1,88 @@
+// The frame around every operation: its device, its stream, and the order with other streams.
+#pragma once
+
+#include <cstddef>
+#include <lanewise/detail/abi/buffer.hpp>
+#include <lanewise/detail/abi/range.hpp>
+#include <vector>
+
+#include "backend/runtime.hpp"
+#include "core/checks.hpp"
+#include "core/column_list.hpp"
+
+LANEWISE_BEGIN_NAMESPACE
+namespace detail {
+
+/// Makes the operands' device current, and runs work on one stream in order with all of theirs.
+class call_frame {
+ public:
+  call_frame(const char* operation, stream_ref stream, list<const target> targets,
+             list<const range> inputs);
+
+  [[nodiscard]] const call& caller() const noexcept { return caller_; }
+  [[nodiscard]] int device() const noexcept { return device_.device(); }
+
+  /// Throws if the call's stream or an operand's is being captured.
+  void require_can_wait() const;
+
+  /// Calls `work`, which enqueues after all that the operands' streams hold, and before all that
+  /// they get later.
+  template <class Work>
+  void run(Work work) const {
+    for (const stream_ref other : other_streams_) {
+      order_streams(caller_.operation, other, caller_.stream);
+    }
+    try {
+      work();
+    } catch (...) {  // An earlier launch of several may have gone through.
+      let_others_follow();
+      throw;
+    }
+    let_others_follow();
+  }
+
+ private:
+  void let_others_follow() const;
+
+  call caller_;
+  device_scope device_;
+  std::vector<stream_ref> other_streams_;
+};
+
+/// Gives targets the size of a result, in two steps, so that a failure between changes nothing.
+class target_sizing {
+ public:
+  /// Checks the views' sizes, and points each target at the memory to write, which is new for an
+  /// owner that is too small.
+  target_sizing(const char* operation, list<target> targets, std::size_t size);
+
+  /// Hands the size and any new memory to the owners.
+  void commit() noexcept;
+
+ private:
+  list<target> targets_;
+  std::vector<buffer> grown_;
+};
+
+/// The stream of an operation that `source` is asked to do into `destination`. It is the target's,
+/// unless only the source's is being captured: the work would then run before its input exists.
+stream_ref stream_into(const char* operation, const range& destination, const range& source);
+
+/// The whole frame of an operation that gives `targets` `size` elements each. It checks overlap and
+/// sizes, makes room, and orders the streams around `launch(frame, written)`, which enqueues the
+/// work on `stream` given the memory to write. Only then do the containers take their new size.
+template <class Launch>
+void write_targets(const char* operation, stream_ref stream, list<target> targets, std::size_t size,
+                   list<const range> inputs, overlap allowed, Launch launch) {
+  const profiler_range named(operation);
+  require_disjoint(operation, targets, inputs, allowed);
+  const call_frame frame(operation, stream, targets, inputs);
+  target_sizing sizing(operation, targets, size);
+  if (size > 0) {
+    frame.run([&] { launch(frame, column_list(targets)); });
+  }
+  sizing.commit();
+}
+
+}  // namespace detail
+LANEWISE_END_NAMESPACE

@@ -1,0 +1,18 @@
+// Checks of indices and offsets in device memory. They wait, unless the caller turned them off.
+#pragma once
+
+#include <cstddef>
+#include <lanewise/detail/abi/range.hpp>
+
+LANEWISE_BEGIN_NAMESPACE
+namespace detail {
+
+/// Throws `std::out_of_range` unless every index is below `size`. `inputs` includes the indices.
+void require_indices(const char* operation, list<const target> targets, list<const range> inputs,
+                     const positions& indices, std::size_t size);
+
+/// Throws `std::invalid_argument` if an offset falls, or passes the targets' size.
+void require_offsets(const char* operation, list<const target> targets, const positions& offsets);
+
+}  // namespace detail
+LANEWISE_END_NAMESPACE

@@ -1,0 +1,74 @@
+// Transfers between host and device memory, and plain waits.
+#include <lanewise/detail/abi/transfers.hpp>
+#include <stdexcept>
+
+#include "backend/fail.hpp"
+#include "core/call_frame.hpp"
+
+LANEWISE_BEGIN_NAMESPACE
+namespace detail {
+namespace {
+
+void require_host_pointer(const char* operation, const void* host, std::size_t size) {
+  if (host == nullptr && size > 0) {
+    fail<std::invalid_argument>(operation, "a null host pointer for ", size, " elements");
+  }
+}
+
+range element_of(const char* operation, const range& column, std::size_t index) {
+  if (index >= column.size) {
+    fail<std::out_of_range>(operation, "index ", index, " is not below the size, ", column.size);
+  }
+  return column.part(index, 1);
+}
+
+void wait_on(const stream_on_device& where) {
+  const call caller{"synchronize", where.stream};
+  const profiler_range named(caller.operation);
+  const device_scope scope(caller.operation, where);
+  require_no_capture(caller, "wait");
+  wait(caller);
+}
+
+}  // namespace
+
+void synchronize(list<const range> columns) {
+  for (const range& column : columns) {
+    if (&column == columns.begin() || column.where.stream != columns[0].where.stream) {
+      wait_on(column.where);
+    }
+  }
+}
+
+void copy_to_host(const char* operation, void* host, const range& source) {
+  const profiler_range named(operation);
+  require_host_pointer(operation, host, source.size);
+  const call_frame frame(operation, source.where.stream, {}, {&source, 1});
+  frame.require_can_wait();
+  if (source.size > 0) {
+    transfer(frame.caller(), host, source.data, source.bytes());
+  }
+}
+
+void copy_from_host(const char* operation, target destination, const void* host, std::size_t size) {
+  require_host_pointer(operation, host, size);
+  write_targets(operation, destination.where.stream, {&destination, 1}, size, {}, overlap::none,
+                [&](const call_frame& frame, list<const range> /*written*/) {
+                  frame.require_can_wait();
+                  transfer(frame.caller(), destination.data, host, destination.bytes());
+                });
+}
+
+void get_element(void* host, const range& source, std::size_t index) {
+  copy_to_host("get", host, element_of("get", source, index));
+}
+
+void set_element(const range& destination, std::size_t index, const void* host) {
+  copy_from_host("set", {element_of("set", destination, index), nullptr}, host, 1);
+}
+
+}  // namespace detail
+
+void stream_ref::synchronize() const { detail::wait_on({*this}); }
+
+LANEWISE_END_NAMESPACE

@@ -1,0 +1,197 @@
+// Copies of fields, and gathers. One side is scattered, so nothing is staged: a block copies part
+// of a tile of rows straight across, and the caches join the accesses that share a sector. A part
+// is one column, or some rows of a wide one, so that all blocks have about as much to do.
+#include <algorithm>
+#include <climits>
+#include <cstdint>
+#include <cstdlib>
+#include <cuda/cmath>
+#include <cuda/std/bit>
+#include <lanewise/detail/tile/argument_capacity.hpp>
+#include <lanewise/detail/tile/scattered_copy.hpp>
+
+#include "movement/cpu_moves.hpp"
+#include "movement/launchers.hpp"
+#include "movement/tuning.hpp"
+
+LANEWISE_BEGIN_NAMESPACE
+namespace detail {
+namespace {
+
+struct column_copy {
+  std::byte* to = nullptr;
+  const std::byte* from = nullptr;
+  int to_pitch = 0;  // Narrow, since it multiplies every index.
+  int from_pitch = 0;
+  unit_split split;
+  std::uint16_t first_part = 0;
+  std::uint16_t part_rows = 0;
+};
+
+template <indexed Side, class Index, int Capacity>
+struct element_copy_kernel {
+  static constexpr int lanes = tuning::move_lanes;
+  static constexpr bool is_light = true;
+  struct shared_storage {};
+
+  const Index* indices = nullptr;
+  std::size_t size = 0;
+  int tile_rows = 0;
+  unsigned tile_count = 0;
+  unsigned part_count = 0;
+  column_copy columns[Capacity];
+  std::uint8_t column_of_part[Capacity * tuning::gather_most_parts] = {};
+
+  LANEWISE_DEVICE void operator()(move_block block, shared_storage& /*unused*/) const {
+    with_own_part(block, [&](const unit_split& split, int rows, auto to, auto from) {
+      copy_scattered<memory_space::global, Side == indexed::source>(block, split, rows, to, from);
+    });
+  }
+
+  /// Calls `copy(split, rows, to, from)`, where `to(i)` and `from(i)` are the places of the block's
+  /// `i`-th element.
+  template <class Copy>
+  LANEWISE_DEVICE void with_own_part(const move_block& block, Copy copy) const {
+    if (Capacity == 1) {
+      with_rows(columns[0], std::size_t{block.index()} * columns[0].part_rows, copy);
+      return;
+    }
+    // Taking every part of a tile reads the indices once. But scattered indices find more in the
+    // L2 cache if the whole grid works on one column at a time.
+    const bool by_column =
+        Side != indexed::neither && size >= tuning::gather_many_rows && is_scattered(warp{});
+    const unsigned by = by_column ? tile_count : part_count;
+    const unsigned slow = block.index() / by;
+    const unsigned fast = block.index() % by;
+    const unsigned part = by_column ? slow : fast;
+    const column_copy& column = columns[column_of_part[part]];
+    with_rows(column,
+              std::size_t{by_column ? fast : slow} * tile_rows +
+                  (part - column.first_part) * column.part_rows,
+              copy);
+  }
+
+ private:
+  /// Judges by a few pairs of neighbours, the same ones in every block.
+  [[nodiscard]] LANEWISE_DEVICE bool is_scattered(warp team) const {
+    const int far_apart = team.count_if([&](int lane) {
+      const std::size_t place = size / 4 * (lane / 8) + lane;
+      return std::size_t{indices[place]} - indices[place + 1] + tuning::gather_near_rows >
+             2 * tuning::gather_near_rows;
+    });
+    return far_apart > warp_lanes / 2;
+  }
+
+  template <class Copy>
+  LANEWISE_DEVICE void with_rows(const column_copy& column, std::size_t first, Copy copy) const {
+    if (first >= size) {
+      return;
+    }
+    const auto rows = static_cast<int>(lesser<std::size_t>(size - first, column.part_rows));
+    const auto elements = [&](auto* data, int pitch, bool is_indexed) {
+      const auto* const chosen = indices + (is_indexed ? first : 0);
+      auto* const own = data + (is_indexed ? 0 : static_cast<std::ptrdiff_t>(first) * pitch);
+      return [=](int i) {
+        return is_indexed ? own + std::size_t{chosen[i]} * static_cast<unsigned>(pitch)
+                          : own + std::ptrdiff_t{i} * pitch;
+      };
+    };
+    copy(column.split, rows, elements(column.to, column.to_pitch, Side == indexed::target),
+         elements(column.from, column.from_pitch, Side == indexed::source));
+  }
+};
+
+template <indexed Side, class Index, int Capacity, class Block>
+LANEWISE_DEVICE void cpu_loop(const element_copy_kernel<Side, Index, Capacity>& kernel,
+                              const Block& block) {
+  kernel.with_own_part(block, [&](const unit_split& element, int rows, auto to, auto from) {
+    element.visit([&](auto split) {
+      block.for_each(rows, [=](int i) { move_element(split, to(i), from(i)); });
+    });
+  });
+}
+
+/// The largest that is at most both limits, and at least 1.
+int power_of_two_within(int limit, int most) {
+  return static_cast<int>(cuda::std::bit_floor(static_cast<unsigned>(std::clamp(limit, 1, most))));
+}
+
+/// A power of two, so that parts divide it. Scattered accesses are fastest when a block's lie close
+/// together.
+int tile_rows_for(indexed side, const column_copy& column) {
+  const int pitch = std::max(std::abs(column.to_pitch), std::abs(column.from_pitch));
+  const int rows = side == indexed::source ? tuning::gather_tile_rows
+                                           : std::clamp(tuning::field_tile_bytes / pitch,
+                                                        pass_units, tuning::field_tile_rows);
+  return power_of_two_within(divisor::limit / column.split.units().value(), rows);
+}
+
+int part_count_for(indexed side, const column_copy& column, int tile_rows) {
+  const int wanted = column.split.element_bytes() / tuning::gather_part_row_bytes;
+  return side == indexed::source
+             ? power_of_two_within(wanted, std::min(tile_rows, tuning::gather_most_parts))
+             : 1;
+}
+
+template <indexed Side, class Index, int Capacity>
+void copy_columns(const call& caller, list<const range> targets, list<const range> sources,
+                  std::size_t size, const void* indices) {
+  for (std::size_t done = 0; done < targets.size(); done += Capacity) {
+    const auto count = lesser<std::size_t>(targets.size() - done, Capacity);
+    element_copy_kernel<Side, Index, Capacity> kernel;
+    kernel.indices = static_cast<const Index*>(indices);
+    kernel.size = size;
+    kernel.tile_rows = INT_MAX;
+    for (std::size_t i = 0; i < count; ++i) {
+      const range& to = targets[done + i];
+      const range& from = sources[done + i];
+      const unit_split split(to.element_bytes,
+                             alignment_bits(to.data, to.pitch, from.data, from.pitch));
+      kernel.columns[i] = {to.data, from.data, static_cast<int>(to.pitch),
+                           static_cast<int>(from.pitch), split};
+      kernel.tile_rows = std::min(kernel.tile_rows, tile_rows_for(Side, kernel.columns[i]));
+    }
+    for (std::size_t i = 0; i < count; ++i) {
+      column_copy& column = kernel.columns[i];
+      const int parts = part_count_for(Side, column, kernel.tile_rows);
+      column.first_part = static_cast<std::uint16_t>(kernel.part_count);
+      column.part_rows = static_cast<std::uint16_t>(kernel.tile_rows / parts);
+      std::fill_n(kernel.column_of_part + kernel.part_count, parts, i);
+      kernel.part_count += parts;
+    }
+    const auto tile_count = cuda::ceil_div(size, kernel.tile_rows);
+    kernel.tile_count = static_cast<unsigned>(tile_count);
+    launch(caller, kernel, tile_count * kernel.part_count);
+  }
+}
+
+template <indexed Side, int Capacity>
+constexpr auto for_width(bool is_wide) {
+  return is_wide ? copy_columns<Side, std::uint64_t, Capacity>
+                 : copy_columns<Side, std::uint32_t, Capacity>;
+}
+
+}  // namespace
+
+void launch_element_copy(const call& caller, list<const range> targets, list<const range> sources,
+                         std::size_t size, const indexing& rows) {
+  // The usual cases, gathers and single fields, have kernels of less capacity too.
+  constexpr int many = tuning::columns_per_launch;
+  const bool is_single = targets.size() == 1;
+  const bool is_wide = rows.indices.is_wide;
+  auto* copy = for_width<indexed::target, many>(is_wide);
+  if (rows.side == indexed::neither) {
+    copy = is_single ? copy_columns<indexed::neither, std::uint32_t, 1>
+                     : copy_columns<indexed::neither, std::uint32_t, many>;
+  } else if (rows.side == indexed::source && is_single) {
+    copy = for_width<indexed::source, 1>(is_wide);
+  } else if (rows.side == indexed::source) {
+    with_argument_capacity<tuning::few_columns, many>(targets.size(), [&](auto capacity) {
+      copy = for_width<indexed::source, decltype(capacity)::value>(is_wide);
+    });
+  }
+  copy(caller, targets, sources, size, rows.indices.data);
+}
+
+}  // namespace detail
+LANEWISE_END_NAMESPACE

@@ -1,0 +1,110 @@
+// Fill. The value travels as a kernel argument, so the call neither waits nor keeps a pointer to
+// host memory. A block puts it in shared memory and writes whole lines of copies of it.
+#include <cstring>
+#include <lanewise/detail/abi/movement.hpp>
+#include <lanewise/detail/tile/multi_column_launch.hpp>
+#include <lanewise/detail/tile/scattered_copy.hpp>
+#include <lanewise/detail/tile/store.hpp>
+#include <lanewise/detail/tile/tiling.hpp>
+#include <lanewise/detail/tile/unit_split.hpp>
+
+#include "core/call_frame.hpp"
+#include "movement/cpu_moves.hpp"
+#include "movement/launchers.hpp"
+#include "movement/tuning.hpp"
+
+LANEWISE_BEGIN_NAMESPACE
+namespace detail {
+namespace {
+
+template <int Capacity>
+struct fill_kernel {
+  static constexpr int lanes = tuning::move_lanes;
+  static constexpr bool is_light = true;
+  struct shared_storage {
+    alignas(word_bytes) std::byte value[Capacity];
+  };
+
+  strided<std::byte> destination{};
+  tiling tiles;
+  unit_split element;
+  std::byte value[Capacity] = {};
+
+  fill_kernel() = default;
+  fill_kernel(const range& column, const std::byte* bytes)
+      : destination(column.elements<std::byte>()),
+        tiles(column.data, {column.size, column.element_bytes}, tuning::fill_tile_bytes),
+        element(column.element_bytes, alignment_bits(column.data, column.pitch)) {
+    std::memcpy(value, bytes, column.element_bytes);
+  }
+
+  LANEWISE_DEVICE void operator()(move_block block, shared_storage& shared) const {
+    block.for_each(element.element_bytes(), [&](int i) { shared.value[i] = value[i]; });
+    block.barrier();
+
+    const tile own = tiles[block.index()];
+    const auto same = [&](int /*any*/) -> const std::byte* { return shared.value; };
+    if (destination.pitch == element.element_bytes()) {
+      element.visit([&](auto split) {
+        store_elements(block, destination[own.first], split, own.size, same);
+      });
+    } else {
+      copy_scattered<memory_space::global>(
+          block, element, own.size, [&](int i) { return destination[own.first + i]; }, same);
+    }
+  }
+};
+
+template <int Capacity, class Block>
+LANEWISE_DEVICE void cpu_loop(const fill_kernel<Capacity>& kernel, const Block& block) {
+  const tile own = kernel.tiles[block.index()];
+  const strided<std::byte> to{kernel.destination[own.first], kernel.destination.pitch};
+  alignas(word_bytes) std::byte copy[Capacity];  // Which the compiler knows that no store changes.
+  memcpy(copy, kernel.value, kernel.element.element_bytes());
+  const std::byte* const value = copy;
+  kernel.element.visit([&](auto split) {
+    if (to.pitch == split.bytes()) {
+      block.for_each(own.size,
+                     [&](int i) { move_element(split, to.first + i * split.bytes(), value); });
+    } else {
+      block.for_each(own.size, [&](int i) { move_element(split, to[i], value); });
+    }
+  });
+}
+
+/// An element too large for an argument is filled as several fields.
+void fill_large(const call& caller, const range& column, const std::byte* value) {
+  for (std::size_t done = 0; done < column.element_bytes; done += tuning::fill_large_bytes) {
+    range field = column;
+    field.data += done;
+    field.element_bytes =
+        lesser<std::size_t>(column.element_bytes - done, tuning::fill_large_bytes);
+    const fill_kernel<tuning::fill_large_bytes> kernel(field, value + done);
+    launch(caller, kernel, kernel.tiles.count());
+  }
+}
+
+}  // namespace
+
+void launch_fill(const call& caller, list<const range> targets, list<const void* const> values) {
+  using small_kernel = fill_kernel<tuning::fill_small_bytes>;
+  launch_for_columns<small_kernel>(caller, targets.size(), [&](std::size_t i, auto add) {
+    const auto* const value = static_cast<const std::byte*>(values[i]);
+    if (targets[i].element_bytes > tuning::fill_small_bytes) {
+      fill_large(caller, targets[i], value);
+    } else {
+      const small_kernel kernel(targets[i], value);
+      add(kernel, kernel.tiles.count());
+    }
+  });
+}
+
+void fill(const char* operation, list<target> targets, list<const void* const> values) {
+  write_targets(operation, targets[0].where.stream, targets, targets[0].size, {}, overlap::none,
+                [&](const call_frame& frame, list<const range> written) {
+                  launch_fill(frame.caller(), written, values);
+                });
+}
+
+}  // namespace detail
+LANEWISE_END_NAMESPACE

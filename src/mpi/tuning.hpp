@@ -1,0 +1,15 @@
+// The tuned constants of operations across ranks.
+#pragma once
+
+#include <cstddef>
+#include <lanewise/detail/backend/config.hpp>
+
+LANEWISE_BEGIN_NAMESPACE
+namespace detail::tuning {
+
+/// The pinned buffer: half is for sending, and half for receiving.
+/// Large enough to make a round's latency negligible.
+inline constexpr std::size_t exchange_bytes = std::size_t{32} << 20;
+
+}  // namespace detail::tuning
+LANEWISE_END_NAMESPACE

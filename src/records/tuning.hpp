@@ -1,0 +1,34 @@
+// The tuned constants of conversions between columns and records.
+#pragma once
+
+#include <cstddef>
+#include <lanewise/detail/tile/tuning.hpp>
+
+LANEWISE_BEGIN_NAMESPACE
+namespace detail::tuning {
+
+/// Larger records move a field at a time, since a tile would hold under eight.
+inline constexpr int tiled_record_bytes = 1024;
+
+/// The tile for records. The long one keeps each column's part long where there are many. It also
+/// gains up to 16% on an H200 for narrow members that are not in the L2 cache.
+inline constexpr int record_tile_bytes = 8192;
+inline constexpr int long_record_tile_bytes = 16384;
+
+/// The records that a block packs or unpacks. Twice as many gain nothing.
+inline constexpr int pack_tile_bytes = 8192;
+
+/// Fewer rows than this are dealt out a warp's worth a block, to use every multiprocessor.
+/// That saves 0.7 microseconds on 1,000 rows, and would lose 2 on 100,000.
+inline constexpr std::size_t pack_few_rows = 32768;
+
+/// Records of up to this many members have kernels with fewer arguments, which launch sooner.
+inline constexpr int few_members = 8;
+
+/// The most rows that a block packs: an index a lane. Unpacking takes half, which gains 3% on
+/// random rows in the L2 cache.
+inline constexpr int pack_tile_rows = 256;
+inline constexpr int unpack_tile_rows = pack_tile_rows / 2;
+
+}  // namespace detail::tuning
+LANEWISE_END_NAMESPACE

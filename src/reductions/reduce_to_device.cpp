@@ -1,0 +1,26 @@
+// `reduce_into`, whose result stays on the device.
+#include <lanewise/detail/abi/reductions.hpp>
+
+#include "backend/scratch.hpp"
+#include "core/call_frame.hpp"
+#include "movement/launchers.hpp"
+
+LANEWISE_BEGIN_NAMESPACE
+namespace detail {
+
+void reduce_to_device(target result, const reduction& job) {
+  constexpr const char* operation = "reduce_into";
+  result.owner = nullptr;  // A container of another size is a mistake, and must not lose its data.
+  write_targets(operation, stream_into(operation, result, job.inputs[0]), {&result, 1}, 1,
+                job.inputs, overlap::none, [&](const call_frame& frame, list<const range> written) {
+                  if (job.inputs[0].size == 0) {
+                    launch_fill(frame.caller(), written, {&job.value, 1});
+                  } else {
+                    scratch_lease lease(frame.caller());
+                    job.launch(frame.caller(), {job.inputs, result.data, &lease});
+                  }
+                });
+}
+
+}  // namespace detail
+LANEWISE_END_NAMESPACE

@@ -1,0 +1,93 @@
+// What the compiled reductions share. They are split over several files, to build in parallel.
+#pragma once
+
+#include <climits>
+#include <cstdint>
+#include <lanewise/detail/abi/reductions.hpp>
+#include <lanewise/detail/backend/block.hpp>
+#include <lanewise/detail/kernels/reductions/reduce.hpp>
+#include <lanewise/detail/types/operator_traits.hpp>
+#include <type_traits>
+
+LANEWISE_BEGIN_NAMESPACE
+namespace detail {
+
+/// `__half` or `__nv_bfloat16` by its bits, since the host back end has no header for them.
+template <scalar_kind Kind>
+struct half_precision {
+  std::uint16_t bits;
+
+  LANEWISE_DEVICE explicit operator float() const {
+    if constexpr (Kind == scalar_kind::half) {
+      return half_to_float(bits);
+    } else {
+      const std::uint32_t widened = std::uint32_t{bits} << 16;
+      return from_bytes<float>(&widened);
+    }
+  }
+
+  LANEWISE_DEVICE explicit operator double() const { return static_cast<float>(*this); }
+};
+
+/// Calls `use` with a value of the integer type of that width and signedness.
+LANEWISE_CALLS_EITHER_SIDE
+template <class Use>
+LANEWISE_HOST_DEVICE void with_integer(scalar_type type, const Use& use) {
+  const bool is_signed = type.kind == scalar_kind::signed_integer;
+  switch (type.bytes) {
+    case 1:
+      return is_signed ? use(std::int8_t{}) : use(std::uint8_t{});
+    case 2:
+      return is_signed ? use(std::int16_t{}) : use(std::uint16_t{});
+    case 4:
+      return is_signed ? use(std::int32_t{}) : use(std::uint32_t{});
+    default:
+      return is_signed ? use(std::int64_t{}) : use(std::uint64_t{});
+  }
+}
+
+/// The same for any scalar.
+LANEWISE_CALLS_EITHER_SIDE
+template <class Use>
+LANEWISE_HOST_DEVICE void with_scalar(scalar_type type, const Use& use) {
+  switch (type.kind) {
+    case scalar_kind::half:
+      return use(half_precision<scalar_kind::half>{});
+    case scalar_kind::bfloat16:
+      return use(half_precision<scalar_kind::bfloat16>{});
+    case scalar_kind::floating:
+      return type.bytes == sizeof(float) ? use(float{}) : use(double{});
+    default:
+      return with_integer(type, use);
+  }
+}
+
+/// Calls `use` with the one of `Ops` that is of that kind.
+template <class... Ops, class Use>
+void with_operator(operator_kind kind, Use use) {
+  ((kind == kind_of<Ops> ? use(Ops{}) : void()), ...);
+}
+
+static_assert(
+    row_tiles<tuning::reduce_lanes, tuning::reduce_loads_per_lane, std::uint16_t>::tile_size <=
+    INT_MAX / UINT16_MAX);
+
+/// A lane's share of a tile of integers stays in their promoted type if it cannot overflow there,
+/// since 64-bit arithmetic on every byte would be slower than the memory.
+template <class Element, class Total, class Op>
+using share_type =
+    std::conditional_t<!std::is_integral_v<Element> || std::is_same_v<Op, multiplies> ||
+                           (std::is_same_v<Op, plus> && sizeof(Element) > 2),
+                       Total, std::conditional_t<(sizeof(Element) < sizeof(int)), int, Element>>;
+
+template <class Element, class Total, class Op>
+struct scalar_fold : operator_fold<Total, Op, unchanged, share_type<Element, Total, Op>> {
+  template <class Byte = Element,
+            std::enable_if_t<sizeof(Byte) == 1 && std::is_same_v<Op, plus>, int> = 0>
+  [[nodiscard]] LANEWISE_DEVICE int map_word(int /*place*/, const word& bytes) const {
+    return sum_bytes<Byte>(bytes);
+  }
+};
+
+}  // namespace detail
+LANEWISE_END_NAMESPACE

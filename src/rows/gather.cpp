@@ -1,0 +1,59 @@
+// Gathers: straight from the columns or, for scattered indices, by way of records.
+#include <lanewise/detail/abi/rows.hpp>
+#include <new>
+#include <optional>
+
+#include "core/call_frame.hpp"
+#include "core/position_checks.hpp"
+#include "rows/gather_by_records.hpp"
+
+LANEWISE_BEGIN_NAMESPACE
+namespace detail {
+namespace {
+
+/// Nothing if there is no room, or if a graph is being captured, which could not keep it.
+std::optional<buffer> borrow(const call_frame& frame, const target& on_behalf_of, extent records) {
+  if (is_capturing(frame.caller()) || has_pending_error()) {  // A refusal would replace the error.
+    return std::nullopt;
+  }
+  memory_resource* const resource =
+      on_behalf_of.owner != nullptr ? on_behalf_of.owner->resource() : nullptr;
+  try {
+    return buffer(records.element_bytes, 1, {frame.caller().stream, frame.device()}, resource)
+        .with_capacity(frame.caller().operation, records.size);
+  } catch (const std::bad_alloc&) {
+    return std::nullopt;
+  }
+}
+
+/// Returns whether it did the work.
+bool gather_by_records(const call_frame& frame, const target& first, const gather_plan& plan,
+                       const indexing& rows) {
+  const std::optional<buffer> scratch =
+      plan.pays(rows.indices.size) ? borrow(frame, first, plan.records()) : std::nullopt;
+  if (scratch) {
+    plan.launch(frame.caller(), scratch->elements().data, rows);
+  }
+  return scratch.has_value();
+}
+
+}  // namespace
+
+void gather(list<target> targets, list<const range> sources, const positions& indices,
+            bool may_borrow) {
+  constexpr const char* operation = "gather_from";
+  column_list inputs(sources);
+  inputs.push_back(indices);
+  require_indices(operation, targets, inputs, indices, sources[0].size);
+  write_targets(operation, targets[0].where.stream, targets, indices.size, inputs, overlap::none,
+                [&](const call_frame& frame, list<const range> written) {
+                  const indexing rows{indexed::source, position_list::of(indices)};
+                  if (!may_borrow || bytes_of(sources) < tuning::gather_by_records_from_bytes ||
+                      !gather_by_records(frame, targets[0], {written, sources}, rows)) {
+                    launch_element_copy(frame.caller(), written, sources, indices.size, rows);
+                  }
+                });
+}
+
+}  // namespace detail
+LANEWISE_END_NAMESPACE

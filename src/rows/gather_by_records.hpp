@@ -1,0 +1,81 @@
+// A gather by way of records. A scattered read costs a whole sector or two, so one for a row is
+// cheaper than one for each of its elements.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <numeric>
+#include <vector>
+
+#include "core/column_list.hpp"
+#include "records/launchers.hpp"
+#include "rows/tuning.hpp"
+
+LANEWISE_BEGIN_NAMESPACE
+namespace detail {
+
+/// The columns that go by way of records, and the others.
+struct gather_plan {
+  column_list packed_targets;
+  column_list packed_sources;
+  std::vector<std::size_t> offsets;
+  std::size_t record_bytes = 0;
+  column_list direct_targets;
+  column_list direct_sources;
+
+  /// The records have no padding, so they take no more than the source. The best aligned members
+  /// come first, and the last few are left out if they would spoil the next record's alignment.
+  gather_plan(list<const range> targets, list<const range> sources) {
+    std::vector<std::size_t> order(sources.size());
+    std::iota(order.begin(), order.end(), 0);
+    const auto alignment_of = [&](std::size_t i) {
+      return std::gcd(sources[i].element_bytes, sizeof(std::uint64_t));
+    };
+    std::sort(order.begin(), order.end(),
+              [&](std::size_t a, std::size_t b) { return alignment_of(a) > alignment_of(b); });
+
+    std::size_t end = 0;
+    std::size_t packed_count = 0;
+    for (std::size_t i = 0; i < lesser<std::size_t>(order.size(), max_interleaved_columns); ++i) {
+      offsets.push_back(end);
+      end += sources[order[i]].element_bytes;
+      if (end % sizeof(std::uint32_t) == 0) {
+        packed_count = i + 1;
+        record_bytes = end;
+      }
+    }
+    offsets.resize(packed_count);
+    for (std::size_t i = 0; i < order.size(); ++i) {
+      (i < packed_count ? packed_targets : direct_targets).push_back(targets[order[i]]);
+      (i < packed_count ? packed_sources : direct_sources).push_back(sources[order[i]]);
+    }
+  }
+
+  /// Whether the scattered reads that it saves outweigh writing and reading all the records.
+  [[nodiscard]] bool pays(std::size_t index_count) const {
+    if (offsets.size() < 2) {
+      return false;
+    }
+    const std::size_t bytes = packed_sources[0].size * record_bytes;
+    const std::size_t read_bytes = bytes > tuning::gather_cached_bytes
+                                       ? tuning::scattered_read_bytes
+                                       : tuning::cached_read_bytes;
+    return index_count * (offsets.size() - 1) * read_bytes > 2 * bytes;
+  }
+
+  [[nodiscard]] extent records() const { return {packed_sources[0].size, record_bytes}; }
+
+  /// `scratch` has room for `records()`.
+  void launch(const call& caller, std::byte* scratch, const indexing& rows) const {
+    const record_layout layout{record_bytes, offsets};
+    launch_conversion(caller, direction::to_records,
+                      {scratch, layout, packed_sources, records().size});
+    launch_conversion(caller, direction::to_columns,
+                      {scratch, layout, packed_targets, rows.indices.size, rows});
+    launch_element_copy(caller, direct_targets, direct_sources, rows.indices.size, rows);
+  }
+};
+
+}  // namespace detail
+LANEWISE_END_NAMESPACE

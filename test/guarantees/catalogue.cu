@@ -1,0 +1,241 @@
+#include <numeric>
+
+#include "guarantees/catalogue.hpp"
+#include "guarantees/starting_rows.hpp"
+#include "rows/tuning.hpp"
+
+namespace guarantees {
+namespace {
+
+using lanewise::random_order;
+using lanewise::unchecked;
+
+template <class T>
+lanewise::device_span<T> from_pointer(lanewise::device_span<T> elements) {
+  return {elements.data(), elements.size(), elements.stream()};
+}
+
+template <class T, class U>
+lanewise::soa_span<T, U> from_pointer(lanewise::soa_span<T, U> pair) {
+  return {from_pointer(pair.first()), from_pointer(pair.second())};
+}
+
+/// Gives an operation its operands, as containers or as views.
+template <bool AsViews>
+struct access {
+  operands& all;
+
+  template <part Part>
+  [[nodiscard]] decltype(auto) get() const {
+    if constexpr (AsViews) {
+      return from_pointer(all.get<Part>().view());
+    } else {
+      return all.get<Part>();
+    }
+  }
+
+  [[nodiscard]] table& owner() const { return all.get<part::target>(); }
+  [[nodiscard]] decltype(auto) target() const { return get<part::target>(); }
+  [[nodiscard]] decltype(auto) records() const { return get<part::records>(); }
+  [[nodiscard]] decltype(auto) flat() const { return get<part::flat>(); }
+  [[nodiscard]] decltype(auto) result() const { return get<part::result>(); }
+  [[nodiscard]] decltype(auto) wide_target() const { return get<part::wide_target>(); }
+  [[nodiscard]] decltype(auto) wide_source() const { return get<part::wide_source>(); }
+  [[nodiscard]] decltype(auto) source() const { return get<part::source>(); }
+  [[nodiscard]] decltype(auto) source_records() const { return get<part::source_records>(); }
+  [[nodiscard]] decltype(auto) numbers() const { return get<part::numbers>(); }
+  [[nodiscard]] decltype(auto) indices() const { return get<part::indices>(); }
+  [[nodiscard]] decltype(auto) offsets() const { return get<part::offsets>(); }
+
+  template <class... Values>
+  void give(Values... values) const {
+    all.returned = {static_cast<double>(values)...};
+  }
+};
+
+/// `run` has no state, so a plain function can stand for it.
+template <class Run>
+operation entry(const char* name, unsigned traits, Run run,
+                bool (*has_own_result)(const operands&) = nullptr, std::size_t least_periods = 0) {
+  static const Run kept = run;
+  return {name,
+          traits,
+          [](operands& on) { kept(access<false>{on}); },
+          [](operands& on) { kept(access<true>{on}); },
+          has_own_result,
+          least_periods};
+}
+
+struct add_flags {
+  LANEWISE_HOST_DEVICE void operator()(std::uint8_t flags, std::uint16_t& count) const {
+    count += flags;
+  }
+};
+
+struct as_double {
+  LANEWISE_HOST_DEVICE double operator()(std::uint8_t flags, std::uint16_t count) const {
+    return flags + 0.5 * count;
+  }
+};
+
+struct exclusive_or {
+  LANEWISE_HOST_DEVICE int operator()(int a, int b) const { return a ^ b; }
+};
+
+template <class Access>
+double sum_on_host(Access on) {
+  const std::vector<std::uint8_t> flags = on.source().first().to_host();
+  return static_cast<double>(std::accumulate(flags.begin(), flags.end(), std::int64_t{0}));
+}
+
+template <class Access>
+double accumulate_exactly(Access on) {
+  lanewise::exact_accumulator total;
+  total.add(on.numbers());
+  return on.numbers().exact_sum() == total.value<float>() ? total.value() : -1;
+}
+
+/// Only rows of whole words go by way of records, so this makes a table of two 2-byte columns.
+template <class Access>
+void gather_by_records(Access on) {
+  const auto counts = on.source().second();
+  const lanewise::device_span more(reinterpret_cast<std::uint16_t*>(on.flat().data()),
+                                   counts.size(), on.flat().stream());
+  lanewise::soa_span(on.target().second(), more)
+      .gather_from(lanewise::soa_span(counts, counts), on.indices(), unchecked, random_order);
+}
+
+void grow_and_shrink(table& rows) {
+  rows.resize(2 * rows.size());
+  rows.resize(rows.size() / 2);
+}
+
+constexpr std::size_t periods_for_records =
+    lanewise::detail::tuning::gather_by_records_from_bytes / (4 * period) + 1;
+
+/// Rotates by a third and a row, as three reverses.
+template <class Rows>
+void rotate(Rows&& rows) {
+  const std::size_t shift = std::min(rows.size() / 3 + 1, rows.size());
+  rows.subspan(0, shift).reverse_in_place();
+  rows.subspan(shift, rows.size() - shift).reverse_in_place();
+  rows.reverse_in_place();
+}
+
+struct rotated {
+  std::size_t size;
+  std::size_t shift;
+  LANEWISE_HOST_DEVICE std::size_t operator()(std::size_t i) const { return (i + shift) % size; }
+};
+
+bool is_rotated(const operands& on) {
+  return on.holds_rows(on.size(), rotated{on.size(), on.size() / 3 + 1});
+}
+
+/// Leaves two thirds of the rows and a row less, which is no whole number of periods.
+std::size_t fewer_than(std::size_t size) { return std::max<std::size_t>(size / 3 * 2, 1) - 1; }
+
+bool is_cut_short(const operands& on) {
+  return on.holds_rows(fewer_than(on.size()), rotated{on.size(), 0});
+}
+
+void shrink(table& rows, std::size_t size) {
+  table shorter = rows.clone();  // So that a failure leaves `rows` as it was.
+  shorter.resize(size);
+  shorter.shrink_to_fit();
+  rows.swap(shorter);
+}
+
+void visit_stream(table& rows, lanewise::stream_ref other) {
+  const lanewise::stream_ref own = rows.stream();
+  rows.set_stream(other);
+  rows.set_stream(own);
+}
+
+template <class Access>
+double sum_by_pointer(Access on) {
+  std::vector<std::uint16_t> counts(on.source().size());
+  on.source().second().copy_to_host(counts.data());
+  return std::accumulate(counts.begin(), counts.end(), 0.0);
+}
+
+std::vector<operation> list_operations() {
+  // clang-format off
+  return {
+    entry("fill", returns_at_once, [](auto on) { on.target().fill(7, 300); }),
+    entry("copy_from", sizes_target, [](auto on) { on.target().copy_from(on.source()); }),
+    entry("copy_from_reversed", sizes_target, [](auto on) { on.target().copy_from(on.source().reversed()); }),
+    entry("reverse_in_place", returns_at_once, [](auto on) { on.target().reverse_in_place(); }),
+    entry("reverse_from", sizes_target, [](auto on) { on.target().reverse_from(on.source()); }),
+    entry("reverse", allocates, [](auto on) { on.target().copy_from(on.source().reverse()); }),
+    entry("reverse_rows", returns_at_once, [](auto on) { on.target().reverse_rows_in_place(251); }),
+    entry("reverse_segments", waits, [](auto on) { on.target().reverse_segments_in_place(on.offsets()); }),
+    entry("reverse_segments_unchecked", returns_at_once, [](auto on) { on.target().reverse_segments_in_place(on.offsets(), unchecked); }),
+    entry("rotate", returns_at_once, [](auto on) { rotate(on.target()); }, is_rotated),
+    entry("wide_fill", returns_at_once, [](auto on) { on.wide_target().fill(0.5, {1, 2, 3}); }),
+    entry("wide_copy_from", sizes_target, [](auto on) { on.wide_target().copy_from(on.wide_source()); }),
+    entry("wide_reverse_from", sizes_target, [](auto on) { on.wide_target().reverse_from(on.wide_source()); }),
+    entry("wide_reverse_in_place", returns_at_once, [](auto on) { on.wide_target().reverse_in_place(); }),
+    entry("wide_reverse_rows", returns_at_once, [](auto on) { on.wide_target().reverse_rows_in_place(wide_rows_per_period); }),
+    entry("interleave_pair", sizes_target, [](auto on) { on.flat().interleave_from(on.source().first(), on.source().first()); }),
+    entry("interleave_records", sizes_target, [](auto on) { on.records().interleave_from(on.source()); }),
+    entry("interleave_tables", allocates, [](auto on) { on.owner().interleave_from(on.source(), on.source(), on.source()); }),
+    entry("deinterleave_from", sizes_target, [](auto on) { on.target().deinterleave_from(on.source_records()); }),
+    entry("deinterleave_into", sizes_target, [](auto on) { on.source_records().deinterleave_into(on.target()); }),
+    entry("field_fill", returns_at_once, [](auto on) { on.records().field(&record::count).fill(9); }),
+    entry("field_copy_from", returns_at_once, [](auto on) { on.records().field(&record::count).copy_from(on.source().second()); }),
+    entry("field_copy_to", returns_at_once, [](auto on) { on.source_records().field(&record::flags).copy_to(on.target().first()); }),
+    entry("transform_from", returns_at_once, [](auto on) { on.target().second().transform_from(exclusive_or{}, on.source().reversed()); }),
+    entry("transform_from_fields", returns_at_once, [](auto on) { on.target().first().transform_from(exclusive_or{}, on.source().first(), on.source_records().field(&record::flags)); }),
+    entry("for_each", returns_at_once, [](auto on) { on.target().for_each(add_flags{}); }),
+    entry("gather", waits | sizes_target, [](auto on) { on.target().gather_from(on.source(), on.indices()); }),
+    entry("gather_unchecked", sizes_target, [](auto on) { on.target().gather_from(on.source(), on.indices(), unchecked); }),
+    entry("gather_random_order", borrows, [](auto on) { gather_by_records(on); }, nullptr, periods_for_records),
+    entry("pack", waits | sizes_target, [](auto on) { on.records().pack_from(on.source(), on.indices()); }),
+    entry("pack_unchecked", sizes_target, [](auto on) { on.records().pack_from(on.source(), on.indices(), unchecked); }),
+    entry("unpack", waits, [](auto on) { on.target().unpack_from(on.source_records(), on.indices()); }),
+    entry("unpack_unchecked", returns_at_once, [](auto on) { on.target().unpack_from(on.source_records(), on.indices(), unchecked); }),
+    entry("reduce", waits | adds_up, [](auto on) { on.give(on.source().second().reduce()); }),
+    entry("reduce_table", waits | adds_up, [](auto on) { const auto [a, b] = on.source().reduce(); on.give(a, b); }),
+    entry("reduce_field", waits | adds_up, [](auto on) { on.give(on.source_records().field(&record::count).reduce()); }),
+    entry("reduce_into", adds_up, [](auto on) { on.source().second().reduce_into(on.result(), std::int64_t{0}); }),
+    entry("minmax", waits, [](auto on) { const auto [a, b] = on.source().second().minmax(); on.give(a, b); }),
+    entry("min_max", waits, [](auto on) { on.give(on.source().second().min(), on.source().first().max()); }),
+    entry("argmin_argmax", waits, [](auto on) { on.give(on.source().second().argmin(), on.source().second().argmax()); }),
+    entry("transform_reduce", waits | adds_up, [](auto on) { on.give(on.source().transform_reduce(0.0, lanewise::plus{}, as_double{})); }),
+    entry("exact_sum", waits | adds_up, [](auto on) { on.give(accumulate_exactly(on)); }),
+    entry("exact_sum_of_function", waits | adds_up, [](auto on) { on.give(on.source().exact_sum(as_double{})); }),
+    entry("get", waits | needs_a_row, [](auto on) { on.give(on.source().second().get(on.all.size() - 2)); }),
+    entry("set", waits, [](auto on) { on.result().set(0, 5); }),
+    entry("to_host", waits | adds_up | transfers, [](auto on) { on.give(sum_on_host(on)); }),
+    entry("copy_to_host", waits | adds_up | transfers, [](auto on) { on.give(sum_by_pointer(on)); }),
+    entry("copy_from_host", waits | sizes_target | transfers, [](auto on) { on.flat().copy_from_host(std::vector<std::uint8_t>(2 * on.all.size(), 3).data(), 2 * on.all.size()); }),
+    entry("synchronize", waits, [](auto on) { on.target().synchronize(); }),
+    entry("clone", allocates, [](auto on) { on.owner() = on.owner().clone(); }),
+    entry("resize", allocates, [](auto on) { grow_and_shrink(on.owner()); }),
+    entry("reserve", allocates, [](auto on) { on.owner().reserve(on.all.size() + 1); }),
+    entry("shrink_to_fit", allocates, [](auto on) { shrink(on.owner(), fewer_than(on.all.size())); }, is_cut_short),
+    entry("resize_down", launches_nothing, [](auto on) { on.owner().resize(fewer_than(on.all.size()), lanewise::no_init); }, is_cut_short),
+    entry("clear", launches_nothing, [](auto on) { on.owner().clear(); }, [](const operands& on) { return on.holds_rows(0, rotated{}); }),
+    entry("set_stream", launches_nothing, [](auto on) { visit_stream(on.owner(), on.all.input_stream()); }),
+  };
+  // clang-format on
+}
+
+}  // namespace
+
+const std::vector<operation>& catalogue() {
+  static const std::vector<operation> all = list_operations();
+  return all;
+}
+
+reference::reference(const operation& each) : each_(&each) {
+  operands everything(setting{});
+  each.on_containers(everything);
+  parts = everything.used;
+  operands needed(setting{1, {}, {}, nullptr, parts});
+  each.on_containers(needed);
+  expected = needed.read();
+}
+
+}  // namespace guarantees

@@ -1,0 +1,188 @@
+// The data is written and compared by Thrust, so that it does not rest on what is being tested.
+#include <thrust/tabulate.h>
+
+#include <algorithm>
+#include <lanewise/thrust.hpp>
+
+#include "guarantees/starting_rows.hpp"
+
+namespace guarantees {
+namespace {
+
+constexpr std::size_t offsets_per_period = 4;
+
+struct small_number {
+  std::uint32_t seed;
+
+  LANEWISE_HOST_DEVICE float operator()(std::size_t i) const {
+    return noise{period, seed}(i) * 0.25F;
+  }
+};
+
+/// The periods backwards, and each one's rows shuffled.
+struct shuffled_row {
+  std::size_t size;
+  std::size_t stride;
+
+  LANEWISE_HOST_DEVICE std::uint64_t operator()(std::size_t i) const {
+    return size - period - i / period * period + i % period * stride % period;
+  }
+};
+
+/// An empty segment and three others in each period.
+struct segment_start {
+  std::size_t length;
+
+  LANEWISE_HOST_DEVICE std::int64_t operator()(std::size_t i) const {
+    const std::size_t within = i % offsets_per_period;
+    return static_cast<std::int64_t>(i / offsets_per_period * period +
+                                     (within < 2 ? 0 : within * within * length));
+  }
+};
+
+struct follows_period {
+  lanewise::device_span<const std::uint8_t> bytes;
+  lanewise::device_span<const std::uint8_t> one_period;
+
+  LANEWISE_HOST_DEVICE bool operator()(std::size_t i) const {
+    return bytes[i] == one_period[i % one_period.size()];
+  }
+};
+
+template <class T>
+auto bytes_of(lanewise::device_span<T> elements) {
+  using byte = std::conditional_t<std::is_const_v<T>, const std::uint8_t, std::uint8_t>;
+  return lanewise::device_span(reinterpret_cast<byte*>(elements.data()),
+                               elements.size() * sizeof(T), elements.stream());
+}
+
+template <class T, class Function>
+void tabulate(lanewise::device_span<T> elements, Function function) {
+  thrust::tabulate(lanewise::exec_policy(elements.stream()), elements.begin(), elements.end(),
+                   function);
+}
+
+template <class T>
+void write_noise(lanewise::device_span<T> elements, std::uint32_t seed, std::size_t rows = period) {
+  tabulate(bytes_of(elements), noise{rows * sizeof(T), seed});
+}
+
+void write_noise(wide_table& rows, std::uint32_t seed) {
+  write_noise(rows.first(), seed, wide_rows_per_period);
+  write_noise(rows.second(), seed + 10, wide_rows_per_period);
+}
+
+template <class Container>
+Container make(const setting& chosen, part which, std::size_t size) {
+  return {chosen.parts[which] ? size : 0, lanewise::no_init,
+          which < source ? chosen.target_stream : chosen.input_stream, chosen.resource};
+}
+
+template <class Containers>
+void write_inputs(Containers& all, std::size_t size, std::uint32_t seed) {
+  write_noise(std::get<source>(all).first(), seed + 1);
+  write_noise(std::get<source>(all).second(), seed + 2);
+  write_noise(std::get<source_records>(all).view(), seed + 3);
+  write_noise(std::get<wide_source>(all), seed + 5);
+  tabulate(std::get<numbers>(all).view(), small_number{seed + 4});
+  tabulate(std::get<indices>(all).view(), shuffled_row{size, seed});
+  tabulate(std::get<offsets>(all).view(), segment_start{seed});
+}
+
+}  // namespace
+
+operands::operands(const setting& chosen)
+    : size_(chosen.periods * period),
+      input_stream_(chosen.input_stream),
+      containers_(make<table>(chosen, target, size_),
+                  make<lanewise::device_array<record>>(chosen, records, size_),
+                  make<byte_array>(chosen, flat, 2 * size_),
+                  make<lanewise::device_array<std::int64_t>>(chosen, result, 1),
+                  make<wide_table>(chosen, wide_target, chosen.periods * wide_rows_per_period),
+                  make<table>(chosen, source, size_),
+                  make<wide_table>(chosen, wide_source, chosen.periods * wide_rows_per_period),
+                  make<lanewise::device_array<record>>(chosen, source_records, size_),
+                  make<lanewise::device_array<float>>(chosen, numbers, size_),
+                  make<lanewise::device_array<std::uint64_t>>(chosen, indices, size_),
+                  make<lanewise::device_array<std::int64_t>>(
+                      chosen, offsets, chosen.periods * offsets_per_period + 1)) {
+  load_targets();
+  load_inputs();
+}
+
+void operands::load_targets() {
+  write_noise(std::get<target>(containers_).first(), flags_seed);
+  write_noise(std::get<target>(containers_).second(), counts_seed);
+  write_noise(std::get<records>(containers_).view(), 3);
+  write_noise(std::get<flat>(containers_).view(), 4);
+  write_noise(std::get<wide_target>(containers_), 5);
+  tabulate(std::get<result>(containers_).view(), segment_start{});  // Zero.
+  returned.clear();
+}
+
+void operands::load_inputs() { write_inputs(containers_, size_, 50); }
+
+void operands::spoil_inputs() { write_inputs(containers_, size_, 70); }
+
+void operands::destroy_inputs() {
+  std::get<source>(containers_) = table();
+  std::get<wide_source>(containers_) = wide_table();
+  std::get<source_records>(containers_) = {};
+  std::get<numbers>(containers_) = {};
+  std::get<indices>(containers_) = {};
+  std::get<offsets>(containers_) = {};
+}
+
+void operands::cramp_targets() {
+  const auto cramp = [](auto& container) {
+    container.resize(std::min<std::size_t>(container.size(), 1));
+    container.shrink_to_fit();
+  };
+  cramp(std::get<target>(containers_));
+  cramp(std::get<records>(containers_));
+  cramp(std::get<flat>(containers_));
+  cramp(std::get<wide_target>(containers_));
+}
+
+std::vector<lanewise::device_span<const std::uint8_t>> operands::written_bytes() const {
+  return {bytes_of(std::get<target>(containers_).first()),
+          bytes_of(std::get<target>(containers_).second()),
+          bytes_of(std::get<records>(containers_).view()),
+          bytes_of(std::get<flat>(containers_).view()),
+          bytes_of(std::get<wide_target>(containers_).first()),
+          bytes_of(std::get<wide_target>(containers_).second())};
+}
+
+std::vector<double> operands::values() const {
+  std::vector<double> all = returned;
+  for (const std::int64_t value : std::get<result>(containers_).to_host()) {
+    all.push_back(static_cast<double>(value));
+  }
+  return all;
+}
+
+outcome operands::read() const {
+  outcome found{{}, values()};
+  for (const auto& bytes : written_bytes()) {
+    found.columns.push_back(bytes.to_host());
+  }
+  return found;
+}
+
+bool operands::repeats(const outcome& reference, bool adds_up) const {
+  const std::size_t periods = size_ / period;
+  std::vector<double> expected = reference.values;
+  for (double& value : expected) {
+    value *= adds_up ? static_cast<double>(periods) : 1;
+  }
+  return values() == expected &&
+         std::equal(reference.columns.begin(), reference.columns.end(), written_bytes().begin(),
+                    [&](const std::vector<std::uint8_t>& one_period, const auto& bytes) {
+                      const byte_array on_device(one_period, bytes.stream());
+                      return bytes.size() == periods * one_period.size() &&
+                             holds_for_all(bytes.stream(), bytes.size(),
+                                           follows_period{bytes, on_device});
+                    });
+}
+
+}  // namespace guarantees
