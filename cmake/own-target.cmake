@@ -1,7 +1,7 @@
 # Halves the time to compile a target whose speed does not matter.
 function(lanewise_skip_optimization target)
   target_compile_options(
-    ${target} PRIVATE "$<IF:$<COMPILE_LANGUAGE:CUDA>,-Xcompiler=-O0;--Ofast-compile=max,-O0>")
+    ${target} PRIVATE "$<IF:$<COMPILE_LANGUAGE:CUDA>,-Xcompiler=-O0;--Ofast-compile=mid,-O0>")
 endfunction()
 
 # Gives one of the project's own targets its sources and compiler settings. None reaches a user.

@@ -25,7 +25,17 @@ TOP_HEADER_LAYER_FOR_SOURCES = 5
 
 # The same for the compiled library. A family's declarations count as the family itself, so that
 # a call cannot go up by way of them.
-FOLDERS = ["backend", "core", "movement", "records", "rows", "reductions", "functions", "memory", "mpi"]
+FOLDERS = [
+    "backend",
+    "core",
+    "movement",
+    "records",
+    "rows",
+    "reductions",
+    "functions",
+    "memory",
+    "mpi",
+]
 FAMILY_OF_ABI = {"exact_sum": "reductions", "transfers": "memory"}
 
 

@@ -107,7 +107,7 @@ __global__ void copy_several(int* __restrict__ to, const int* __restrict__ from)
   }
 }
 
-trial copy_trial() {
+trial plain_copy_trial() {
   const auto to = span_at<int>(arena(1), count);
   const auto from = span_at<int>(arena(0), count);
   const checker check =
@@ -127,7 +127,7 @@ struct two_floats {
   float b;
 };
 
-struct add {
+struct add_pair {
   __host__ __device__ float operator()(float a, float b) const { return a + b; }
   __host__ __device__ float operator()(two_floats pair) const { return pair.a + pair.b; }
 };
@@ -157,12 +157,12 @@ trial add_trial() {
     poison(arena(1), array_bytes);
     run();
     return thrust::equal(thrust::device, sum.begin(), sum.end(),
-                         thrust::make_transform_iterator(pairs.data(), add{}));
+                         thrust::make_transform_iterator(pairs.data(), add_pair{}));
   };
   return {3 * array_bytes,
-          {"lanewise", [=] { sum.transform_from(add{}, a, b); }, check},
+          {"lanewise", [=] { sum.transform_from(add_pair{}, a, b); }, check},
           {plain_copy(3 * array_bytes / 2, 0),
-           yardstick({"lanewise-pairs", [=] { sum.transform_from(add{}, pairs); }, check}),
+           yardstick({"lanewise-pairs", [=] { sum.transform_from(add_pair{}, pairs); }, check}),
            baseline("arrays", check, add_arrays, count, sum.data(), a.data(), b.data()),
            baseline("pairs", check, add_members, count, sum.data(), pairs.data())}};
 }
@@ -248,7 +248,7 @@ void add_textbook_rows() {
     add_row("textbook/reverse/" + place, event_time, [=] { return reverse_trial(offset); });
     add_row("textbook/in_place/" + place, event_time, [=] { return swap_trial(offset); });
   }
-  add_row("textbook/copy", event_time, copy_trial);
+  add_row("textbook/copy", event_time, plain_copy_trial);
   add_row("textbook/add", event_time, add_trial);
   add_row("textbook/member", event_time, member_trial);
   add_row("textbook/sum", event_time, sum_trial);

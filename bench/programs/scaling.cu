@@ -8,14 +8,16 @@
 namespace bench {
 namespace {
 
-using namespace guarantees;
+using guarantees::operation;
+using guarantees::reference;
 
 constexpr std::size_t row_bytes = 3;
-constexpr std::size_t periods_in_a_gibibyte = gibibyte / row_bytes / period;
+constexpr std::size_t periods_in_a_gibibyte = gibibyte / row_bytes / guarantees::period;
 
 contender repeated(const char* name, const operation& each, const reference& plain, int gibibytes,
                    double goal) {
-  const auto on = std::make_shared<operands>(plain.setting_for(gibibytes * periods_in_a_gibibyte));
+  const auto on =
+      std::make_shared<guarantees::operands>(plain.setting_for(gibibytes * periods_in_a_gibibyte));
   const auto run = [=] {
     for (int done = 0; done < 10; done += gibibytes) {
       each.on_containers(*on);
@@ -35,12 +37,12 @@ void add_scaling_rows() {
   if (card_bytes() < needed_bytes) {
     return;
   }
-  for (const operation& each : catalogue()) {
+  for (const operation& each : guarantees::catalogue()) {
     const std::string name = each.name;
     const bool moves_little =
         name == "get" || name == "set" || name == "synchronize" || name == "reserve";
     // An operation with a result of its own does not start from the same rows twice.
-    if (!moves_little && !each.has(transfers | launches_nothing) &&
+    if (!moves_little && !each.has(guarantees::transfers | guarantees::launches_nothing) &&
         each.has_own_result == nullptr) {
       add_row("scaling/" + name, event_time, [&each] {
         size_arenas(0);  // These rows come last.

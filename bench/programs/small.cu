@@ -21,7 +21,7 @@ std::vector<contender> thrust_in_both_states(const std::function<void()>& run, c
           {"thrust-warm", run, check, peer_goal, 0, [=] { other->resize(1); }}};
 }
 
-trial exact_sum_trial(std::size_t size) {
+trial small_exact_sum_trial(std::size_t size) {
   const auto numbers = span_at<float>(arena(0), size);
   const auto total = std::make_shared<float>();
   const checker check = sums<float>(numbers, [=] { return std::exchange(*total, 0.0F); });
@@ -31,7 +31,7 @@ trial exact_sum_trial(std::size_t size) {
                                 check, 4)};
 }
 
-trial reduce_trial(std::size_t size) {
+trial small_reduce_trial(std::size_t size) {
   const auto numbers = span_at<float>(arena(0), size);
   const auto total = std::make_shared<float>();
   const checker check = sums<float>(numbers, [=] { return std::exchange(*total, 0.0F); });
@@ -54,7 +54,7 @@ trial reduce_trial(std::size_t size) {
   return {size * sizeof(float), {"lanewise", [=] { *total = numbers.reduce(); }, check}, others};
 }
 
-trial reverse_trial(std::size_t size) {
+trial small_reverse_trial(std::size_t size) {
   const auto numbers = span_at<float>(arena(0), size);
   const checker check = reverses(arena(0), arena(0), {sizeof(float), size});
   const auto peer = [=] {
@@ -81,10 +81,10 @@ trial make_trial(std::size_t size) {
 }  // namespace
 
 void add_small_rows() {
-  for (const auto& [name, make] :
-       {std::pair{"small/reduce", &reduce_trial}, std::pair{"small/exact_sum", &exact_sum_trial},
-        std::pair{"small/reverse_in_place", &reverse_trial},
-        std::pair{"small/make", &make_trial}}) {
+  for (const auto& [name, make] : {std::pair{"small/reduce", &small_reduce_trial},
+                                   std::pair{"small/exact_sum", &small_exact_sum_trial},
+                                   std::pair{"small/reverse_in_place", &small_reverse_trial},
+                                   std::pair{"small/make", &make_trial}}) {
     for (int power = 10; power <= 22; power += 2) {
       add_row(name + ("/2^" + std::to_string(power)), time_per_call,
               [power, make = make] { return make(std::size_t{1} << power); });

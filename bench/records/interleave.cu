@@ -19,13 +19,13 @@ struct make_pair {
 
 /// The operands of both directions.
 template <class T>
-struct layout {
+struct pair_layout {
   lanewise::device_span<T> a;
   lanewise::device_span<T> b;
   lanewise::device_span<pair_of<T>> pairs;
 
   /// With `shifted`, an odd length and a different offset for each.
-  layout(bool shifted, std::size_t most) {
+  pair_layout(bool shifted, std::size_t most) {
     const std::size_t shift = shifted ? sizeof(T) : 0;
     const std::size_t size = shifted ? (most - 1) | 1 : most;
     a = span_at<T>(arena(0, shift), size);
@@ -37,14 +37,14 @@ struct layout {
 };
 
 template <class T>
-struct join_row {
-  layout<T> at;
+struct join_pair {
+  pair_layout<T> at;
   __device__ void operator()(std::size_t i) const { at.pairs[i] = {at.a[i], at.b[i]}; }
 };
 
 template <class T>
-struct split_row {
-  layout<T> at;
+struct split_pair {
+  pair_layout<T> at;
   __device__ void operator()(std::size_t i) const {
     const pair_of<T> pair = at.pairs[i];
     at.a[i] = pair.a;
@@ -54,7 +54,7 @@ struct split_row {
 
 /// Checks that a run fills the pairs from the columns, or the columns from the pairs.
 template <class T>
-checker moves(const layout<T>& at, bool to_pairs) {
+checker moves(const pair_layout<T>& at, bool to_pairs) {
   const std::size_t size = at.pairs.size();
   const auto address = [](auto span) { return reinterpret_cast<std::byte*>(span.data()); };
   const operands pairs{{address(at.pairs), {sizeof(T), 2 * size}}};
@@ -64,22 +64,22 @@ checker moves(const layout<T>& at, bool to_pairs) {
 }
 
 template <class T>
-trial interleave_trial(const layout<T>& at, double copy_goal) {
+trial pairing_trial(const pair_layout<T>& at, double copy_goal) {
   const checker check = moves(at, true);
   return {2 * at.bytes(),
           {"lanewise", [=] { at.pairs.interleave_from(at.a, at.b); }, check},
           {plain_copy(at.bytes(), copy_goal),
            cub_transform(check, at.pairs, make_pair<T>{}, at.a.data(), at.b.data()),
-           thrust_loop(at.pairs.size(), join_row<T>{at}, check)}};
+           thrust_loop(at.pairs.size(), join_pair<T>{at}, check)}};
 }
 
 template <class T>
-trial deinterleave_trial(const layout<T>& at, double copy_goal) {
+trial unpairing_trial(const pair_layout<T>& at, double copy_goal) {
   const checker check = moves(at, false);
   return {
       2 * at.bytes(),
       {"lanewise", [=] { at.pairs.deinterleave_into(at.a, at.b); }, check},
-      {plain_copy(at.bytes(), copy_goal), thrust_loop(at.pairs.size(), split_row<T>{at}, check)}};
+      {plain_copy(at.bytes(), copy_goal), thrust_loop(at.pairs.size(), split_pair<T>{at}, check)}};
 }
 
 template <class T>
@@ -89,9 +89,10 @@ void add_size() {
     const double goal = shifted ? 0.95 : 0.98;
     const sizes reach = all_sizes_if(sizeof(T) == 1 || sizeof(T) == 4 || sizeof(T) == 8);
     add_sizes({"interleave/" + name, sizeof(pair_of<T>), reach},
-              [=](std::size_t size) { return interleave_trial(layout<T>(shifted, size), goal); });
-    add_sizes({"deinterleave/" + name, sizeof(pair_of<T>), reach},
-              [=](std::size_t size) { return deinterleave_trial(layout<T>(shifted, size), goal); });
+              [=](std::size_t size) { return pairing_trial(pair_layout<T>(shifted, size), goal); });
+    add_sizes({"deinterleave/" + name, sizeof(pair_of<T>), reach}, [=](std::size_t size) {
+      return unpairing_trial(pair_layout<T>(shifted, size), goal);
+    });
   }
 }
 

@@ -197,7 +197,7 @@ struct value_of {
 };
 
 /// The sum of one member of records. The other holds random numbers too.
-trial field_trial(std::size_t offset, std::size_t size) {
+trial field_sum_trial(std::size_t offset, std::size_t size) {
   const auto samples = span_at<sample>(arena(2, offset * sizeof(sample)), size);
   const auto numbers = span_at<float>(arena(2, offset * sizeof(sample)), 2 * size);
   const auto found = std::make_shared<float>();
@@ -257,7 +257,7 @@ trial exact_trial(int binades, std::size_t offset, std::size_t size) {
 
 /// Adds rows at offset 0, and rows an element in.
 template <class Make>
-void add_offsets(const std::string& name, std::size_t row_bytes, sizes reach, Make make) {
+void add_at_each_offset(const std::string& name, std::size_t row_bytes, sizes reach, Make make) {
   for (const std::size_t offset : {0, 1}) {
     add_sizes({name + (offset == 0 ? "/aligned" : "/+1"), row_bytes, reach, true},
               [=](std::size_t size) { return make(offset, size); });
@@ -266,9 +266,9 @@ void add_offsets(const std::string& name, std::size_t row_bytes, sizes reach, Ma
 
 template <class T>
 void add_extremes(const std::string& name, sizes reach) {
-  add_offsets("minmax/" + name, sizeof(T), reach, minmax_trial<T>);
-  add_offsets("argmin/" + name, sizeof(T), reach, position_trial<T, false>);
-  add_offsets("argmax/" + name, sizeof(T), sizes::one, position_trial<T, true>);
+  add_at_each_offset("minmax/" + name, sizeof(T), reach, minmax_trial<T>);
+  add_at_each_offset("argmin/" + name, sizeof(T), reach, position_trial<T, false>);
+  add_at_each_offset("argmax/" + name, sizeof(T), sizes::one, position_trial<T, true>);
 }
 
 template <class T>
@@ -279,8 +279,8 @@ void add_exact(const std::string& name) {
     return
         [=](std::size_t offset, std::size_t size) { return exact_trial<T>(binades, offset, size); };
   };
-  add_offsets("exact_sum/" + name + "/narrow", sizeof(T), sizes::one, over(8));
-  add_offsets("exact_sum/" + name + "/wide", sizeof(T), sizes::all, over(all_binades));
+  add_at_each_offset("exact_sum/" + name + "/narrow", sizeof(T), sizes::one, over(8));
+  add_at_each_offset("exact_sum/" + name + "/wide", sizeof(T), sizes::all, over(all_binades));
 }
 
 }  // namespace
@@ -290,9 +290,9 @@ void add_reduction_rows() {
   add_extremes<std::int16_t>("int16", sizes::one);
   add_extremes<float>("float", sizes::all);
   add_extremes<double>("double", sizes::all);
-  add_offsets("transform_reduce/4_floats", 4 * sizeof(float), sizes::all, fused_trial<true>);
-  add_offsets("table/reduce/4_floats", 4 * sizeof(float), sizes::all, fused_trial<false>);
-  add_offsets("field_sum/4B_of_8", sizeof(sample), sizes::all, field_trial);
+  add_at_each_offset("transform_reduce/4_floats", 4 * sizeof(float), sizes::all, fused_trial<true>);
+  add_at_each_offset("table/reduce/4_floats", 4 * sizeof(float), sizes::all, fused_trial<false>);
+  add_at_each_offset("field_sum/4B_of_8", sizeof(sample), sizes::all, field_sum_trial);
   add_exact<float>("float");
   add_exact<double>("double");
 }

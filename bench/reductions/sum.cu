@@ -20,7 +20,7 @@ trial sum_trial(std::size_t offset, std::size_t size) {
 }
 
 template <class T>
-void add_type(const std::string& name, sizes reach = sizes::one) {
+void add_sums(const std::string& name, sizes reach = sizes::one) {
   for (const std::size_t offset : {0, 1}) {
     add_sizes({"sum/" + name + (offset == 0 ? "/aligned" : "/+1"), sizeof(T), reach},
               [=](std::size_t size) { return sum_trial<T>(offset, size); });
@@ -30,19 +30,19 @@ void add_type(const std::string& name, sizes reach = sizes::one) {
 }  // namespace
 
 void add_sum_rows() {
-  add_type<bool>("bool");
-  add_type<std::int8_t>("int8");
-  add_type<std::uint8_t>("uint8", sizes::all);
-  add_type<std::int16_t>("int16");
-  add_type<std::uint16_t>("uint16");
-  add_type<std::int32_t>("int32");
-  add_type<std::uint32_t>("uint32");
-  add_type<std::int64_t>("int64");
-  add_type<std::uint64_t>("uint64");
-  add_type<__half>("half", sizes::all);
-  add_type<__nv_bfloat16>("bfloat16");
-  add_type<float>("float", sizes::all);
-  add_type<double>("double", sizes::all);
+  add_sums<bool>("bool");
+  add_sums<std::int8_t>("int8");
+  add_sums<std::uint8_t>("uint8", sizes::all);
+  add_sums<std::int16_t>("int16");
+  add_sums<std::uint16_t>("uint16");
+  add_sums<std::int32_t>("int32");
+  add_sums<std::uint32_t>("uint32");
+  add_sums<std::int64_t>("int64");
+  add_sums<std::uint64_t>("uint64");
+  add_sums<__half>("half", sizes::all);
+  add_sums<__nv_bfloat16>("bfloat16");
+  add_sums<float>("float", sizes::all);
+  add_sums<double>("double", sizes::all);
 }
 
 }  // namespace bench

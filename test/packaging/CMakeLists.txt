@@ -13,8 +13,8 @@ if(TARGET lanewise::mpi)
   list(APPEND mpi_flags -DOMPI_SKIP_MPICXX)
 endif()
 
-# Whether a header stands alone does not depend on the compiler, so one tries each, and the others
-# all at once.
+# Whether a header stands alone depends on neither the compiler nor the back end, so one tries each,
+# and the others all at once.
 function(compile_headers name how standard)
   add_skippable_test(
     headers.${name}.c++${standard} ${CMAKE_CURRENT_SOURCE_DIR}/compile_headers ${how}
@@ -22,7 +22,11 @@ function(compile_headers name how standard)
 endfunction()
 
 set(strict -fsyntax-only -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Werror)
-compile_headers(g++ alone 17 g++ ${strict} ${OpenMP_CXX_FLAGS})
+if(LANEWISE_BACKEND STREQUAL "host")
+  compile_headers(g++ alone 17 g++ ${strict} ${OpenMP_CXX_FLAGS})
+else()
+  compile_headers(g++ together 17 g++ ${strict})
+endif()
 compile_headers(g++ together 20 g++ ${strict} ${OpenMP_CXX_FLAGS})
 foreach(standard 17 20)
   compile_headers(clang++ together ${standard} clang++ ${strict})
