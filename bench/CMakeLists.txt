@@ -20,7 +20,7 @@ if(LANEWISE_BACKEND STREQUAL "cuda")
   lanewise_own_target(lanewise_bench ${sources})
   target_include_directories(lanewise_bench PRIVATE ../examples ../src ../test)
 else()
-  lanewise_own_target(lanewise_bench host.cpp support/harness.cpp)
+  lanewise_own_target(lanewise_bench host.cpp host_rows.cpp support/harness.cpp)
 endif()
 
 if(LANEWISE_SANITIZE AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")

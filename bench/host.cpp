@@ -99,7 +99,8 @@ std::string add_rows() {
   add_row("host/sum/int64", wall_time, sum_trial<std::int64_t>);
   add_row("host/sum/float", wall_time, sum_trial<float>);
   add_row("host/sum/double", wall_time, sum_trial<double>);
-  return "The host back end, on one core";
+  add_host_table_rows();
+  return "The host back end";
 }
 
 }  // namespace bench

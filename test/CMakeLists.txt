@@ -91,7 +91,7 @@ foreach(file IN LISTS suites)
   endif()
 
   # The sanitized build imitates a GPU. These suites also run on the paths that a CPU takes.
-  if(LANEWISE_SANITIZE AND suite MATCHES "property|reduce|extremes|fields|indexed|row_functions|segments")
+  if(LANEWISE_SANITIZE AND suite MATCHES "property|reduce|extremes|fields|indexed|orders|row_functions|segments|selections|slides")
     add_test(NAME ${suite}.cpu_paths COMMAND lanewise_tests --run_test=${suite})
     set_tests_properties(${suite}.cpu_paths PROPERTIES ENVIRONMENT LANEWISE_TEST_CPU_PATHS=1)
   endif()

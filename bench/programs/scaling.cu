@@ -14,12 +14,17 @@ using guarantees::reference;
 constexpr std::size_t row_bytes = 3;
 constexpr std::size_t periods_in_a_gibibyte = gibibyte / row_bytes / guarantees::period;
 
+/// A sort borrows several times its operands, so its tables are smaller in proportion.
 contender repeated(const char* name, const operation& each, const reference& plain, int gibibytes,
                    double goal) {
-  const auto on =
-      std::make_shared<guarantees::operands>(plain.setting_for(gibibytes * periods_in_a_gibibyte));
+  const std::size_t periods =
+      gibibytes * periods_in_a_gibibyte / (each.has(guarantees::sorts) ? 3 : 1);
+  const auto on = std::make_shared<guarantees::operands>(plain.setting_for(periods));
   const auto run = [=] {
     for (int done = 0; done < 10; done += gibibytes) {
+      if (plain.parts[guarantees::target]) {
+        on->get<guarantees::target>().resize(on->size(), lanewise::no_init);
+      }
       each.on_containers(*on);
     }
   };
@@ -41,9 +46,8 @@ void add_scaling_rows() {
     const std::string name = each.name;
     const bool moves_little =
         name == "get" || name == "set" || name == "synchronize" || name == "reserve";
-    // An operation with a result of its own does not start from the same rows twice.
-    if (!moves_little && !each.has(guarantees::transfers | guarantees::launches_nothing) &&
-        each.has_own_result == nullptr) {
+    if (!moves_little && name != "shrink_to_fit" &&
+        !each.has(guarantees::transfers | guarantees::launches_nothing)) {
       add_row("scaling/" + name, event_time, [&each] {
         size_arenas(0);  // These rows come last.
         const reference plain(each);

@@ -4,6 +4,9 @@
 #include <thrust/gather.h>
 #include <thrust/mr/disjoint_pool.h>
 #include <thrust/mr/new.h>
+#include <thrust/sequence.h>
+#include <thrust/sort.h>
+#include <thrust/tabulate.h>
 #include <thrust/transform_reduce.h>
 #include <thrust/zip_function.h>
 

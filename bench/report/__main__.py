@@ -25,7 +25,7 @@ def _gpu_texts(runs: Sequence[Run], counters: Counters | None) -> dict[str, str]
         "losses": tables.shortfalls(runs, of_peers=True),
         "other-goals": tables.shortfalls(runs, of_peers=False),
     }
-    if large := [run for run in runs if any(row.name.startswith("scaling/") for row in run.rows)]:
+    if large := [run for run in runs if run.has("scaling/.*")]:
         texts["scaling"] = tables.ratios(jobs.SCALING, large)
     if counters:
         texts["textbook-cards"] = "\n".join(f"- {run.platform}" for run in runs)
@@ -42,6 +42,15 @@ def make_files(docs: Path, runs: Sequence[Run], counters: Counters | None) -> di
     """What to write. Bad input throws here, before any file has changed."""
     texts: dict[str, str] = {}
     files: dict[Path, str] = {}
+    of_rows, of_host_rows = (
+        "|".join(job.rows for job in each) for each in (jobs.ROWS, jobs.HOST_ROWS)
+    )
+    if with_rows := [run for run in runs if run.has(of_rows)]:
+        texts["rows"] = tables.over_copy_and_peer(jobs.ROWS, with_rows)
+    if with_rows := [run for run in runs if run.has(of_host_rows)]:
+        texts["host-rows"] = tables.ratios(jobs.HOST_ROWS, with_rows)
+    # The operations on rows have tables of their own, and so can be measured alone.
+    runs = [rest for run in runs if (rest := run.without(f"{of_rows}|{of_host_rows}")).rows]
     if on_gpus := [run for run in runs if not run.is_on_host]:
         texts |= _gpu_texts(on_gpus, counters)
         files[docs / "charts/headlines.svg"] = charts.headlines(on_gpus[0])

@@ -92,6 +92,44 @@ SIMULATION = [
 
 SCALING = [Job("One call on 10 GiB, over ten on 1 GiB", r"scaling/.*", "10x1GiB")]
 
+ROWS = [
+    Job("`remove_if`, 2%", r"remove_if/particles/2%/2\^24"),
+    Job("The same, 0.1%", r"remove_if/particles/0.1%/.*"),
+    Job("The same, 10% to 90%", r"remove_if/particles/\d\d%/.*"),
+    Job("With `any_order`, 0.1%", r"remove_if/any_order/0.1%/.*"),
+    Job("With `any_order`, 2%", r"remove_if/any_order/2%/2\^24"),
+    Job("With `any_order`, 10% to 90%", r"remove_if/any_order/\d\d%/.*"),
+    Job("`select_from`, half", r"select/particles/50%/.*"),
+    Job("The same, 2% to 25%", r"select/particles/(2|15|25)%/.*"),
+    Job("Either, one column of 1 to 16 bytes", r"(remove_if|select)/\d+B/.*"),
+    Job("`select_from` by a function, one column", r"select/function/.*"),
+    Job("`indices_from`", r"indices/.*"),
+    Job("`sort_by`, 5% in a neighbouring cell", r"sort_by/5%_near/2\^24"),
+    Job("`sort_by`, 5% in any cell", r"sort_by/5%_far/2\^24"),
+    Job("Those with `low_memory`", r"sort_by/.*/low_memory/.*"),
+    Job("`sort_by`, 30% in any cell", r"sort_by/30%_far/.*"),
+    Job("`sort_by`, random keys", r"sort_by/random/.*"),
+    Job("`argsort_from`", r"argsort/.*"),
+    Job("`scatter_from`, sorted", r"scatter/sorted/.*"),
+    Job("The same, shuffled within 1,024 rows", r"scatter/within_1024/.*"),
+    Job("The same, random", r"scatter/random/.*"),
+    Job("The same with `random_order`", r"scatter/random_order/.*"),
+    Job("`append` within capacity", r"append/.*"),
+    Job("`erase` near the front", r"erase/.*"),
+    Job("Rotating 1 GiB by up to 16 MiB", r"rotate/\dB/near/.*"),
+    Job("The same by more", r"rotate/\dB/far/.*"),
+    Job("2^17 rows: `remove_if`, 2%", r"remove_if/particles/.*/2\^17"),
+    Job("The same with `any_order`", r"remove_if/any_order/.*/2\^17"),
+    Job("2^17 rows: `sort_by`", r"sort_by/.*/2\^17"),
+]
+
+HOST_ROWS = [
+    Job("`remove_if` and `select_from`", r"host/rows/(remove_if|select)/.*"),
+    Job("`sort_by`, over a sort of row numbers and a gather", r"host/rows/sort_by/.*"),
+    Job("`scatter_from`, random", r"host/rows/scatter/.*"),
+    Job("`rotate_in_place`, over three reverses", r"host/rows/rotate/.*"),
+]
+
 HOST = [
     Job("Reverse in place, 1 to 64 bytes, over `std::reverse`", r"host/reverse/.*"),
     Job("Sum of integers, over `std::accumulate`", r"host/sum/int.*"),

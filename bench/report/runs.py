@@ -63,6 +63,12 @@ class Run:
         found = re.search(r"\b[A-Z]*\d{2,}\w*", self.platform.split(",")[0])
         return found[0] if found else self.platform
 
+    def has(self, pattern: str) -> bool:
+        return any(re.fullmatch(pattern, row.name) for row in self.rows)
+
+    def without(self, pattern: str) -> "Run":
+        return Run(self.platform, [row for row in self.rows if not re.fullmatch(pattern, row.name)])
+
     def select(self, pattern: str) -> list[Row]:
         """The rows whose whole name matches. A filtered run would give a table with gaps."""
         rows = [row for row in self.rows if re.fullmatch(pattern, row.name)]

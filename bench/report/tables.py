@@ -47,6 +47,10 @@ def cards(runs: Sequence[Run]) -> str:
 
 
 def gibibyte(runs: Sequence[Run]) -> str:
+    return over_copy_and_peer([Job(job.title, f"{job.rows}/1GiB") for job in OPERATIONS], runs)
+
+
+def over_copy_and_peer(jobs: Sequence[Job], runs: Sequence[Run]) -> str:
     columns = [(run, against) for run in runs for against in ("copy", None)]
     return markdown(
         [
@@ -59,9 +63,9 @@ def gibibyte(runs: Sequence[Run]) -> str:
         (
             [
                 job.title,
-                *(ratio_range(run.select(f"{job.rows}/1GiB"), against) for run, against in columns),
+                *(ratio_range(run.select(job.rows), against) for run, against in columns),
             ]
-            for job in OPERATIONS
+            for job in jobs
         ),
     )
 

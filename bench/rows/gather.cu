@@ -1,15 +1,15 @@
-// Gathers of a table beside Thrust's forms, and packing beside Thrust or a bare kernel.
+// Gathers and scatters of a table beside Thrust's forms, and packing beside Thrust or a bare
+// kernel.
 #include <thrust/gather.h>
+#include <thrust/scatter.h>
 #include <thrust/sequence.h>
 #include <thrust/sort.h>
 #include <thrust/tabulate.h>
 
-#include "support/tables.hpp"
+#include "rows/particles.hpp"
 
 namespace bench {
 namespace {
-
-using index_array = lanewise::device_array<std::uint32_t>;
 
 /// Sorting by this shuffles the rows within blocks of `reach`, or moves each by up to that much.
 struct sort_key {
@@ -28,14 +28,6 @@ std::shared_ptr<index_array> shuffled(std::size_t size, sort_key key) {
   thrust::tabulate(thrust::device, keys.begin(), keys.end(), key);
   thrust::sort_by_key(thrust::device, keys.begin(), keys.end(), rows->begin());
   return rows;
-}
-
-operands chosen(const operands& all, const index_array& rows, bool is_scattered = false) {
-  return with_each(all, [&](pattern& each) {
-    each.size = rows.size();
-    each.origins = rows.data();
-    each.is_scattered = is_scattered;
-  });
 }
 
 template <class Rows>
@@ -91,6 +83,28 @@ void add_gathers(const std::string& name, std::size_t row_bytes, double borrowin
   add("moved_by_1024", {1024, false}, sizes::one);
   add("random", {everywhere, true}, sizes::all);
   add("random_order", {everywhere, true}, sizes::all, true);
+}
+
+trial scatter_trial(sort_key key, bool may_borrow, double goal) {
+  const auto source = make_room<particle_table>(many_particles);
+  const auto target = make_room<particle_table>(many_particles);
+  const auto rows = shuffled(many_particles, key);
+  const checker check =
+      turns(chosen(columns_of(source->view()), *rows), columns_of(target->view()));
+  const auto ours = [=] {
+    may_borrow ? target->scatter_from(*source, *rows, lanewise::random_order)
+               : target->scatter_from(*source, *rows);
+  };
+  const auto thrust_scatter = [=](auto to, auto from) {
+    thrust::scatter(thrust::cuda::par_nosync, from, from + many_particles, rows->begin(), to);
+  };
+  return {many_particles * (2 * particle_bytes + sizeof(std::uint32_t)),
+          {"lanewise", ours, check},
+          {plain_copy(many_particles * particle_bytes, goal),
+           {"thrust", [=] { for_each_column(target->view(), source->view(), thrust_scatter); },
+            check, peer_goal},
+           {"thrust-zip", [=] { thrust_scatter(target->begin(), source->begin()); }, check,
+            peer_goal}}};
 }
 
 template <class Rows, bool Packs>
@@ -164,6 +178,14 @@ void add_packing(const std::string& name) {
 void add_gather_rows() {
   add_gathers<rows_of<float, 8>>("8_floats", 32, 3);
   add_gathers<particle_rows<float4>>("mixed", 45, peer_goal);
+  add_particle_row("scatter/sorted", many_particles,
+                   [] { return scatter_trial({1, true}, false, 0); });
+  add_particle_row("scatter/within_1024", many_particles,
+                   [] { return scatter_trial({1024, true}, false, 0); });
+  add_particle_row("scatter/random", many_particles,
+                   [] { return scatter_trial({many_particles, true}, false, 0); });
+  add_particle_row("scatter/random_order", many_particles,
+                   [] { return scatter_trial({many_particles, true}, true, 0.3); });
   add_packing<rows_of<float, 8>, true>("8_floats");
   add_packing<rows_of<float, 8>, false>("8_floats");
   add_packing<particle_rows<float4>, true>("mixed");

@@ -188,6 +188,9 @@ std::string add_rows() {
   add_record_rows();
   add_segment_rows();
   add_gather_rows();
+  add_selection_rows();
+  add_sort_rows();
+  add_slide_rows();
   add_transform_rows();
   add_sum_rows();
   add_reduction_rows();

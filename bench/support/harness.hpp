@@ -52,6 +52,9 @@ void add_row(const std::string& name, timer time, std::function<trial()> make);
 /// Calls `run` so that a profiler can pick it out by that name.
 void run_named(const std::string& name, const std::function<void()>& run);
 
+/// Only on the host back end.
+void add_host_table_rows();
+
 /// Adds the rows of this back end, and returns a line that names the hardware and versions.
 std::string add_rows();
 

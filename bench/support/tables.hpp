@@ -119,6 +119,11 @@ inline std::size_t bytes_of(const operands& all) {
   return bytes;
 }
 
+inline bool all_hold(const operands& all) {
+  return std::all_of(all.begin(), all.end(),
+                     [](const operand& each) { return holds(each.first, each.second); });
+}
+
 /// Checks that a run turns `inputs` into `outputs`, which may be the same memory.
 inline checker turns(const operands& inputs, const operands& outputs) {
   return [=](const std::function<void()>& run) {
@@ -130,8 +135,7 @@ inline checker turns(const operands& inputs, const operands& outputs) {
       write(address, contents);
     }
     run();
-    return std::all_of(outputs.begin(), outputs.end(),
-                       [](const operand& each) { return holds(each.first, each.second); });
+    return all_hold(outputs);
   };
 }
 

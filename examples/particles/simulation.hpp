@@ -1,14 +1,9 @@
 // One process's stars, and what a step does with them.
 #pragma once
 
-#include <thrust/sequence.h>
-#include <thrust/sort.h>
-#include <thrust/tabulate.h>
-
 #include <cstddef>
 #include <cstdint>
 #include <lanewise/lanewise.hpp>
-#include <lanewise/thrust.hpp>
 
 #include "physics.hpp"
 
@@ -20,7 +15,9 @@ inline constexpr int steps_per_cycle = 20;
 struct born_after {
   std::uint32_t first_id;
 
-  LANEWISE_HOST_DEVICE star operator()(std::uint32_t i) const { return born(first_id + i); }
+  LANEWISE_HOST_DEVICE star operator()(std::size_t i) const {
+    return born(first_id + static_cast<std::uint32_t>(i));
+  }
 };
 
 /// The reductions of a program that has all the stars. mpi.cu has the twin for many ranks.
@@ -39,9 +36,8 @@ struct one_process {
 template <class World>
 class simulation {
  public:
-  simulation(std::uint32_t first_id, std::size_t count)
-      : snapshot_(count, lanewise::no_init), order_(count, lanewise::no_init) {
-    thrust::tabulate(policy(), snapshot_.begin(), snapshot_.end(), born_after{first_id});
+  simulation(std::uint32_t first_id, std::size_t count) : snapshot_(count, lanewise::no_init) {
+    snapshot_.generate(born_after{first_id});
     stars_.deinterleave_from(snapshot_);
     measure();
   }
@@ -64,10 +60,6 @@ class simulation {
   enum column : std::uint8_t { position, velocity, mass, id };
   using table = lanewise::soa<vector3, vector3, float, std::uint32_t>;
 
-  [[nodiscard]] lanewise::exec_policy policy() const {
-    return lanewise::exec_policy(stars_.stream());
-  }
-
   void step() {
     const auto motion = stars_.columns<position, velocity>();
     const double time_step = World::fastest_pace(motion).time_step();
@@ -79,20 +71,14 @@ class simulation {
   /// The sum is exact, so neither the sort nor the split between ranks changes a bit of it.
   void measure() { energy_ = World::energy(stars_.columns<position, velocity, mass>()); }
 
-  /// Thrust sorts the row numbers, and one gather moves all the columns.
   void sort_by_cell() {
     cells_.transform_from(cell_of{}, stars_.column<position>());
-    thrust::sequence(policy(), order_.begin(), order_.end());
-    thrust::stable_sort_by_key(policy(), cells_.begin(), cells_.end(), order_.begin());
-    sorted_.gather_from(stars_, order_, lanewise::unchecked);
-    stars_.swap(sorted_);
+    stars_.sort_by(cells_);
   }
 
   table stars_;
-  table sorted_;
   lanewise::device_array<star> snapshot_;
   lanewise::device_array<std::uint16_t> cells_;
-  lanewise::device_array<std::uint32_t> order_;
   double time_ = 0;
   double energy_ = 0;
 };

@@ -17,13 +17,28 @@ struct random_order_t {
   explicit random_order_t() = default;
 };
 
+struct any_order_t {
+  explicit any_order_t() = default;
+};
+
+struct low_memory_t {
+  explicit low_memory_t() = default;
+};
+
 /// Asks a constructor or `resize` to leave new elements unspecified, which launches nothing.
 inline constexpr no_init_t no_init{};
 
-/// Skips the check of indices or offsets, so the call does not wait. Bad ones are then undefined.
+/// Skips the check of indices, offsets or keys, so the call does not wait. Bad ones are then
+/// undefined.
 inline constexpr unchecked_t unchecked{};
 
-/// Lets `gather_from` borrow up to the source's size, to be faster on scattered indices.
+/// Says that indices are scattered, so that a call may borrow up to the table's size to be faster.
 inline constexpr random_order_t random_order{};
+
+/// Lets `remove_if` fill the holes with rows from the end, so that only those move.
+inline constexpr any_order_t any_order{};
+
+/// Holds `permute` and `sort_by` to borrowing one column of each element size.
+inline constexpr low_memory_t low_memory{};
 
 LANEWISE_END_NAMESPACE

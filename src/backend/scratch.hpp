@@ -10,6 +10,9 @@
 LANEWISE_BEGIN_NAMESPACE
 namespace detail {
 
+/// More scratch than this is borrowed from the default resource.
+inline constexpr std::size_t largest_kept_bytes = std::size_t{256} << 10;
+
 struct scratch_slot;
 template <class Item>
 class spares;
@@ -47,7 +50,7 @@ class scratch_lease {
 
   // Where it goes back to. With neither, it is a graph's.
   [[maybe_unused]] scratch_slot* slot_ = nullptr;
-  [[maybe_unused]] memory_resource* resource_ = nullptr;
+  memory_resource* resource_ = nullptr;
 };
 
 /// Host memory that kernels can write, and that devices copy to and from at full speed. They must

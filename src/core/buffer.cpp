@@ -85,6 +85,12 @@ std::size_t buffer::capacity_for(std::size_t size) const noexcept {
   return size <= capacity_ ? capacity_ : std::max(size, capacity_ + capacity_ / 2);
 }
 
+bool buffer::is_like(const buffer& other) const noexcept {
+  return elements_.element_bytes == other.elements_.element_bytes &&
+         alignment_ == other.alignment_ && capacity_ == other.capacity_ &&
+         resource_ == other.resource_;
+}
+
 stream_on_device on_current_device(const char* operation, stream_ref stream) {
   return {stream, device_scope(operation, {stream}).device()};
 }

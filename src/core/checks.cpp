@@ -55,11 +55,6 @@ bool pass_each_other(const range& a, const range& b) {
          gap + b.element_bytes <= static_cast<std::size_t>(a.pitch);
 }
 
-bool is_same_range(const range& a, const range& b) {
-  return a.data == b.data && a.size == b.size && a.element_bytes == b.element_bytes &&
-         (a.pitch == b.pitch || a.size == 1);
-}
-
 [[noreturn]] void fail_on_overlap(const char* operation, hull written, const char* other_is,
                                   hull other) {
   fail<std::invalid_argument>(operation, "the target (", written.end - written.begin,
@@ -80,6 +75,11 @@ void require_apart(const char* operation, const target& column, list<const targe
 
 }  // namespace
 
+bool is_same_range(const range& a, const range& b) {
+  return a.data == b.data && a.size == b.size && a.element_bytes == b.element_bytes &&
+         (a.pitch == b.pitch || a.size == 1);
+}
+
 void require_representable(const char* operation, std::size_t size, std::size_t element_bytes) {
   if (size > std::size_t{PTRDIFF_MAX} / element_bytes) {
     fail<std::length_error>(operation, size, " elements of ", element_bytes,
@@ -87,9 +87,10 @@ void require_representable(const char* operation, std::size_t size, std::size_t 
   }
 }
 
-void require_subspan(std::size_t offset, std::size_t count, std::size_t size) {
+void require_subspan(std::size_t offset, std::size_t count, std::size_t size,
+                     const char* operation) {
   if (offset > size || count > size - offset) {
-    fail<std::out_of_range>("subspan", count, " elements from offset ", offset,
+    fail<std::out_of_range>(operation, count, " elements from offset ", offset,
                             " do not lie within ", size);
   }
 }

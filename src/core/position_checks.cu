@@ -63,30 +63,24 @@ void launch_search(const call& caller, const reduce_job& job, std::uint64_t limi
   (is_wide ? launch_search_of<std::uint64_t> : launch_search_of<std::uint32_t>)(caller, job, limit);
 }
 
-/// The kernels read a negative position as a large one, which `limit` must not let through.
-std::uint64_t limit_for(const positions& list, std::uint64_t limit) {
-  return list.is_signed ? lesser(limit, std::uint64_t{1} << (8 * list.element_bytes - 1)) : limit;
-}
-
-std::string value_at(const char* operation, const positions& list, std::size_t position) {
-  std::array<std::byte, sizeof(std::uint64_t)> bytes{};
-  const device_scope scope(operation, list.where);
-  transfer({operation, list.where.stream}, bytes.data(), list.part(position, 1).data,
-           list.element_bytes);
-  const auto text = [&](auto signed_zero) {
-    using signed_type = decltype(signed_zero);
-    return list.is_signed
-               ? std::to_string(from_bytes<signed_type>(bytes.data()))
-               : std::to_string(from_bytes<std::make_unsigned_t<signed_type>>(bytes.data()));
-  };
-  return list.element_bytes == sizeof(std::int32_t) ? text(std::int32_t{}) : text(std::int64_t{});
-}
-
 void require_can_wait(const char* operation, list<const target> targets, list<const range> inputs) {
   call_frame(operation, targets[0].where.stream, targets, inputs).require_can_wait();
 }
 
 }  // namespace
+
+std::uint64_t limit_for(const positions& list, std::uint64_t limit) {
+  return list.is_signed ? lesser(limit, std::uint64_t{1} << (8 * list.element_bytes - 1)) : limit;
+}
+
+std::string value_at(const char* operation, const positions& list, std::size_t position) {
+  std::uint64_t bits = 0;
+  const device_scope scope(operation, list.where);
+  transfer({operation, list.where.stream}, &bits, list.part(position, 1).data, list.element_bytes);
+  const std::uint64_t sign = std::uint64_t{1} << (8 * list.element_bytes - 1);
+  return list.is_signed ? std::to_string(static_cast<std::int64_t>((bits ^ sign) - sign))
+                        : std::to_string(bits);
+}
 
 void require_indices(const char* operation, list<const target> targets, list<const range> inputs,
                      const positions& indices, std::size_t size) {

@@ -2,10 +2,18 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <lanewise/detail/abi/range.hpp>
+#include <string>
 
 LANEWISE_BEGIN_NAMESPACE
 namespace detail {
+
+/// Kernels read a negative position as a large one. This lowers `limit` to keep those out.
+std::uint64_t limit_for(const positions& list, std::uint64_t limit);
+
+/// Fetches one of a column of integers, of any width, for the text of an exception.
+std::string value_at(const char* operation, const positions& list, std::size_t position);
 
 /// Throws `std::out_of_range` unless every index is below `size`. `inputs` includes the indices.
 void require_indices(const char* operation, list<const target> targets, list<const range> inputs,

@@ -1,6 +1,6 @@
-// Copies of fields, and gathers. One side is scattered, so nothing is staged: a block copies part
-// of a tile of rows straight across, and the caches join the accesses that share a sector. A part
-// is one column, or some rows of a wide one, so that all blocks have about as much to do.
+// Copies of fields, gathers and scatters. A side is scattered, so nothing is staged: a block copies
+// part of a tile of rows straight across, and the caches join the accesses that share a sector. A
+// part is one column, or some rows of a wide one, so that all blocks have about as much to do.
 #include <algorithm>
 #include <climits>
 #include <cstdint>
@@ -11,6 +11,7 @@
 #include <lanewise/detail/tile/scattered_copy.hpp>
 
 #include "movement/cpu_moves.hpp"
+#include "movement/index_prefetch.hpp"
 #include "movement/launchers.hpp"
 #include "movement/tuning.hpp"
 
@@ -43,13 +44,15 @@ struct element_copy_kernel {
   std::uint8_t column_of_part[Capacity * tuning::gather_most_parts] = {};
 
   LANEWISE_DEVICE void operator()(move_block block, shared_storage& /*unused*/) const {
-    with_own_part(block, [&](const unit_split& split, int rows, auto to, auto from) {
-      copy_scattered<memory_space::global, Side == indexed::source>(block, split, rows, to, from);
-    });
+    with_own_part(block,
+                  [&](const unit_split& split, int rows, auto to, auto from, auto is_wanted) {
+                    copy_scattered<memory_space::global, indexes_source(Side)>(block, split, rows,
+                                                                               to, from, is_wanted);
+                  });
   }
 
-  /// Calls `copy(split, rows, to, from)`, where `to(i)` and `from(i)` are the places of the block's
-  /// `i`-th element.
+  /// Calls `copy(split, rows, to, from, is_wanted)`, where `to(i)` and `from(i)` are the places of
+  /// the block's `i`-th element.
   template <class Copy>
   LANEWISE_DEVICE void with_own_part(const move_block& block, Copy copy) const {
     if (Capacity == 1) {
@@ -65,6 +68,11 @@ struct element_copy_kernel {
     const unsigned fast = block.index() % by;
     const unsigned part = by_column ? slow : fast;
     const column_copy& column = columns[column_of_part[part]];
+    if (Side != indexed::neither && !by_column && part == 0) {
+      prefetch_indices(block, {indices, size, sizeof(Index) == 8},
+                       std::size_t{slow + tuning::index_lead_blocks / part_count} * tile_rows,
+                       tile_rows);
+    }
     with_rows(column,
               std::size_t{by_column ? fast : slow} * tile_rows +
                   (part - column.first_part) * column.part_rows,
@@ -88,27 +96,34 @@ struct element_copy_kernel {
       return;
     }
     const auto rows = static_cast<int>(lesser<std::size_t>(size - first, column.part_rows));
-    const auto elements = [&](auto* data, int pitch, bool is_indexed) {
-      const auto* const chosen = indices + (is_indexed ? first : 0);
+    const auto elements = [&](auto* data, int pitch, bool is_indexed, std::size_t list_start) {
+      const auto* const chosen = indices + (is_indexed ? list_start + first : 0);
       auto* const own = data + (is_indexed ? 0 : static_cast<std::ptrdiff_t>(first) * pitch);
       return [=](int i) {
         return is_indexed ? own + std::size_t{chosen[i]} * static_cast<unsigned>(pitch)
                           : own + std::ptrdiff_t{i} * pitch;
       };
     };
-    copy(column.split, rows, elements(column.to, column.to_pitch, Side == indexed::target),
-         elements(column.from, column.from_pitch, Side == indexed::source));
+    copy(column.split, rows, elements(column.to, column.to_pitch, indexes_target(Side), 0),
+         elements(column.from, column.from_pitch, indexes_source(Side),
+                  Side == indexed::both ? size : 0),
+         [&](int i) { return Side != indexed::some_sources || indices[first + i] != no_row; });
   }
 };
 
 template <indexed Side, class Index, int Capacity, class Block>
 LANEWISE_DEVICE void cpu_loop(const element_copy_kernel<Side, Index, Capacity>& kernel,
                               const Block& block) {
-  kernel.with_own_part(block, [&](const unit_split& element, int rows, auto to, auto from) {
-    element.visit([&](auto split) {
-      block.for_each(rows, [=](int i) { move_element(split, to(i), from(i)); });
-    });
-  });
+  kernel.with_own_part(
+      block, [&](const unit_split& element, int rows, auto to, auto from, auto is_wanted) {
+        element.visit([&](auto split) {
+          block.for_each(rows, [=](int i) {
+            if (is_wanted(i)) {
+              move_element(split, to(i), from(i));
+            }
+          });
+        });
+      });
 }
 
 /// The largest that is at most both limits, and at least 1.
@@ -120,15 +135,15 @@ int power_of_two_within(int limit, int most) {
 /// together.
 int tile_rows_for(indexed side, const column_copy& column) {
   const int pitch = std::max(std::abs(column.to_pitch), std::abs(column.from_pitch));
-  const int rows = side == indexed::source ? tuning::gather_tile_rows
-                                           : std::clamp(tuning::field_tile_bytes / pitch,
-                                                        pass_units, tuning::field_tile_rows);
+  const int rows = indexes_source(side) ? tuning::gather_tile_rows
+                                        : std::clamp(tuning::field_tile_bytes / pitch, pass_units,
+                                                     tuning::field_tile_rows);
   return power_of_two_within(divisor::limit / column.split.units().value(), rows);
 }
 
 int part_count_for(indexed side, const column_copy& column, int tile_rows) {
   const int wanted = column.split.element_bytes() / tuning::gather_part_row_bytes;
-  return side == indexed::source
+  return indexes_source(side)
              ? power_of_two_within(wanted, std::min(tile_rows, tuning::gather_most_parts))
              : 1;
 }
@@ -183,6 +198,10 @@ void launch_element_copy(const call& caller, list<const range> targets, list<con
   if (rows.side == indexed::neither) {
     copy = is_single ? copy_columns<indexed::neither, std::uint32_t, 1>
                      : copy_columns<indexed::neither, std::uint32_t, many>;
+  } else if (rows.side == indexed::both) {
+    copy = for_width<indexed::both, many>(is_wide);
+  } else if (rows.side == indexed::some_sources) {
+    copy = copy_columns<indexed::some_sources, std::uint32_t, many>;
   } else if (rows.side == indexed::source && is_single) {
     copy = for_width<indexed::source, 1>(is_wide);
   } else if (rows.side == indexed::source) {

@@ -3,6 +3,7 @@
 // `tuning::columns_per_launch`.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <lanewise/detail/abi/range.hpp>
@@ -30,7 +31,23 @@ struct position_list {
 };
 
 /// Which side of a copy is reached through indices. The other is read or written in order.
-enum class indexed : unsigned char { neither, source, target };
+enum class indexed : unsigned char {
+  neither,
+  source,
+  target,
+  both,         ///< The source's indices follow the target's.
+  some_sources  ///< By 32-bit indices, of which `no_row` leaves its target as it is.
+};
+
+inline constexpr std::uint32_t no_row = UINT32_MAX;
+
+LANEWISE_HOST_DEVICE constexpr bool indexes_source(indexed side) {
+  return side != indexed::neither && side != indexed::target;
+}
+
+LANEWISE_HOST_DEVICE constexpr bool indexes_target(indexed side) {
+  return side == indexed::target || side == indexed::both;
+}
 
 struct indexing {
   indexed side = indexed::neither;
@@ -39,6 +56,17 @@ struct indexing {
 
 /// `values[i]` is one element in host memory, and is free for reuse on return. Takes any pitch.
 void launch_fill(const call& caller, list<const range> targets, list<const void* const> values);
+
+/// Zeroes `bytes` of device memory, and returns them as `T`s.
+template <class T>
+T* launch_zero(const call& caller, void* memory, std::size_t bytes) {
+  const T zero = 0;
+  launch_fill(
+      caller,
+      std::array{range{static_cast<std::byte*>(memory), bytes / sizeof zero, sizeof zero, {}}},
+      std::array<const void*, 1>{&zero});
+  return static_cast<T*>(memory);
+}
 
 // These take contiguous columns. A source may be its own target.
 void launch_copy(const call& caller, list<const range> targets, list<const range> sources);

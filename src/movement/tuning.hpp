@@ -40,7 +40,7 @@ inline constexpr int fill_tile_bytes = 16384;
 inline constexpr int fill_small_bytes = 32;
 inline constexpr int fill_large_bytes = 1024;
 
-// Fields and gathers.
+// Fields, gathers and scatters.
 
 /// A gather's tile: one pass of each warp, in a narrow column. Half loses 3% on an H200.
 inline constexpr int gather_tile_rows = 2048;
@@ -54,6 +54,10 @@ inline constexpr int gather_most_parts = 4;
 /// times the bytes lose 2% on records of 48 or 64 bytes.
 inline constexpr int field_tile_bytes = 16384;
 inline constexpr int field_tile_rows = 1024;
+
+/// How many blocks ahead indices are prefetched, which gains 7% on a sorted scatter, and up to 1.6%
+/// on a gather. Half and twice as far gain about as much.
+inline constexpr unsigned index_lead_blocks = 512;
 
 /// Fewer rows fit the L2 cache, where the order of a gather's work does not matter.
 inline constexpr std::size_t gather_many_rows = std::size_t{1} << 19;

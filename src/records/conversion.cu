@@ -1,5 +1,5 @@
 // Chooses how rows move between columns and records.
-#include <array>
+#include <cstdint>
 #include <lanewise/detail/backend/block.hpp>
 
 #include "core/column_list.hpp"
@@ -24,9 +24,7 @@ void convert_by_field(const call& caller, direction way, const conversion& job) 
     return;
   }
   if (job.has_padding()) {
-    const std::byte zero{};
-    launch_fill(caller, std::array{range{job.records, job.size * job.layout.bytes, 1, {}}},
-                std::array<const void*, 1>{&zero});
+    launch_zero<std::uint8_t>(caller, job.records, job.size * job.layout.bytes);
   }
   launch_element_copy(caller, fields, job.columns, job.size, job.rows);
 }

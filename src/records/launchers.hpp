@@ -18,7 +18,8 @@ void launch_interleave_pairs(const call& caller, list<const range> targets,
 
 enum class direction : unsigned char { to_records, to_columns };
 
-/// `size` rows on their way between columns and records. Records are never an indexed target.
+/// `size` rows on their way between columns and records. Records are never an indexed target,
+/// and only one side is indexed.
 struct conversion {
   std::byte* records;
   record_layout layout;

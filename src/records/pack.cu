@@ -9,6 +9,7 @@
 #include <lanewise/detail/tile/scattered_copy.hpp>
 #include <lanewise/detail/tile/stage.hpp>
 
+#include "movement/index_prefetch.hpp"
 #include "records/launchers.hpp"
 #include "records/tuning.hpp"
 
@@ -29,7 +30,7 @@ template <direction Way, indexed Side, int Capacity>
 struct pack_kernel {
   static constexpr int lanes = tuning::move_lanes;
   static constexpr bool is_light = true;
-  static constexpr bool indexes_records = Way == direction::to_columns && Side == indexed::source;
+  static constexpr bool indexes_records = Way == direction::to_columns && indexes_source(Side);
   struct shared_storage {
     staging_area<image_bytes> area;
     std::size_t chosen[tuning::pack_tile_rows];
@@ -52,6 +53,9 @@ struct pack_kernel {
     std::byte* const own = records + (indexes_records ? 0 : first * record_bytes);
     const staged_range image{shared.area.bytes, own, rows * record_split.element_bytes()};
     const auto in_image = [&](int row) { return image.begin() + row * record_bytes; };
+    const auto is_wanted = [&](int row) {
+      return Side != indexed::some_sources || shared.chosen[row] != no_row;
+    };
     const auto load_indices = [&] {
       block.for_each(rows, [&](int row) { shared.chosen[row] = indices[first + row]; });
     };
@@ -62,17 +66,19 @@ struct pack_kernel {
       }
       load_indices();
     } else if constexpr (indexes_records) {
+      prefetch_indices(block, indices, first + std::size_t{tuning::index_lead_blocks} * tile_rows,
+                       tile_rows);
       load_indices();
       block.barrier();
-      copy_scattered<memory_space::shared>(block, record_split, rows, in_image, [&](int row) {
-        return own + shared.chosen[row] * record_bytes;
-      });
+      copy_scattered<memory_space::shared>(
+          block, record_split, rows, in_image,
+          [&](int row) { return own + shared.chosen[row] * record_bytes; }, is_wanted);
     } else {
       start_staging(block, image);
       load_indices();
     }
     block.barrier();
-    move_members(block, shared, first, rows, in_image);
+    move_members(block, shared, first, rows, in_image, is_wanted);
     if constexpr (Way == direction::to_records) {
       block.barrier();
       unstage(block, image);
@@ -81,9 +87,10 @@ struct pack_kernel {
 
  private:
   /// Between the columns and the image.
-  template <class InImage>
+  template <class InImage, class Wanted>
   LANEWISE_DEVICE void move_members(const move_block& block, const shared_storage& shared,
-                                    std::size_t first, int rows, InImage in_image) const {
+                                    std::size_t first, int rows, InImage in_image,
+                                    Wanted is_wanted) const {
     block.for_each_warp(passes, [&](int pass, warp team) {
       const member& own = members[member_of_pass[pass]];
       const unsigned bytes = own.split.element_bytes();
@@ -97,7 +104,7 @@ struct pack_kernel {
                                             in_record, in_column);
       } else {
         copy_one_pass<memory_space::global>(block, team, own.split, rows, pass - own.first_pass,
-                                            in_column, in_record);
+                                            in_column, in_record, is_wanted);
       }
     });
   }
@@ -150,6 +157,8 @@ void launch_pack(const call& caller, direction way, const conversion& job) {
     run_for_count<direction::to_records, indexed::source>(caller, job);
   } else if (job.rows.side == indexed::source) {
     run_for_count<direction::to_columns, indexed::source>(caller, job);
+  } else if (job.rows.side == indexed::some_sources) {
+    run_for_count<direction::to_columns, indexed::some_sources>(caller, job);
   } else {
     run_for_count<direction::to_columns, indexed::target>(caller, job);
   }

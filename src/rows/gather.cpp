@@ -1,36 +1,21 @@
 // Gathers: straight from the columns or, for scattered indices, by way of records.
 #include <lanewise/detail/abi/rows.hpp>
-#include <new>
 #include <optional>
 
 #include "core/call_frame.hpp"
 #include "core/position_checks.hpp"
+#include "rows/borrow.hpp"
 #include "rows/gather_by_records.hpp"
 
 LANEWISE_BEGIN_NAMESPACE
 namespace detail {
 namespace {
 
-/// Nothing if there is no room, or if a graph is being captured, which could not keep it.
-std::optional<buffer> borrow(const call_frame& frame, const target& on_behalf_of, extent records) {
-  if (is_capturing(frame.caller()) || has_pending_error()) {  // A refusal would replace the error.
-    return std::nullopt;
-  }
-  memory_resource* const resource =
-      on_behalf_of.owner != nullptr ? on_behalf_of.owner->resource() : nullptr;
-  try {
-    return buffer(records.element_bytes, 1, {frame.caller().stream, frame.device()}, resource)
-        .with_capacity(frame.caller().operation, records.size);
-  } catch (const std::bad_alloc&) {
-    return std::nullopt;
-  }
-}
-
 /// Returns whether it did the work.
 bool gather_by_records(const call_frame& frame, const target& first, const gather_plan& plan,
                        const indexing& rows) {
   const std::optional<buffer> scratch =
-      plan.pays(rows.indices.size) ? borrow(frame, first, plan.records()) : std::nullopt;
+      plan.pays(rows.indices.size) ? try_borrow(frame, first, plan.records()) : std::nullopt;
   if (scratch) {
     plan.launch(frame.caller(), scratch->elements().data, rows);
   }

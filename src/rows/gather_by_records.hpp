@@ -15,6 +15,18 @@
 LANEWISE_BEGIN_NAMESPACE
 namespace detail {
 
+/// The columns' numbers, the best aligned first. In that order they can lie end to end.
+inline std::vector<std::size_t> by_alignment(list<const range> columns) {
+  std::vector<std::size_t> order(columns.size());
+  std::iota(order.begin(), order.end(), 0);
+  const auto alignment_of = [&](std::size_t i) {
+    return std::gcd(columns[i].element_bytes, sizeof(std::uint64_t));
+  };
+  std::sort(order.begin(), order.end(),
+            [&](std::size_t a, std::size_t b) { return alignment_of(a) > alignment_of(b); });
+  return order;
+}
+
 /// The columns that go by way of records, and the others.
 struct gather_plan {
   column_list packed_targets;
@@ -27,14 +39,7 @@ struct gather_plan {
   /// The records have no padding, so they take no more than the source. The best aligned members
   /// come first, and the last few are left out if they would spoil the next record's alignment.
   gather_plan(list<const range> targets, list<const range> sources) {
-    std::vector<std::size_t> order(sources.size());
-    std::iota(order.begin(), order.end(), 0);
-    const auto alignment_of = [&](std::size_t i) {
-      return std::gcd(sources[i].element_bytes, sizeof(std::uint64_t));
-    };
-    std::sort(order.begin(), order.end(),
-              [&](std::size_t a, std::size_t b) { return alignment_of(a) > alignment_of(b); });
-
+    const std::vector<std::size_t> order = by_alignment(sources);
     std::size_t end = 0;
     std::size_t packed_count = 0;
     for (std::size_t i = 0; i < lesser<std::size_t>(order.size(), max_interleaved_columns); ++i) {
@@ -66,13 +71,17 @@ struct gather_plan {
 
   [[nodiscard]] extent records() const { return {packed_sources[0].size, record_bytes}; }
 
-  /// `scratch` has room for `records()`.
-  void launch(const call& caller, std::byte* scratch, const indexing& rows) const {
+  /// `scratch` has room for `records()`. A target may be its own source.
+  void launch_packed(const call& caller, std::byte* scratch, const indexing& rows) const {
     const record_layout layout{record_bytes, offsets};
     launch_conversion(caller, direction::to_records,
                       {scratch, layout, packed_sources, records().size});
     launch_conversion(caller, direction::to_columns,
                       {scratch, layout, packed_targets, rows.indices.size, rows});
+  }
+
+  void launch(const call& caller, std::byte* scratch, const indexing& rows) const {
+    launch_packed(caller, scratch, rows);
     launch_element_copy(caller, direct_targets, direct_sources, rows.indices.size, rows);
   }
 };

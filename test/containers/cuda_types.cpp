@@ -51,4 +51,10 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(extremes_of_halves, T, half_types) {
               static_cast<float>(numbers.max()) == -HUGE_VALF));
 }
 
+BOOST_AUTO_TEST_CASE_TEMPLATE(halves_are_keys, T, half_types) {
+  device_array<int> order;
+  order.argsort_from(device_array<T>{NAN, 0.0F, INFINITY, -0.0F, -NAN, -3.0F, 0.5F, -INFINITY});
+  BOOST_TEST(support::holds(order, {7, 5, 3, 1, 6, 2, 0, 4}));
+}
+
 BOOST_AUTO_TEST_SUITE_END()

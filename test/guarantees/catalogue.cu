@@ -1,12 +1,16 @@
 #include <numeric>
 
 #include "guarantees/catalogue.hpp"
+#include "guarantees/row_origins.hpp"
 #include "guarantees/starting_rows.hpp"
 #include "rows/tuning.hpp"
 
 namespace guarantees {
 namespace {
 
+using lanewise::any_order;
+using lanewise::low_memory;
+using lanewise::no_init;
 using lanewise::random_order;
 using lanewise::unchecked;
 
@@ -40,6 +44,8 @@ struct access {
   [[nodiscard]] decltype(auto) flat() const { return get<part::flat>(); }
   [[nodiscard]] decltype(auto) result() const { return get<part::result>(); }
   [[nodiscard]] decltype(auto) wide_target() const { return get<part::wide_target>(); }
+  [[nodiscard]] decltype(auto) positions() const { return get<part::positions>(); }
+  [[nodiscard]] decltype(auto) marks() const { return get<part::marks>(); }
   [[nodiscard]] decltype(auto) wide_source() const { return get<part::wide_source>(); }
   [[nodiscard]] decltype(auto) source() const { return get<part::source>(); }
   [[nodiscard]] decltype(auto) source_records() const { return get<part::source_records>(); }
@@ -72,6 +78,22 @@ struct add_flags {
   }
 };
 
+struct is_odd {
+  LANEWISE_HOST_DEVICE bool operator()(std::uint8_t /*flags*/, std::uint16_t count) const {
+    return count % 2 == 1;
+  }
+};
+
+struct square_of_place {
+  LANEWISE_HOST_DEVICE std::size_t operator()(std::size_t i) const {
+    return i % period * (i % period);
+  }
+};
+
+struct increment {
+  LANEWISE_HOST_DEVICE void operator()(std::uint16_t& count) const { ++count; }
+};
+
 struct as_double {
   LANEWISE_HOST_DEVICE double operator()(std::uint8_t flags, std::uint16_t count) const {
     return flags + 0.5 * count;
@@ -95,14 +117,14 @@ double accumulate_exactly(Access on) {
   return on.numbers().exact_sum() == total.value<float>() ? total.value() : -1;
 }
 
-/// Only rows of whole words go by way of records, so this makes a table of two 2-byte columns.
-template <class Access>
-void gather_by_records(Access on) {
+/// Only rows of whole words go by way of records, so this calls `move(target, source)` with tables
+/// of two 2-byte columns.
+template <class Access, class Move>
+void by_records(Access on, Move move) {
   const auto counts = on.source().second();
   const lanewise::device_span more(reinterpret_cast<std::uint16_t*>(on.flat().data()),
                                    counts.size(), on.flat().stream());
-  lanewise::soa_span(on.target().second(), more)
-      .gather_from(lanewise::soa_span(counts, counts), on.indices(), unchecked, random_order);
+  move(lanewise::soa_span(on.target().second(), more), lanewise::soa_span(counts, counts));
 }
 
 void grow_and_shrink(table& rows) {
@@ -113,24 +135,40 @@ void grow_and_shrink(table& rows) {
 constexpr std::size_t periods_for_records =
     lanewise::detail::tuning::gather_by_records_from_bytes / (4 * period) + 1;
 
-/// Rotates by a third and a row, as three reverses.
-template <class Rows>
-void rotate(Rows&& rows) {
-  const std::size_t shift = std::min(rows.size() / 3 + 1, rows.size());
-  rows.subspan(0, shift).reverse_in_place();
-  rows.subspan(shift, rows.size() - shift).reverse_in_place();
-  rows.reverse_in_place();
-}
-
-struct rotated {
-  std::size_t size;
-  std::size_t shift;
-  LANEWISE_HOST_DEVICE std::size_t operator()(std::size_t i) const { return (i + shift) % size; }
-};
+constexpr std::size_t periods_for_sliding =
+    lanewise::detail::tuning::rotate_by_sliding_from_bytes / (3 * period) + 1;
 
 bool is_rotated(const operands& on) {
   return on.holds_rows(on.size(), rotated{on.size(), on.size() / 3 + 1});
 }
+
+// The next two give the table its size again, so that a graph's replay can be checked too.
+
+void erase_few(table& rows) {
+  const std::size_t size = rows.size();
+  rows.erase(std::min(size, slid_down::offset), std::min(size, slid_down::count));
+  rows.resize(size, no_init);
+}
+
+template <class Source>
+void replace_last_third(table& rows, const Source& source) {
+  const std::size_t size = rows.size();
+  rows.resize(size / 3 * 2, no_init);
+  try {
+    rows.append(source.subspan(size / 3 * 2, size / 3));
+  } catch (...) {
+    rows.resize(size, no_init);
+    throw;
+  }
+}
+
+template <class Access>
+void sort_into_bins(Access on) {
+  lanewise::device_array<std::uint64_t> starts(on.owner().stream());
+  on.target().sort_by(on.marks(), 2, starts, low_memory);
+}
+
+bool is_sorted(const operands& on) { return on.holds_rows(on.size(), marked_last{on.size()}); }
 
 /// Leaves two thirds of the rows and a row less, which is no whole number of periods.
 std::size_t fewer_than(std::size_t size) { return std::max<std::size_t>(size / 3 * 2, 1) - 1; }
@@ -171,7 +209,8 @@ std::vector<operation> list_operations() {
     entry("reverse_rows", returns_at_once, [](auto on) { on.target().reverse_rows_in_place(251); }),
     entry("reverse_segments", waits, [](auto on) { on.target().reverse_segments_in_place(on.offsets()); }),
     entry("reverse_segments_unchecked", returns_at_once, [](auto on) { on.target().reverse_segments_in_place(on.offsets(), unchecked); }),
-    entry("rotate", returns_at_once, [](auto on) { rotate(on.target()); }, is_rotated),
+    entry("rotate", returns_at_once, [](auto on) { on.target().rotate_in_place(on.all.size() / 3 + 1); }, is_rotated),
+    entry("rotate_a_little", returns_at_once, [](auto on) { on.target().rotate_in_place(-5); }, [](const operands& on) { return on.holds_rows(on.size(), rotated{on.size(), on.size() - 5}); }, periods_for_sliding),
     entry("wide_fill", returns_at_once, [](auto on) { on.wide_target().fill(0.5, {1, 2, 3}); }),
     entry("wide_copy_from", sizes_target, [](auto on) { on.wide_target().copy_from(on.wide_source()); }),
     entry("wide_reverse_from", sizes_target, [](auto on) { on.wide_target().reverse_from(on.wide_source()); }),
@@ -188,9 +227,27 @@ std::vector<operation> list_operations() {
     entry("transform_from", returns_at_once, [](auto on) { on.target().second().transform_from(exclusive_or{}, on.source().reversed()); }),
     entry("transform_from_fields", returns_at_once, [](auto on) { on.target().first().transform_from(exclusive_or{}, on.source().first(), on.source_records().field(&record::flags)); }),
     entry("for_each", returns_at_once, [](auto on) { on.target().for_each(add_flags{}); }),
+    entry("for_each_of_array", returns_at_once, [](auto on) { on.target().second().for_each(increment{}); }),
+    entry("generate", returns_at_once, [](auto on) { on.target().second().generate(square_of_place{}); }),
+    entry("append", allocates, [](auto on) { on.owner().append(on.source()); }, [](const operands& on) { return on.holds_rows(2 * on.size(), rotated{2 * on.size(), 0}); }),
+    entry("append_within_capacity", returns_at_once, [](auto on) { replace_last_third(on.owner(), on.source()); }, [](const operands& on) { return on.holds_rows(on.size(), last_third_of_source{on.size()}); }),
+    entry("erase", returns_at_once, [](auto on) { erase_few(on.owner()); }, [](const operands& on) { return on.holds_rows(on.size(), slid_down{on.size()}); }),
+    entry("remove_if", waits, [](auto on) { on.owner().resize(on.target().remove_if(on.marks()), no_init); }),
+    entry("remove_if_function", waits, [](auto on) { on.owner().resize(on.target().remove_if(is_odd{}), no_init); }),
+    entry("remove_if_any_order", waits, [](auto on) { on.owner().resize(on.target().remove_if(on.marks(), any_order), no_init); }, [](const operands& on) { return on.holds_rows(on.size() / 3 * 2, holes_filled{on.size()}); }),
+    entry("select_from", waits | sizes_target, [](auto on) { on.owner().resize(on.target().select_from(on.source(), on.marks()), no_init); }),
+    entry("indices_from", waits | sizes_target, [](auto on) { on.all.template get<positions>().resize(on.positions().indices_from(on.marks()), no_init); }, [](const operands& on) { return on.holds_positions(on.size() / 3, marked{}); }),
+    entry("scatter", waits, [](auto on) { on.target().scatter_from(on.source(), on.indices()); }),
+    entry("scatter_unchecked", returns_at_once, [](auto on) { on.target().scatter_from(on.source(), on.indices(), unchecked); }),
+    entry("scatter_random_order", borrows, [](auto on) { by_records(on, [&](auto to, auto from) { to.scatter_from(from, on.indices(), unchecked, random_order); }); }, nullptr, periods_for_records),
+    entry("permute", waits | allocates | borrows, [](auto on) { on.target().permute(on.indices()); }),
+    entry("permute_low_memory", allocates, [](auto on) { on.target().permute(on.indices(), unchecked, low_memory); }),
+    entry("argsort_from", allocates | sizes_target | sorts, [](auto on) { on.positions().argsort_from(on.marks()); }, [](const operands& on) { return on.holds_positions(on.size(), marked_last{on.size()}); }),
+    entry("sort_by_bins", waits | allocates | sorts, [](auto on) { sort_into_bins(on); }, is_sorted),
+    entry("sort_by_unchecked", allocates | borrows | sorts, [](auto on) { on.target().sort_by(on.marks(), unchecked); }, is_sorted),
     entry("gather", waits | sizes_target, [](auto on) { on.target().gather_from(on.source(), on.indices()); }),
     entry("gather_unchecked", sizes_target, [](auto on) { on.target().gather_from(on.source(), on.indices(), unchecked); }),
-    entry("gather_random_order", borrows, [](auto on) { gather_by_records(on); }, nullptr, periods_for_records),
+    entry("gather_random_order", borrows, [](auto on) { by_records(on, [&](auto to, auto from) { to.gather_from(from, on.indices(), unchecked, random_order); }); }, nullptr, periods_for_records),
     entry("pack", waits | sizes_target, [](auto on) { on.records().pack_from(on.source(), on.indices()); }),
     entry("pack_unchecked", sizes_target, [](auto on) { on.records().pack_from(on.source(), on.indices(), unchecked); }),
     entry("unpack", waits, [](auto on) { on.target().unpack_from(on.source_records(), on.indices()); }),
@@ -215,7 +272,7 @@ std::vector<operation> list_operations() {
     entry("resize", allocates, [](auto on) { grow_and_shrink(on.owner()); }),
     entry("reserve", allocates, [](auto on) { on.owner().reserve(on.all.size() + 1); }),
     entry("shrink_to_fit", allocates, [](auto on) { shrink(on.owner(), fewer_than(on.all.size())); }, is_cut_short),
-    entry("resize_down", launches_nothing, [](auto on) { on.owner().resize(fewer_than(on.all.size()), lanewise::no_init); }, is_cut_short),
+    entry("resize_down", launches_nothing, [](auto on) { on.owner().resize(fewer_than(on.all.size()), no_init); }, is_cut_short),
     entry("clear", launches_nothing, [](auto on) { on.owner().clear(); }, [](const operands& on) { return on.holds_rows(0, rotated{}); }),
     entry("set_stream", launches_nothing, [](auto on) { visit_stream(on.owner(), on.all.input_stream()); }),
   };

@@ -2,22 +2,24 @@
 #pragma once
 
 #include <algorithm>
+#include <cstdint>
 #include <vector>
 
 #include "guarantees/operands.hpp"
 
 namespace guarantees {
 
-enum trait : unsigned char {
+enum trait : std::uint16_t {
   returns_at_once = 0,
   waits = 1,
-  allocates = 2,     ///< Always changes a capacity.
+  allocates = 2,     ///< Always changes a capacity, or borrows for its rows.
   sizes_target = 4,  ///< A container that it writes takes the result's size.
   adds_up = 8,       ///< Its result grows with the length.
   transfers = 16,    ///< Moves whole columns to or from the host.
   borrows = 32,      ///< Allocates if it can.
   needs_a_row = 64,
-  launches_nothing = 128
+  launches_nothing = 128,
+  sorts = 256  ///< Borrows several times its operands.
 };
 
 struct operation {

@@ -20,7 +20,8 @@ BOOST_AUTO_TEST_CASE(a_resource_that_fails_at_any_call) {
       resource.fail_at = resource.allocations + refusals + 1;
       const bool ran_out = runs_out(on, each);
       was_reached = resource.allocations >= std::exchange(resource.fail_at, 0);
-      BOOST_TEST(ran_out == (was_reached && !each.has(borrows)));
+      const bool may_be_either = was_reached && each.has(borrows) && each.has(allocates);
+      BOOST_TEST((may_be_either || ran_out == (was_reached && !each.has(borrows))));
       BOOST_TEST((!ran_out || resource.live_bytes == live_bytes));
       check_recovery(on, each, plain, ran_out, before);
     }
@@ -44,6 +45,7 @@ BOOST_AUTO_TEST_CASE(targets_that_were_moved_from_or_assigned_to_themselves) {
     disturb(on.get<records>());
     disturb(on.get<flat>());
     disturb(on.get<wide_target>());
+    disturb(on.get<positions>());
     each.on_containers(on);
     BOOST_TEST(plain.matches(on));
   });

@@ -29,6 +29,14 @@ struct shuffled_row {
   }
 };
 
+struct every_third {
+  std::size_t first;
+
+  LANEWISE_HOST_DEVICE std::uint8_t operator()(std::size_t i) const {
+    return i % 3 == first ? 1 : 0;
+  }
+};
+
 /// An empty segment and three others in each period.
 struct segment_start {
   std::size_t length;
@@ -80,11 +88,12 @@ Container make(const setting& chosen, part which, std::size_t size) {
 
 template <class Containers>
 void write_inputs(Containers& all, std::size_t size, std::uint32_t seed) {
-  write_noise(std::get<source>(all).first(), seed + 1);
-  write_noise(std::get<source>(all).second(), seed + 2);
+  write_noise(std::get<source>(all).first(), seed + flags_seed);
+  write_noise(std::get<source>(all).second(), seed + counts_seed);
   write_noise(std::get<source_records>(all).view(), seed + 3);
   write_noise(std::get<wide_source>(all), seed + 5);
   tabulate(std::get<numbers>(all).view(), small_number{seed + 4});
+  tabulate(std::get<marks>(all).view(), every_third{(seed - inputs_seed) % 3});
   tabulate(std::get<indices>(all).view(), shuffled_row{size, seed});
   tabulate(std::get<offsets>(all).view(), segment_start{seed});
 }
@@ -99,10 +108,12 @@ operands::operands(const setting& chosen)
                   make<byte_array>(chosen, flat, 2 * size_),
                   make<lanewise::device_array<std::int64_t>>(chosen, result, 1),
                   make<wide_table>(chosen, wide_target, chosen.periods * wide_rows_per_period),
+                  make<lanewise::device_array<std::uint64_t>>(chosen, positions, size_),
                   make<table>(chosen, source, size_),
                   make<wide_table>(chosen, wide_source, chosen.periods * wide_rows_per_period),
                   make<lanewise::device_array<record>>(chosen, source_records, size_),
                   make<lanewise::device_array<float>>(chosen, numbers, size_),
+                  make<byte_array>(chosen, marks, size_),
                   make<lanewise::device_array<std::uint64_t>>(chosen, indices, size_),
                   make<lanewise::device_array<std::int64_t>>(
                       chosen, offsets, chosen.periods * offsets_per_period + 1)) {
@@ -116,19 +127,21 @@ void operands::load_targets() {
   write_noise(std::get<records>(containers_).view(), 3);
   write_noise(std::get<flat>(containers_).view(), 4);
   write_noise(std::get<wide_target>(containers_), 5);
+  write_noise(std::get<positions>(containers_).view(), 6);
   tabulate(std::get<result>(containers_).view(), segment_start{});  // Zero.
   returned.clear();
 }
 
-void operands::load_inputs() { write_inputs(containers_, size_, 50); }
+void operands::load_inputs() { write_inputs(containers_, size_, inputs_seed); }
 
-void operands::spoil_inputs() { write_inputs(containers_, size_, 70); }
+void operands::spoil_inputs() { write_inputs(containers_, size_, inputs_seed + 20); }
 
 void operands::destroy_inputs() {
   std::get<source>(containers_) = table();
   std::get<wide_source>(containers_) = wide_table();
   std::get<source_records>(containers_) = {};
   std::get<numbers>(containers_) = {};
+  std::get<marks>(containers_) = {};
   std::get<indices>(containers_) = {};
   std::get<offsets>(containers_) = {};
 }
@@ -142,6 +155,7 @@ void operands::cramp_targets() {
   cramp(std::get<records>(containers_));
   cramp(std::get<flat>(containers_));
   cramp(std::get<wide_target>(containers_));
+  cramp(std::get<positions>(containers_));
 }
 
 std::vector<lanewise::device_span<const std::uint8_t>> operands::written_bytes() const {
@@ -150,7 +164,8 @@ std::vector<lanewise::device_span<const std::uint8_t>> operands::written_bytes()
           bytes_of(std::get<records>(containers_).view()),
           bytes_of(std::get<flat>(containers_).view()),
           bytes_of(std::get<wide_target>(containers_).first()),
-          bytes_of(std::get<wide_target>(containers_).second())};
+          bytes_of(std::get<wide_target>(containers_).second()),
+          bytes_of(std::get<positions>(containers_).view())};
 }
 
 std::vector<double> operands::values() const {

@@ -39,10 +39,12 @@ enum part : unsigned char {
   flat,
   result,
   wide_target,
+  positions,
   source,
   wide_source,
   source_records,
   numbers,
+  marks,  ///< Every third is set, from the first.
   indices,
   offsets
 };
@@ -87,10 +89,14 @@ class operands {
   /// the values grow with them. It compares on the device, so it serves any length.
   [[nodiscard]] bool repeats(const outcome& reference, bool adds_up) const;
 
-  /// Whether `target` has `count` rows, of which row `i` is its starting row `origin(i)`. Defined
-  /// in starting_rows.hpp.
+  /// Whether `target` has `count` rows, of which row `i` is its starting row `origin(i)`. From
+  /// `size()` on, that counts the rows of `source`. Defined in starting_rows.hpp.
   template <class Origin>
   [[nodiscard]] bool holds_rows(std::size_t count, Origin origin) const;
+
+  /// Whether `positions` holds `origin(i)` for each `i` below `count`. Likewise.
+  template <class Origin>
+  [[nodiscard]] bool holds_positions(std::size_t count, Origin origin) const;
 
   [[nodiscard]] std::size_t size() const { return size_; }
 
@@ -113,8 +119,9 @@ class operands {
   std::size_t size_;
   lanewise::stream_ref input_stream_;
   std::tuple<table, lanewise::device_array<record>, byte_array,
-             lanewise::device_array<std::int64_t>, wide_table, table, wide_table,
-             lanewise::device_array<record>, lanewise::device_array<float>,
+             lanewise::device_array<std::int64_t>, wide_table,
+             lanewise::device_array<std::uint64_t>, table, wide_table,
+             lanewise::device_array<record>, lanewise::device_array<float>, byte_array,
              lanewise::device_array<std::uint64_t>, lanewise::device_array<std::int64_t>>
       containers_;
 };

@@ -24,6 +24,7 @@ struct noise {
 
 inline constexpr std::uint32_t flags_seed = 1;
 inline constexpr std::uint32_t counts_seed = 2;
+inline constexpr std::uint32_t inputs_seed = 50;  ///< Added to those for the source.
 
 template <class Predicate>
 bool holds_for_all(lanewise::stream_ref stream, std::size_t count, Predicate holds) {
@@ -36,11 +37,13 @@ template <class Origin>
 struct is_starting_row {
   lanewise::soa_span<const std::uint8_t, const std::uint16_t> rows;
   Origin origin;
+  std::size_t starting_size;
 
   LANEWISE_HOST_DEVICE bool operator()(std::size_t i) const {
     const std::size_t from = origin(i);
-    const noise of_counts{2 * period, counts_seed};
-    return rows.first()[i] == noise{period, flags_seed}(from) &&
+    const std::uint32_t seed = from < starting_size ? 0 : inputs_seed;
+    const noise of_counts{2 * period, seed + counts_seed};
+    return rows.first()[i] == noise{period, seed + flags_seed}(from) &&
            rows.second()[i] == of_counts(2 * from) + 256 * of_counts(2 * from + 1);
   }
 };
@@ -49,7 +52,21 @@ template <class Origin>
 bool operands::holds_rows(std::size_t count, Origin origin) const {
   const table& rows = std::get<target>(containers_);
   return rows.size() == count &&
-         holds_for_all(rows.stream(), count, is_starting_row<Origin>{rows, origin});
+         holds_for_all(rows.stream(), count, is_starting_row<Origin>{rows, origin, size_});
+}
+
+template <class Origin>
+struct is_origin {
+  lanewise::device_span<const std::uint64_t> positions;
+  Origin origin;
+
+  LANEWISE_HOST_DEVICE bool operator()(std::size_t i) const { return positions[i] == origin(i); }
+};
+
+template <class Origin>
+bool operands::holds_positions(std::size_t count, Origin origin) const {
+  const auto& all = std::get<positions>(containers_);
+  return all.size() == count && holds_for_all(all.stream(), count, is_origin<Origin>{all, origin});
 }
 
 }  // namespace guarantees

@@ -14,13 +14,24 @@ namespace {
 
 constexpr std::size_t past_32_bits = (std::size_t{1} << 32) / period + 1000;
 
+template <std::size_t RowBytes>
 struct large_card {
   large_card() {
     lanewise::trim_memory();
-    BOOST_TEST_REQUIRE(support::free_device_bytes() > 16 * past_32_bits * period,
+    BOOST_TEST_REQUIRE(support::free_device_bytes() > RowBytes * past_32_bits * period,
                        "too small a card");
   }
 };
+
+void run_past_32_bits(bool the_sorts) {
+  for_each_operation([&](const operation& each, const reference& plain) {
+    if (each.has(sorts) == the_sorts) {
+      operands on(plain.setting_for(past_32_bits));
+      each.on_containers(on);
+      BOOST_TEST(plain.matches(on));
+    }
+  });
+}
 
 /// Takes all the memory that the driver and the pool have left.
 std::vector<byte_array> fill_the_card() {
@@ -64,15 +75,9 @@ void mix_operations(std::size_t count, std::mt19937_64& random) {
 
 }  // namespace
 
-BOOST_FIXTURE_TEST_SUITE(huge, large_card)
+BOOST_FIXTURE_TEST_SUITE(huge, large_card<16>)
 
-BOOST_AUTO_TEST_CASE(every_operation) {
-  for_each_operation([](const operation& each, const reference& plain) {
-    operands on(plain.setting_for(past_32_bits));
-    each.on_containers(on);
-    BOOST_TEST(plain.matches(on));
-  });
-}
+BOOST_AUTO_TEST_CASE(every_operation_but_the_sorts) { run_past_32_bits(false); }
 
 BOOST_AUTO_TEST_CASE(positions_that_need_64_bits) {
   constexpr std::size_t size = past_32_bits * period;
@@ -86,11 +91,42 @@ BOOST_AUTO_TEST_CASE(positions_that_need_64_bits) {
   bytes.reverse_rows_in_place(size);
   BOOST_TEST((bytes.get(size - 3) == 1 && bytes.get(2) == 9));
 
+  byte_array flags(size, 0);
+  flags.set(2, 1);
+  bytes.set(size - 1, 7);
+  BOOST_TEST((bytes.view().remove_if(flags, lanewise::any_order) == size - 1 && bytes.get(2) == 7));
+  flags.set(size - 3, 1);
+  byte_array chosen;
+  BOOST_TEST((chosen.select_from(bytes, flags) == 2U && support::holds(chosen, {7, 1})));
+
   lanewise::device_array<int> rows(size, 0);
   rows.set(size - 1, -1);  // As unsigned it would lie within the array.
   BOOST_TEST(support::throws<std::out_of_range>([&] { byte_array().gather_from(bytes, rows); },
                                                 {"index -1", std::to_string(size - 1).c_str()}));
 }
+
+BOOST_AUTO_TEST_CASE(positions_that_their_type_cannot_hold) {
+  constexpr std::size_t signed_limit = std::size_t{1} << 31;
+  byte_array flags(2 * signed_limit + 1, 0);
+  flags.set(signed_limit - 1, 1);
+  lanewise::device_array<int> narrow;
+  lanewise::device_array<unsigned> wider;
+  const auto is_refused = [](auto call) {
+    return support::throws<std::length_error>(call, {"does not fit"});
+  };
+  BOOST_TEST(narrow.indices_from(flags.subspan(0, signed_limit)) == 1U);
+  BOOST_TEST(is_refused([&] { narrow.indices_from(flags.subspan(0, signed_limit + 1)); }));
+  BOOST_TEST(is_refused([&] { wider.indices_from(flags); }));
+  BOOST_TEST(is_refused([&] { wider.argsort_from(flags); }));
+  BOOST_TEST(is_refused([&] { wider.argsort_from(flags.subspan(0, signed_limit), 2, narrow); }));
+  BOOST_TEST((support::holds(narrow, {INT32_MAX}) && wider.empty()));
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+
+BOOST_FIXTURE_TEST_SUITE(huge_sorts, large_card<34>)
+
+BOOST_AUTO_TEST_CASE(every_sort) { run_past_32_bits(true); }
 
 BOOST_AUTO_TEST_SUITE_END()
 
@@ -107,6 +143,29 @@ BOOST_AUTO_TEST_CASE(more_than_half_of_it_reverses_in_place) {
   operands on(plain.setting_for(periods));
   each.on_containers(on);
   BOOST_TEST(plain.matches(on));
+}
+
+BOOST_AUTO_TEST_CASE(a_table_of_seven_tenths_of_it_is_compacted_rotated_and_sorted) {
+  enum column : std::uint8_t { id = 6, cell = 8, dead = 9 };
+  lanewise::trim_memory();
+  const std::size_t size = support::free_device_bytes() / 10 * 7 / 65;
+  lanewise::soa<double, double, double, double, double, double, std::int64_t, float, int,
+                std::uint8_t>
+      atoms(size);
+  atoms.column<id>().set(size - 1, 42);
+  atoms.column<cell>().set(size - 1, 1);
+  atoms.column<dead>().subspan(10, 1000).fill(1);
+
+  const std::size_t left = atoms.remove_if(atoms.column<dead>());
+  BOOST_TEST((left == size - 1000 && atoms.column<id>().get(left - 1) == 42));
+  atoms.rotate_in_place(-3);
+  atoms.rotate_in_place(-static_cast<std::ptrdiff_t>(left / 2));
+  BOOST_TEST(atoms.column<id>().get(left / 2 + 2) == 42);
+  lanewise::device_array<std::size_t> starts;
+  atoms.sort_by(atoms.column<cell>(), 1 << 18, starts, lanewise::low_memory);
+  BOOST_TEST((atoms.column<id>().get(left - 1) == 42 && starts.get(1) == left - 1));
+  atoms.sort_by(atoms.column<id>(), lanewise::low_memory);
+  BOOST_TEST((atoms.column<cell>().get(left - 1) == 1 && atoms.column<id>().reduce() == 42));
 }
 
 BOOST_AUTO_TEST_CASE(trimming_gives_back_what_was_freed_just_before) {

@@ -112,6 +112,14 @@ class Files(unittest.TestCase):
             (text.count("| 1.50 |"), "\nold" in text, "\nkept" in text), (3, False, True)
         )
 
+    def test_the_rows_can_be_measured_alone(self) -> None:
+        self.page.write_text(PAGE.replace("cards", "host-rows"))
+        names = ["select/50%", "sort_by/random", "scatter/random", "rotate/far"]
+        path = self.write_run(*(f"host/rows/{name}" for name in names))
+        self.assertEqual(main([path, "--docs", str(self.docs)]), 0)
+        text = self.page.read_text()
+        self.assertEqual((text.count("| 1.50 |"), "\nold" in text), (4, True))
+
     def test_bad_input_changes_nothing(self) -> None:
         self.assert_refused(self.write_run("host/reverse/1B"), "no row that matches host/sum")
         self.assert_refused(self.write_run("host/reverse/1B", is_wrong=True), "wrong result")

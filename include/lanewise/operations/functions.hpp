@@ -12,7 +12,7 @@
 LANEWISE_BEGIN_NAMESPACE
 namespace detail::LANEWISE_MEMBERS_OF {
 
-template <class Self>
+template <class Self, class... Ts>
 struct function_members {
   /// `(*this)[i] = function(inputs[i]...)`, where a table gives an argument for each column, and
   /// takes a tuple. An input may be reversed, a field, or the very same range.
@@ -20,10 +20,13 @@ struct function_members {
   void transform_from(Function function, const Inputs&... inputs) LANEWISE_CONST_IF_VIEW {
     transform_into(whole<Self>(this), function, inputs...);
   }
-};
 
-template <class Self, class... Ts>
-struct table_function_members {
+  /// `(*this)[i] = function(i)` for each `std::size_t` below the size, where a table takes a tuple.
+  template <class Function>
+  void generate(Function function) LANEWISE_CONST_IF_VIEW {
+    generate_rows<traits_of<Self>::kind, Ts...>(fixed_targets_of<Self>(this), function);
+  }
+
   /// Calls `function(Ts&...)` on each row, in any order.
   template <class Function>
   void for_each(Function function) {

@@ -18,7 +18,8 @@ template <class Self, class T>
 struct array_operations : movement_members<Self, T>,
                           array_record_members<Self>,
                           row_members<Self>,
-                          function_members<Self>,
+                          position_members<Self>,
+                          function_members<Self, T>,
                           transfer_members<Self, std::remove_const_t<T> >,
                           column_reductions<Self, std::remove_const_t<T> > {};
 
@@ -26,8 +27,7 @@ template <class Self, class... Ts>
 struct table_operations : movement_members<Self, Ts...>,
                           table_record_members<Self>,
                           row_members<Self>,
-                          function_members<Self>,
-                          table_function_members<Self, Ts...>,
+                          function_members<Self, Ts...>,
                           table_reductions<Self, std::remove_const_t<Ts>...> {};
 
 }  // namespace detail::LANEWISE_MEMBERS_OF

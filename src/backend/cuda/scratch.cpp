@@ -15,7 +15,6 @@ LANEWISE_BEGIN_NAMESPACE
 namespace detail {
 namespace {
 
-constexpr std::size_t largest_kept_bytes = std::size_t{256} << 10;
 constexpr std::size_t least_step_bytes = 1024;
 constexpr std::size_t page_bytes = 4096;
 

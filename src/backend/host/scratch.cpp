@@ -10,13 +10,16 @@ LANEWISE_BEGIN_NAMESPACE
 namespace detail {
 
 void scratch_lease::acquire(std::size_t bytes) {
-  memory_ = static_cast<std::byte*>(pool_resource()->allocate(bytes, least_alignment, {}));
+  resource_ = bytes <= largest_kept_bytes ? pool_resource() : default_memory_resource();
+  memory_ = static_cast<std::byte*>(resource_->allocate(bytes, least_alignment, caller_.stream));
   bytes_ = bytes;
   std::memset(memory_, 0, scratch_counter_bytes);
 }
 
 void scratch_lease::release() noexcept {
-  pool_resource()->deallocate(std::exchange(memory_, nullptr), bytes_, least_alignment, {});
+  if (std::byte* const memory = std::exchange(memory_, nullptr)) {
+    resource_->deallocate(memory, bytes_, least_alignment, caller_.stream);
+  }
 }
 
 pinned_lease::pinned_lease(const call& /*caller*/, std::size_t bytes)

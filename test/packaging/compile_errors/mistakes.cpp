@@ -137,6 +137,17 @@ struct widens {
   records.field(&triple::a) = records.field(&triple::b);
 #elif defined(indices_that_are_floats)
   floats.gather_from(floats, floats);
+#elif defined(append_to_a_view)
+  floats.view().append(floats);
+#elif defined(flags_that_are_floats)
+  floats.remove_if(floats);
+#elif defined(keys_that_are_records)
+  floats.sort_by(lanewise::device_array<mixed>());
+#elif defined(bins_of_floats)
+  lanewise::device_array<int> offsets;
+  floats.sort_by(floats, 2, offsets);
+#elif defined(selection_without_nvcc)
+  lanewise::soa_pair<float>().remove_if(first_of{});
 #elif defined(reverse_from_a_reversed_view)
   floats.reverse_from(floats.reversed());
 #elif defined(own_function_without_nvcc)

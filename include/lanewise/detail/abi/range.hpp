@@ -120,7 +120,8 @@ range member_range(const range& records, std::optional<std::size_t> offset, std:
                    std::size_t alignment);
 
 /// Throws `std::out_of_range` unless `[offset, offset + count)` lies within `size` elements.
-void require_subspan(std::size_t offset, std::size_t count, std::size_t size);
+void require_subspan(std::size_t offset, std::size_t count, std::size_t size,
+                     const char* operation = "subspan");
 
 /// Throws `std::invalid_argument` unless all have one length.
 void require_equal_sizes(const char* operation, list<const range> columns);

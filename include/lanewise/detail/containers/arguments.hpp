@@ -17,6 +17,11 @@ constexpr void require_alike() {
                 "lanewise: the source must be a container or view of the target's element types.");
 }
 
+template <class Target>
+constexpr void require_owner() {
+  static_assert(traits_of<Target>::owns, "lanewise: a view cannot change its size.");
+}
+
 /// The columns of `source`, which is to be read into a `Target`.
 template <class Target, class Source>
 auto source_ranges(const Source& source) {

@@ -10,6 +10,7 @@
 #include <type_traits>
 
 #if LANEWISE_COMPILES_KERNELS
+#include <lanewise/detail/kernels/functions/generate.hpp>
 #include <lanewise/detail/kernels/functions/transform.hpp>
 #endif
 
@@ -24,6 +25,9 @@ template <layout Layout, input_form Form, class... Outputs, class... Inputs, cla
 void launch_transform(const call& caller, type_list<Outputs...> outputs,
                       type_list<Inputs...> inputs, list<const range> operands,
                       const Function& function);
+
+template <layout Layout, class... Ts, class Function>
+void launch_generate(const call& caller, list<const range> columns, const Function& function);
 
 template <class Function, class... Outputs, class... Inputs>
 constexpr bool can_transform(type_list<Outputs...> /*outputs*/, type_list<Inputs...> /*inputs*/) {
@@ -45,6 +49,20 @@ void transform_into(Target& destination, const Function& function, const Inputs&
                   launch_transform<traits_of<Target>::kind, std::max({form_of<Inputs>...})>(
                       caller, column_types_of<Target>{}, input_types{}, operands, function);
                 });
+  }
+}
+
+template <layout Layout, class... Ts, class Function>
+void generate_rows(std::array<target, sizeof...(Ts)> targets, const Function& function) {
+  constexpr bool takes_index = can_call<Function, const std::size_t&>;
+  static_assert(takes_index, "lanewise: generate's function must take a row's index.");
+  if constexpr (takes_index) {
+    if constexpr (can_transform<Function>(type_list<Ts...>{}, type_list<std::size_t>{})) {
+      run_on_rows("generate", targets[0].where.stream, targets, {},
+                  [&](const call& caller, list<const range> columns) {
+                    launch_generate<Layout, Ts...>(caller, columns, function);
+                  });
+    }
   }
 }
 

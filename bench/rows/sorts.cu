@@ -1,0 +1,139 @@
+// Sorting particles into 64 x 64 x 64 cells, beside Thrust's and CUB's ways to do it.
+#include <thrust/equal.h>
+#include <thrust/sequence.h>
+#include <thrust/sort.h>
+#include <thrust/tabulate.h>
+
+#include <cub/device/device_radix_sort.cuh>
+
+#include "rows/particles.hpp"
+
+namespace bench {
+namespace {
+
+constexpr int cell_bits = 18;
+constexpr std::uint32_t cell_count = 1 << cell_bits;
+
+/// Sorted, but for a share of the rows. Those have gone to a neighbouring cell, or to any.
+struct cell_of {
+  std::size_t size;
+  double strays;
+  bool stray_far;
+
+  __device__ std::uint32_t operator()(std::size_t i) const {
+    const std::uint64_t bits = random_bits(i);
+    const auto home = static_cast<std::uint32_t>(i * cell_count / size);
+    if (static_cast<double>(bits >> 40) * 0x1p-24 >= strays) {
+      return home;
+    }
+    const std::uint32_t step = 1U << 6 * (bits / 2 % 3);
+    return (stray_far ? bits : bits % 2 == 0 ? home + step : home - step) % cell_count;
+  }
+};
+
+/// The keys, their right order, and room for the peers' work.
+struct sort_lists {
+  index_array keys;
+  index_array right_order;
+  index_array sorted_keys;
+  index_array numbers;
+  index_array order;
+  index_array offsets;
+
+  explicit sort_lists(cell_of cells)
+      : keys(cells.size), sorted_keys(cells.size), numbers(cells.size), order(cells.size) {
+    thrust::tabulate(pooled(), keys.begin(), keys.end(), cells);
+    sort_by_thrust();
+    right_order.copy_from(order);
+  }
+
+  /// Thrust's sorts change their keys.
+  void copy_keys() { sorted_keys.copy_from(keys); }
+
+  void sort_by_thrust() {
+    copy_keys();
+    thrust::sequence(pooled(), order.begin(), order.end());
+    thrust::stable_sort_by_key(pooled(), sorted_keys.begin(), sorted_keys.end(), order.begin());
+  }
+};
+
+std::function<void()> sort_by_cub(const std::shared_ptr<sort_lists>& lists, int bits) {
+  const auto sort = with_temporary([=](void* memory, std::size_t& bytes) {
+    return cub::DeviceRadixSort::SortPairs(
+        memory, bytes, lists->keys.data(), lists->sorted_keys.data(), lists->numbers.data(),
+        lists->order.data(), static_cast<int>(lists->keys.size()), 0, bits);
+  });
+  return [=] {
+    thrust::sequence(pooled(), lists->numbers.begin(), lists->numbers.end());
+    sort();
+  };
+}
+
+trial sort_trial(cell_of cells, bool saves_memory, double copy_goal, double thrust_goal) {
+  const auto lists = std::make_shared<sort_lists>(cells);
+  const auto table = make_room<particle_table>(cells.size);
+  const auto spare = make_room<particle_table>(cells.size);
+  const checker check = [=](const std::function<void()>& run) {
+    turns(columns_of(table->view()), {})(run);  // The columns may be elsewhere afterwards.
+    return all_hold(chosen(columns_of(table->view()), lists->right_order));
+  };
+  const auto ours = [=] {
+    saves_memory ? table->sort_by(lists->keys, cell_count, lists->offsets, lanewise::low_memory)
+                 : table->sort_by(lists->keys, cell_count, lists->offsets);
+  };
+  const auto gather = [=] {
+    gather_rows(*spare, *table, lists->order.data(), cells.size);
+    table->swap(*spare);
+  };
+  const auto sort_zip = [=] {
+    lists->copy_keys();
+    thrust::stable_sort_by_key(pooled(), lists->sorted_keys.begin(), lists->sorted_keys.end(),
+                               table->begin());
+  };
+  const auto cub_sort = sort_by_cub(lists, cell_bits);
+  return {cells.size * (2 * particle_bytes + sizeof(std::uint32_t)),
+          {"lanewise", ours, check},
+          {plain_copy(cells.size * particle_bytes, copy_goal),
+           {"thrust-zip", sort_zip, check, peer_goal},
+           {"thrust-gather", [=] { lists->sort_by_thrust(), gather(); }, check, thrust_goal},
+           {"cub-gather", [=] { cub_sort(), gather(); }, check, peer_goal}}};
+}
+
+trial argsort_trial(bool has_bins) {
+  const auto lists = std::make_shared<sort_lists>(cell_of{many_particles, 1, true});
+  const checker check = [=](const std::function<void()>& run) {
+    lists->order.fill(0);
+    run();
+    return thrust::equal(pooled(), lists->order.begin(), lists->order.end(),
+                         lists->right_order.begin());
+  };
+  const auto ours = [=] {
+    has_bins ? lists->order.argsort_from(lists->keys, cell_count, lists->offsets)
+             : lists->order.argsort_from(lists->keys);
+  };
+  return {2 * many_particles * sizeof(std::uint32_t),
+          {"lanewise", ours, check},
+          {{"thrust", [=] { lists->sort_by_thrust(); }, check, peer_goal},
+           {"cub", sort_by_cub(lists, has_bins ? cell_bits : 32), check, peer_goal}}};
+}
+
+}  // namespace
+
+void add_sort_rows() {
+  const auto add = [](const char* name, cell_of cells, bool saves_memory, double copy_goal,
+                      double thrust_goal = peer_goal) {
+    add_particle_row(std::string("sort_by/") + name, cells.size,
+                     [=] { return sort_trial(cells, saves_memory, copy_goal, thrust_goal); });
+  };
+  add("5%_near", {many_particles, 0.05, false}, false, 0.55);
+  add("5%_near/low_memory", {many_particles, 0.05, false}, true, 0.35);
+  add("5%_far", {many_particles, 0.05, true}, false, 0.55);
+  add("5%_far/low_memory", {many_particles, 0.05, true}, true, 0.35);
+  add("30%_far", {many_particles, 0.3, true}, false, 0);
+  add("random", {many_particles, 1, true}, false, 0.3);
+  add("5%_near", {few_particles, 0.05, false}, false, 0, 1.3);
+  add_particle_row("argsort/bins", many_particles, [] { return argsort_trial(true); });
+  add_particle_row("argsort/any", many_particles, [] { return argsort_trial(false); });
+}
+
+}  // namespace bench

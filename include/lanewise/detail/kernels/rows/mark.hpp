@@ -1,0 +1,89 @@
+// Turns a user's function of each row into one bit a row. Neighbouring lanes take neighbouring
+// rows where they lie, so the function pays only for the columns that it reads. Their answers meet
+// in shared memory, where each lane packs eight.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <cuda/cmath>
+#include <lanewise/detail/abi/range.hpp>
+#include <lanewise/detail/backend/block.hpp>
+#include <lanewise/detail/tile/stage.hpp>
+#include <utility>
+
+LANEWISE_BEGIN_NAMESPACE
+namespace detail {
+
+/// A bit for each of four bytes, set where it is not zero.
+LANEWISE_DEVICE std::uint32_t nonzero_bytes(std::uint32_t bytes) {
+  const std::uint32_t top_bits = (((bytes & 0x7f7f7f7fU) + 0x7f7f7f7fU) | bytes) & 0x80808080U;
+  return top_bits * 0x00204081U >> 28;  // The product lines them up at its top.
+}
+
+template <class Function, class... Ts>
+struct mark_kernel {
+  static constexpr int lanes = tuning::move_lanes;
+  static constexpr bool is_light = false;
+  static constexpr int rows_per_lane = 8;
+  static constexpr int tile_rows = lanes * rows_per_lane;
+  struct alignas(word_bytes) shared_storage {
+    std::byte answers[tile_rows];
+  };
+
+  strided<const std::byte> columns[sizeof...(Ts)];
+  std::size_t size;
+  std::byte* bits;
+  Function function;
+
+  LANEWISE_DEVICE void operator()(move_block block, shared_storage& shared) const {
+    const std::size_t first = std::size_t{block.index()} * tile_rows;
+    const auto rows = static_cast<int>(lesser<std::size_t>(size - first, tile_rows));
+    const auto holds = [&](int row) { return ask(first + row, std::index_sequence_for<Ts...>{}); };
+
+    if (rows == tile_rows) {
+      block.each_lane(lanes, [&](int lane) {
+        bool own[rows_per_lane];  // All of a lane's loads start before its first store.
+        LANEWISE_UNROLL
+        for (int i = 0; i < rows_per_lane; ++i) {
+          own[i] = holds(i * lanes + lane);
+        }
+        LANEWISE_UNROLL
+        for (int i = 0; i < rows_per_lane; ++i) {
+          shared.answers[i * lanes + lane] = std::byte{own[i]};
+        }
+      });
+    } else {
+      block.for_each(tile_rows,
+                     [&](int row) { shared.answers[row] = std::byte{row < rows && holds(row)}; });
+    }
+    block.barrier();
+
+    block.each_lane(round_up(rows, 64) / rows_per_lane, [&](int lane) {
+      const auto eight = move_block::load<std::uint64_t>(shared.answers + lane * rows_per_lane);
+      bits[first / rows_per_lane + lane] =
+          static_cast<std::byte>(nonzero_bytes(static_cast<std::uint32_t>(eight)) |
+                                 nonzero_bytes(static_cast<std::uint32_t>(eight >> 32)) << 4);
+    });
+  }
+
+ private:
+  template <std::size_t... Is>
+  [[nodiscard]] LANEWISE_DEVICE bool ask(std::size_t row,
+                                         std::index_sequence<Is...> /*all*/) const {
+    Function callable = function;  // A user's call operator need not be const.
+    return static_cast<bool>(callable(*reinterpret_cast<const Ts*>(columns[Is][row])...));
+  }
+};
+
+template <class... Ts, class Function>
+void launch_mark(const call& caller, list<const range> inputs, const Function& function,
+                 std::byte* bits) {
+  mark_kernel<Function, Ts...> kernel{{}, inputs[0].size, bits, function};
+  std::transform(inputs.begin(), inputs.end(), kernel.columns,
+                 [](const range& column) { return column.elements(); });
+  launch(caller, kernel, cuda::ceil_div(kernel.size, kernel.tile_rows));
+}
+
+}  // namespace detail
+LANEWISE_END_NAMESPACE

@@ -1,0 +1,49 @@
+// Adds rows to a container. If it must grow, its old memory lasts until the new rows are written,
+// so they may come from there.
+#include <lanewise/detail/abi/movement.hpp>
+#include <lanewise/detail/abi/rows.hpp>
+#include <vector>
+
+#include "core/call_frame.hpp"
+#include "movement/launchers.hpp"
+
+LANEWISE_BEGIN_NAMESPACE
+namespace detail {
+namespace {
+
+constexpr const char* operation = "append";
+
+/// `write(tails)` is an operation of its own on the room for `count` new rows.
+template <class Write>
+void extend(list<target> columns, std::size_t count, list<const range> inputs, Write write) {
+  const call_frame frame(operation, columns[0].where.stream, columns, inputs);
+  const column_list old(columns);
+  const std::size_t size = old[0].size;
+  target_sizing sizing(operation, columns, size + count);
+
+  std::vector<target> tails;
+  for (const target& column : columns) {
+    tails.push_back({column.part(size, count), nullptr});
+  }
+  write(tails);
+  if (size > 0) {
+    launch_copy(frame.caller(), column_list(columns),
+                old);  // It skips a column that has not moved.
+  }
+  sizing.commit();
+}
+
+}  // namespace
+
+void append(list<target> columns, list<const range> sources) {
+  extend(columns, sources[0].size, sources,
+         [&](list<target> tails) { copy(operation, tails, sources); });
+}
+
+void append_records(list<target> columns, const range& records, const record_layout& layout) {
+  extend(columns, records.bytes() / layout.bytes, {&records, 1},
+         [&](list<target> tails) { deinterleave(operation, tails, records, layout); });
+}
+
+}  // namespace detail
+LANEWISE_END_NAMESPACE

@@ -1,0 +1,164 @@
+// Makes a `row_set` in two launches: one counts within each group of rows, and one across them. A
+// user's function, or flags of more than a byte, take a launch before those to become bits.
+#include <cuda/cmath>
+#include <lanewise/detail/kernels/rows/mark.hpp>
+#include <lanewise/detail/types/element.hpp>
+
+#include "backend/block_scan.hpp"
+#include "rows/row_set.hpp"
+
+LANEWISE_BEGIN_NAMESPACE
+namespace detail {
+namespace {
+
+/// A block counts one group, a mask for each lane. Flags of one byte are staged in whole lines, and
+/// packed from there.
+struct count_kernel {
+  static constexpr int lanes = row_set::group_masks;
+  static constexpr bool is_light = true;
+  using shared_storage = staging_area<row_set::group_rows + word_bytes>;
+
+  row_set set;
+  std::size_t size;
+  const std::byte* flags;  // If null, the masks are already written.
+
+  LANEWISE_DEVICE void operator()(move_block block, shared_storage& shared) const {
+    const std::size_t first = std::size_t{block.index()} * row_set::group_rows;
+    const std::size_t first_mask = std::size_t{block.index()} * lanes;
+    const auto rows = static_cast<int>(lesser<std::size_t>(size - first, row_set::group_rows));
+    const std::byte* staged = nullptr;
+    if (flags != nullptr) {
+      const staged_range own{shared.bytes, flags + first, rows};
+      start_staging(block, own);
+      block.barrier();
+      staged = own.begin();
+    }
+
+    per_lane<int, lanes> ranks;
+    block.each_lane(lanes, [&](int lane) {
+      const int left = rows - lane * row_set::mask_rows;
+      std::uint64_t mask = 0;
+      if (left > 0) {
+        mask = flags != nullptr ? pack(staged + lane * row_set::mask_rows, lane)
+                                : set.masks[first_mask + lane];
+        mask &= left < row_set::mask_rows ? (std::uint64_t{1} << left) - 1 : UINT64_MAX;
+      }
+      set.masks[first_mask + lane] = mask;
+      ranks[lane] = cuda::std::popcount(mask);
+    });
+    const int count = exclusive_scan(block, ranks);
+    block.each_lane(lanes, [&](int lane) {
+      set.ranks_in_group[first_mask + lane] = static_cast<std::uint16_t>(ranks[lane]);
+    });
+    block.once([&] { set.group_ranks[block.index()] = count; });
+  }
+
+ private:
+  /// Lanes start at different words of their flags, which puts their reads in different banks.
+  static LANEWISE_DEVICE std::uint64_t pack(const std::byte* own, int lane) {
+    constexpr int words = row_set::mask_rows / word_bytes;
+    const int shift = bytes_past(own, word_bytes);
+    std::uint64_t mask = 0;
+    LANEWISE_UNROLL
+    for (int turn = 0; turn < words; ++turn) {
+      const int place = ((turn + (lane >> 1)) & (words - 1)) * word_bytes;
+      const word sixteen = shift == 0 ? move_block::load<word>(own + place)
+                                      : move_block::load_shifted(own + place, shift);
+      std::uint32_t bits = 0;
+      LANEWISE_UNROLL
+      for (int i = 0; i < 4; ++i) {
+        bits |= nonzero_bytes(sixteen.quarters[i]) << 4 * i;
+      }
+      mask |= std::uint64_t{bits} << place;
+    }
+    return mask;
+  }
+};
+
+/// One block turns the groups' counts into their ranks, and sends the totals to the host.
+struct rank_kernel {
+  static constexpr int lanes = 1024;
+  static constexpr bool is_light = false;
+  struct shared_storage {};
+
+  row_set set;
+  std::size_t size;
+  std::size_t group_count;
+  counted_selection::totals* result;
+
+  LANEWISE_DEVICE void operator()(block<lanes> team, shared_storage& /*unused*/) const {
+    std::size_t chosen = 0;
+    for (std::size_t done = 0; done < group_count; done += lanes) {
+      const auto groups = static_cast<int>(lesser<std::size_t>(group_count - done, lanes));
+      per_lane<unsigned, lanes> ranks;
+      team.each_lane(lanes, [&](int lane) {
+        ranks[lane] = lane < groups ? static_cast<unsigned>(set.group_ranks[done + lane]) : 0;
+      });
+      const unsigned count = exclusive_scan(team, ranks);
+      team.each_lane(groups,
+                     [&](int lane) { set.group_ranks[done + lane] = chosen + ranks[lane]; });
+      chosen += count;
+    }
+    team.barrier();
+    team.once([&] { *result = {chosen, set.rank(size - chosen)}; });
+  }
+};
+
+struct is_nonzero {
+  template <class Flag>
+  LANEWISE_DEVICE bool operator()(Flag flag) const {
+    return flag != 0;
+  }
+};
+
+void launch_mark_of_flags(const call& caller, const range& flags, std::byte* bits) {
+  const auto mark = [&](auto flag) {
+    if (sizeof flag == flags.element_bytes) {
+      launch_mark<decltype(flag)>(caller, {&flags, 1}, is_nonzero{}, bits);
+    }
+  };
+  mark(std::uint8_t{});
+  mark(std::uint16_t{});
+  mark(std::uint32_t{});
+  mark(std::uint64_t{});
+  mark(uint128{});
+}
+
+}  // namespace
+
+counted_selection::counted_selection(const call& caller, const selection& chosen,
+                                     std::size_t extra_bytes)
+    : lease_(caller), result_(caller, sizeof(totals)) {
+  const range& first = chosen.inputs[0];
+  const std::size_t group_count = first.size / row_set::group_rows + 1;
+  const std::size_t mask_count = group_count * row_set::group_masks;
+  const std::size_t mask_bytes = mask_count * sizeof *rows_.masks;
+  const std::size_t rank_bytes = mask_count * sizeof *rows_.ranks_in_group;
+  const std::size_t own_bytes = mask_bytes + rank_bytes + group_count * sizeof *rows_.group_ranks;
+  std::byte* const memory = lease_.reserve(own_bytes + extra_bytes).data;
+  rows_ = {reinterpret_cast<std::uint64_t*>(memory),
+           reinterpret_cast<std::uint16_t*>(memory + mask_bytes),
+           reinterpret_cast<std::uint64_t*>(memory + mask_bytes + rank_bytes)};
+  extra_ = memory + own_bytes;
+
+  const std::byte* byte_flags = nullptr;
+  if (chosen.function != nullptr) {
+    (*chosen.function)(caller, chosen.inputs, memory);
+  } else if (first.pitch == 1) {
+    byte_flags = first.data;
+  } else {
+    launch_mark_of_flags(caller, first, memory);
+  }
+  launch(caller, count_kernel{rows_, first.size, byte_flags}, group_count);
+  launch(caller,
+         rank_kernel{rows_, first.size, group_count, reinterpret_cast<totals*>(result_.data())}, 1);
+}
+
+counted_selection::totals counted_selection::read_totals() {
+  totals found{};
+  result_.read(&found, sizeof found.chosen);
+  return found;
+}
+
+}  // namespace detail
+LANEWISE_END_NAMESPACE

@@ -1,0 +1,85 @@
+// Scatters: straight into the columns or, for scattered indices, as a gather by their inverse. A
+// write to part of a sector makes memory read it first, so scattered reads are much the cheaper.
+#include <array>
+#include <lanewise/detail/abi/rows.hpp>
+#include <optional>
+
+#include "core/call_frame.hpp"
+#include "core/position_checks.hpp"
+#include "rows/borrow.hpp"
+#include "rows/gather_by_records.hpp"
+#include "rows/map_positions.hpp"
+
+LANEWISE_BEGIN_NAMESPACE
+namespace detail {
+namespace {
+
+/// Writes the entries of the inverse from `first` to before `end`.
+struct inverse_writer {
+  std::uint32_t* origins;
+  std::size_t first;
+  std::size_t end;
+
+  LANEWISE_DEVICE void operator()(std::size_t row, std::uint64_t index) const {
+    if (first <= index && index < end) {
+      origins[index] = static_cast<std::uint32_t>(row);
+    }
+  }
+};
+
+void launch_inversion(const call& caller, const position_list& indices, const range& origins) {
+  const bool in_parts = origins.size <= tuning::most_inverse_parts * tuning::inverse_part_rows;
+  const std::size_t part_rows = in_parts ? tuning::inverse_part_rows : origins.size;
+  for (std::size_t first = 0; first < origins.size; first += part_rows) {
+    const range part = origins.part(first, lesser(part_rows, origins.size - first));
+    launch_fill(caller, {&part, 1}, std::array<const void*, 1>{&no_row});
+    launch_map(
+        caller, indices.size, indices,
+        inverse_writer{reinterpret_cast<std::uint32_t*>(origins.data), first, first + part.size});
+  }
+}
+
+/// Returns whether it did the work.
+bool scatter_by_gathering(const call_frame& frame, const target& first, const gather_plan& plan,
+                          const position_list& indices) {
+  if (indices.size >= no_row || indices.size < first.size / 2 || !plan.pays(indices.size)) {
+    return false;
+  }
+  const std::optional<buffer> records = try_borrow(frame, first, plan.records());
+  const std::optional<buffer> inverse =
+      records ? try_borrow(frame, first, {first.size, sizeof no_row}) : std::nullopt;
+  if (!records || !inverse) {
+    return false;
+  }
+  const range origins = inverse->elements().part(0, first.size);
+  launch_inversion(frame.caller(), indices, origins);
+  plan.launch(frame.caller(), records->elements().data,
+              {indexed::some_sources, position_list::of(origins)});
+  return true;
+}
+
+}  // namespace
+
+void scatter(list<target> targets, list<const range> sources, const positions& indices,
+             bool may_borrow) {
+  constexpr const char* operation = "scatter_from";
+  column_list inputs(sources);
+  inputs.push_back(indices);
+  require_equal_sizes(operation, inputs);
+  require_indices(operation, targets, inputs, indices, targets[0].size);
+  write_targets(operation, targets[0].where.stream, targets, targets[0].size, inputs, overlap::none,
+                [&](const call_frame& frame, list<const range> written) {
+                  const position_list rows = position_list::of(indices);
+                  if (may_borrow && bytes_of(sources) >= tuning::gather_by_records_from_bytes &&
+                      scatter_by_gathering(frame, targets[0], {written, sources}, rows)) {
+                    return;
+                  }
+                  if (rows.size > 0) {
+                    launch_element_copy(frame.caller(), written, sources, rows.size,
+                                        {indexed::target, rows});
+                  }
+                });
+}
+
+}  // namespace detail
+LANEWISE_END_NAMESPACE

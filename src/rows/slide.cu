@@ -1,0 +1,216 @@
+// `erase` and `rotate_in_place`, which slide a run of rows along its own columns.
+//
+// To the kernel a column is plain bytes. A block stages a tile, and shifts it into place a word at
+// a time on the way out, so both sides move in whole lines at any distance.
+#include <algorithm>
+#include <cuda/cmath>
+#include <lanewise/detail/abi/rows.hpp>
+#include <lanewise/detail/tile/multi_column_launch.hpp>
+#include <lanewise/detail/tile/store.hpp>
+
+#include "backend/scratch.hpp"
+#include "core/call_frame.hpp"
+#include "movement/launchers.hpp"
+#include "rows/tile_relay.hpp"
+#include "rows/tuning.hpp"
+
+LANEWISE_BEGIN_NAMESPACE
+namespace detail {
+namespace {
+
+struct slide_kernel {
+  static constexpr int lanes = tuning::move_lanes;
+  static constexpr bool is_light = true;
+  static constexpr std::size_t tile_bytes = tuning::slide_tile_bytes;
+  struct shared_storage {
+    staging_area<tile_bytes + word_bytes> area;
+    unsigned ticket;
+  };
+
+  std::byte* to = nullptr;
+  const std::byte* from = nullptr;
+  std::size_t bytes = 0;
+  tile_relay relay;
+  std::size_t lead_bytes = 0;  // How far ahead a block prefetches.
+
+  /// Places are counted from the end that leads the way, starting at the target's line there.
+  [[nodiscard]] LANEWISE_HOST_DEVICE std::size_t first_place() const {
+    return to < from ? bytes_past(to, tuning::line_bytes)
+                     : distance_to(to + bytes, tuning::line_bytes);
+  }
+
+  [[nodiscard]] std::size_t tile_count() const {
+    return cuda::ceil_div(first_place() + bytes, tile_bytes);
+  }
+
+  /// Calls `load(source, size)` and, when the target is free, `store(target, size)`.
+  template <class Load, class Store>
+  LANEWISE_DEVICE void move_own_tile(const move_block& block, unsigned& ticket, Load load,
+                                     Store store) const {
+    const unsigned own = relay.take_tile(block, ticket);
+    const std::size_t begin = own == 0 ? first_place() : own * tile_bytes;
+    const std::size_t end = lesser((own + 1) * tile_bytes, first_place() + bytes);
+    const std::size_t offset = to < from ? begin - first_place() : first_place() + bytes - end;
+    const auto size = static_cast<int>(end - begin);
+
+    if (size >= 2 * word_bytes && end + lead_bytes <= bytes) {
+      block.once([&] {
+        move_block::prefetch_range(from + (to < from ? offset + lead_bytes : offset - lead_bytes),
+                                   size);
+      });
+    }
+    const std::byte* const held = load(from + offset, size);
+    const std::size_t distance = to < from ? from - to : to - from;
+    const auto under = [&](std::size_t place) { return place - lesser(place, distance); };
+    relay.hand_over(block, own, under(begin) / tile_bytes, cuda::ceil_div(under(end), tile_bytes));
+    store(to + offset, held, size);
+  }
+
+  LANEWISE_DEVICE void operator()(move_block block, shared_storage& shared) const {
+    move_own_tile(
+        block, shared.ticket,
+        [&](const std::byte* source, int size) {
+          const staged_range tile{shared.area.bytes, source, size};
+          start_staging(block, tile);
+          block.barrier();
+          return tile.begin();
+        },
+        [&](std::byte* target, const std::byte* held, int size) {
+          store_packets(
+              block, target, typed_split<std::uint8_t, 1>(), size,
+              [=](int place) { return held + place; },
+              [=](int place) {
+                return move_block::load_shifted(held + place, bytes_past(held + place, word_bytes));
+              });
+        });
+  }
+};
+
+template <class Block>
+LANEWISE_DEVICE void cpu_loop(const slide_kernel& kernel, const Block& block) {
+  std::byte tile[slide_kernel::tile_bytes];
+  unsigned ticket = 0;
+  kernel.move_own_tile(
+      block, ticket,
+      [&](const std::byte* source, int size) {
+        return static_cast<std::byte*>(memcpy(tile, source, size));
+      },
+      [](std::byte* target, const std::byte* held, int size) { memcpy(target, held, size); });
+}
+
+/// Moves `count` rows of some columns from row `from` to row `to`.
+struct slide {
+  list<const range> columns;
+  std::size_t to;
+  std::size_t from;
+  std::size_t count;
+
+  [[nodiscard]] slide_kernel kernel_for(const range& column) const {
+    return {column.part(to, count).data,
+            column.part(from, count).data,
+            count * column.element_bytes,
+            {}};
+  }
+
+  [[nodiscard]] std::size_t scratch_bytes() const {
+    std::size_t words = 0;
+    for (const range& column : columns) {
+      words += tile_relay::words_for(kernel_for(column).tile_count());
+    }
+    return words * sizeof(unsigned);
+  }
+
+  void launch(const call& caller, std::byte* scratch) const {
+    auto* words = launch_zero<unsigned>(caller, scratch, scratch_bytes());
+    const std::size_t row_bytes = bytes_of(columns) / columns[0].size;
+    launch_for_columns<slide_kernel, column_order::side_by_side>(
+        caller, columns.size(), [&](std::size_t i, auto add) {
+          slide_kernel kernel = kernel_for(columns[i]);
+          kernel.relay = tile_relay::carve(words, kernel.tile_count());
+          kernel.lead_bytes = tuning::slide_lead_bytes * columns[i].element_bytes / row_bytes;
+          add(kernel, kernel.tile_count());
+        });
+  }
+};
+
+column_list parts_of(list<const range> columns, std::size_t offset, std::size_t count) {
+  column_list parts;
+  for (const range& column : columns) {
+    parts.push_back(column.part(offset, count));
+  }
+  return parts;
+}
+
+/// Saves the shorter part, and slides the longer over its place. Returns whether it did the work.
+bool rotate_by_sliding(const call& caller, list<const range> columns, std::size_t middle) {
+  const std::size_t rest = columns[0].size - middle;
+  const slide longer =
+      middle <= rest ? slide{columns, 0, middle, rest} : slide{columns, rest, 0, middle};
+  const std::size_t count = std::min(middle, rest);
+  const column_list shorter = parts_of(columns, middle <= rest ? 0 : middle, count);
+
+  const auto room_for = [](std::size_t bytes) { return round_up(bytes, least_alignment); };
+  std::size_t bytes = room_for(longer.scratch_bytes());
+  for (std::size_t i = 0; i < shorter.size(); ++i) {
+    bytes += room_for(shorter[i].bytes());
+  }
+  if (bytes > tuning::rotation_scratch_bytes - scratch_counter_bytes) {
+    return false;
+  }
+
+  scratch_lease lease(caller);
+  std::byte* next = lease.reserve(bytes).data;
+  column_list saved;
+  for (const range& column : columns) {
+    saved.push_back({next, count, column.element_bytes, {}});
+    next += room_for(count * column.element_bytes);
+  }
+  launch_copy(caller, saved, shorter);
+  longer.launch(caller, next);
+  launch_copy(caller, parts_of(columns, middle <= rest ? rest : 0, count), saved);
+  return true;
+}
+
+void rotate_by_reversing(const call& caller, list<const range> columns, std::size_t middle) {
+  column_list parts;
+  for (const range& column : columns) {
+    parts.push_back(column.part(0, middle));
+    parts.push_back(column.part(middle, column.size - middle));
+  }
+  launch_reverse(caller, parts, parts);
+  launch_reverse(caller, columns, columns);
+}
+
+}  // namespace
+
+void erase(list<target> columns, std::size_t offset, std::size_t count) {
+  constexpr const char* operation = "erase";
+  require_subspan(offset, count, columns[0].size, operation);
+  const std::size_t later = columns[0].size - offset - count;
+  write_targets(operation, columns[0].where.stream, columns, offset + later, {}, overlap::none,
+                [&](const call_frame& frame, list<const range> written) {
+                  if (count > 0 && later > 0) {
+                    const slide down{written, offset, offset + count, later};
+                    scratch_lease lease(frame.caller());
+                    down.launch(frame.caller(), lease.reserve(down.scratch_bytes()).data);
+                  }
+                });
+}
+
+void rotate(list<target> columns, std::ptrdiff_t shift) {
+  write_targets(
+      "rotate_in_place", columns[0].where.stream, columns, columns[0].size, {}, overlap::none,
+      [&](const call_frame& frame, list<const range> written) {
+        const auto size = static_cast<std::ptrdiff_t>(columns[0].size);
+        const std::ptrdiff_t middle = shift % size + (shift % size < 0 ? size : 0);
+        // A graph must get the same nodes for any size and distance.
+        const bool may_slide = bytes_of(written) >= tuning::rotate_by_sliding_from_bytes &&
+                               !is_capturing(frame.caller());
+        if (middle > 0 && !(may_slide && rotate_by_sliding(frame.caller(), written, middle))) {
+          rotate_by_reversing(frame.caller(), written, middle);
+        }
+      });
+}
+
+}  // namespace detail
+LANEWISE_END_NAMESPACE
