@@ -114,6 +114,7 @@ BOOST_AUTO_TEST_CASE(no_hidden_allocation_after_the_first_call) {
     each.on_containers(on);
     const long calls = spy.allocator_calls;
     for (int call = 0; call < 100; ++call) {
+      on.get<target>().resize(plain.parts[target] ? on.size() : 0);
       each.on_containers(on);
     }
     BOOST_TEST(spy.allocator_calls == calls);

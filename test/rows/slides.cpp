@@ -65,7 +65,7 @@ BOOST_AUTO_TEST_CASE(large_rotations_slide_either_way, *boost::unit_test::label(
 BOOST_AUTO_TEST_CASE(a_rotation_borrows_at_most_32_mib, *boost::unit_test::label("long")) {
   using page = blob<1024>;
   constexpr std::size_t size = 66 << 10;
-  device_array<page> pages(size, lanewise::no_init);
+  device_array<page> pages(size);
   page marked{};
   marked.fill(7);
   pages.set(0, marked);
