@@ -164,7 +164,7 @@ void replace_last_third(table& rows, const Source& source) {
 
 template <class Access>
 void sort_into_bins(Access on) {
-  lanewise::device_array<std::uint64_t> starts(on.owner().stream());
+  auto starts = on.all.template get<result>().clone();
   on.target().sort_by(on.marks(), 2, starts, low_memory);
 }
 

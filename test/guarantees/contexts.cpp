@@ -144,13 +144,13 @@ BOOST_AUTO_TEST_CASE(after_a_context_was_destroyed) {
 }
 
 BOOST_AUTO_TEST_CASE(a_container_may_be_destroyed_after_its_context) {
-  for (const bool is_pool_gone : {false, true}) {
+  for (const bool is_trimmed_first : {false, true}) {
     ints survivor;
     {
       const own_context short_lived;
       survivor = ints(100000, 1);
     }
-    if (is_pool_gone) {
+    if (is_trimmed_first) {
       lanewise::trim_memory();
     }
     survivor = ints();
@@ -163,6 +163,16 @@ BOOST_AUTO_TEST_CASE(a_destroyed_context_leaves_no_memory_behind,
   constexpr std::size_t bytes = std::size_t{512} << 20;
   lanewise::trim_memory();
   const std::size_t before = support::free_device_bytes();
+  {
+    byte_array survivor;
+    {
+      const own_context short_lived;
+      survivor = byte_array(bytes, 1);
+    }
+    lanewise::trim_memory();  // Its pool must be kept for later.
+  }
+  lanewise::trim_memory();
+  BOOST_TEST(support::free_device_bytes() > before - bytes / 2);
   for (int round = 0; round < 4; ++round) {
     const own_context short_lived;
     BOOST_TEST(byte_array(bytes, 1).reduce() == bytes);

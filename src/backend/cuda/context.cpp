@@ -110,16 +110,25 @@ void context::trim(const char* operation) {
   }
 }
 
-void context::release_remains(const char* operation) {
+bool context::release_remains(const char* operation) {
   constexpr const char* reason = "the call at hand has nothing to do with this context";
   for (const deferred_free& each : deferred_frees.take_all()) {
     if (each.is_pooled) {
       ignore(driver(operation).free(reinterpret_cast<CUdeviceptr>(each.block)), reason);
     }
   }
-  if (pool_ != nullptr) {  // CUDA keeps what containers still hold of it until they free that.
+  if (pool_ == nullptr) {
+    return true;
+  }
+  // CUDA accepts a pool that is not empty, and then crashes when it destroys a later one.
+  cuuint64_t held_bytes = 0;
+  ignore(driver(operation).trim_pool(pool_, 0), reason);
+  ignore(driver(operation).pool_attribute(pool_, CU_MEMPOOL_ATTR_RESERVED_MEM_CURRENT, &held_bytes),
+         reason);
+  if (held_bytes == 0) {
     ignore(driver(operation).destroy_pool(pool_), reason);
   }
+  return held_bytes == 0;
 }
 
 }  // namespace detail

@@ -62,8 +62,9 @@ class context : public std::enable_shared_from_this<context> {
   /// Frees what nothing is using. The context must have been waited for.
   void trim(const char* operation);
 
-  /// Frees what does not go with a context that is destroyed: the pool and its memory.
-  void release_remains(const char* operation);
+  /// Frees what does not go with a context that is destroyed: the pool and its memory. False while
+  /// a container still holds some of that, and it must be called again.
+  [[nodiscard]] bool release_remains(const char* operation);
 
   scratch_store scratch;
   spares<cudaEvent_t> events;

@@ -19,6 +19,8 @@ struct driver_calls {
   decltype(&cuDevicePrimaryCtxRelease) release_primary_context;
   decltype(&cuStreamGetCtx) stream_context;
   decltype(&cuPointerGetAttribute) pointer_attribute;
+  decltype(&cuMemPoolTrimTo) trim_pool;
+  decltype(&cuMemPoolGetAttribute) pool_attribute;
   decltype(&cuMemPoolDestroy) destroy_pool;
   decltype(&cuMemFree) free;
 };

@@ -1,4 +1,5 @@
 // Finds a stream's context among those that the library has met, and forgets those that are gone.
+#include <list>
 #include <mutex>
 #include <unordered_map>
 #include <vector>
@@ -50,16 +51,18 @@ class known_contexts {
         ++each;
         continue;
       }
-      (*each)->release_remains(operation);
+      destroyed_.push_back(*each);
       for (auto name = by_id_.begin(); name != by_id_.end();) {
         name = name->second == each->get() ? by_id_.erase(name) : std::next(name);
       }
       each = all_.erase(each);
     }
+    destroyed_.remove_if([&](const auto& each) { return each->release_remains(operation); });
   }
 
   std::mutex mutex_;
   std::vector<std::shared_ptr<context>> all_;
+  std::list<std::shared_ptr<context>> destroyed_;
   std::unordered_map<context_id, context*> by_id_;  // A green context leads to its primary one.
 };
 
@@ -102,6 +105,8 @@ void trim_kept_memory() {
   for (const auto& each : all) {
     each->trim(operation);
   }
+  immortal<known_contexts>().living(
+      operation);  // That wait may have emptied a destroyed one's pool.
 }
 
 }  // namespace detail
