@@ -15,6 +15,7 @@
 #include <memory>
 #include <numeric>
 #include <random>
+#include <utility>
 #include <vector>
 
 #include "support/harness.hpp"
@@ -40,10 +41,10 @@ struct row_of {
 struct workspace {
   table rows{row_count};
   table other{row_count};
-  lanewise::device_array<bool> flags{row_count, false};
-  lanewise::device_array<std::uint32_t> keys{row_count, 0};
-  lanewise::device_array<std::uint32_t> spare_keys{row_count, 0};
-  lanewise::device_array<std::uint32_t> order{row_count, 0};
+  lanewise::device_array<bool> flags{row_count, lanewise::no_init};
+  lanewise::device_array<std::uint32_t> keys{row_count, lanewise::no_init};
+  lanewise::device_array<std::uint32_t> spare_keys{row_count, lanewise::no_init};
+  lanewise::device_array<std::uint32_t> order{row_count, lanewise::no_init};
 };
 
 /// `result` is to start with the rows that were `origins`.
@@ -103,8 +104,9 @@ trial sort_trial(double strays) {
                                                           : i * cell_count / row_count;
   }
   row_list origins = all_rows();
-  std::stable_sort(origins.begin(), origins.end(),
-                   [&](std::uint32_t a, std::uint32_t b) { return keys[a] < keys[b]; });
+  std::sort(origins.begin(), origins.end(), [&](std::uint32_t a, std::uint32_t b) {
+    return std::pair(keys[a], a) < std::pair(keys[b], b);
+  });
   const auto by_thrust = [=] {
     on->spare_keys.copy_from(on->keys);
     thrust::sequence(on->order.begin(), on->order.end());

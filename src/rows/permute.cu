@@ -44,12 +44,12 @@ std::vector<buffer> borrow_spares(const call& caller, list<target> columns, std:
     std::optional<buffer> spare = bytes > most_bytes ? std::nullopt : if_available(caller, [&] {
       return column.with_capacity(caller.operation, column.capacity());
     });
-    if (spare) {
-      spare->set_size(column.elements().size);
-      spares.push_back(*std::move(spare));
-      most_bytes -= bytes;
+    if (!spare) {
+      return false;
     }
-    return spare.has_value();
+    spares.emplace_back(*std::move(spare)).set_size(column.elements().size);
+    most_bytes -= bytes;
+    return true;
   };
 
   std::vector<const buffer*> others;

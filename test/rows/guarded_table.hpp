@@ -47,6 +47,7 @@ class guarded_table {
   /// Whether it starts with those of its own rows. The later ones may be anything.
   [[nodiscard]] bool starts_with(const row_list& origins) {
     std::vector<byte_string> now;
+    now.reserve(columns_.size());
     for (guarded& column : columns_) {
       now.push_back(column.as<std::byte>().to_host());
     }

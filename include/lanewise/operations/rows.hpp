@@ -24,6 +24,8 @@
 LANEWISE_BEGIN_NAMESPACE
 namespace detail::LANEWISE_MEMBERS_OF {
 
+// NOLINTBEGIN(modernize-use-nodiscard): a caller may know the count, or read it off a container.
+
 template <class Self>
 struct row_members {
   /// Adds the rows of `source` to a container: whatever `copy_from` takes or, for a table, an array
@@ -157,6 +159,8 @@ struct position_members {
     argsort(position_target_of(whole<Self>(this)), keys_of(keys), &bins, sizeof...(Tags) == 0);
   }
 };
+
+// NOLINTEND(modernize-use-nodiscard)
 
 }  // namespace detail::LANEWISE_MEMBERS_OF
 LANEWISE_END_NAMESPACE
