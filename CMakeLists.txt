@@ -17,7 +17,7 @@ option(LANEWISE_BUILD_BENCHMARKS "Build the benchmark, which needs Google Benchm
 option(LANEWISE_BUILD_EXAMPLES "Build the examples and the demo" OFF)
 option(LANEWISE_INSTALL "Add the install rules and CPack" ${PROJECT_IS_TOP_LEVEL})
 option(LANEWISE_WARNINGS_AS_ERRORS "Treat warnings in lanewise's own code as errors" OFF)
-option(LANEWISE_COMPILE_ONLY "Do not optimise the tests and benchmarks: no GPU will run them" OFF)
+option(LANEWISE_COMPILE_ONLY "CUDA back end: no GPU will run the tests, so build them quickly" OFF)
 option(LANEWISE_SANITIZE "Host back end: ASan and UBSan, imitating a GPU" OFF)
 option(LANEWISE_SANITIZE_THREADS "Host back end: ThreadSanitizer" OFF)
 

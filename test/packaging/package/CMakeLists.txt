@@ -10,7 +10,12 @@ set(environment
 if(LANEWISE_BACKEND STREQUAL "cuda")
   list(APPEND environment CUDACXX=${CMAKE_CUDA_COMPILER} CUDAToolkit_ROOT=${CUDAToolkit_BIN_DIR}/..)
   set(ways installed installed_with_cuda archive other_toolkit default_architectures subdirectory
-           two_libraries fetched_shared)
+           two_libraries)
+  if(LANEWISE_COMPILE_ONLY)
+    add_skipped_test(package.fetched_shared "it is built and run for the host back end")
+  else()
+    list(APPEND ways fetched_shared)
+  endif()
 else()
   set(ways installed archive fetched_shared) # FetchContent ends in add_subdirectory.
 endif()
