@@ -43,11 +43,16 @@ void run_block(Kernel kernel, std::size_t index, std::size_t count) {
 /// Fewer blocks take a few microseconds, too little to wake OpenMP's threads for. An estimate.
 inline constexpr std::size_t host_parallel_blocks = 16;
 
+/// The threads take the blocks in about so many runs.
+inline constexpr std::size_t host_runs = 256;
+
 template <class Kernel>
 void launch(const call& /*caller*/, const Kernel& kernel, std::size_t block_count) {
 #if defined(_OPENMP)
   if (block_count >= host_parallel_blocks) {
-#pragma omp parallel for schedule(static)
+    // One column's blocks may take several times as long as another's, so none is dealt out early.
+    const std::size_t run_blocks = block_count / host_runs + 1;
+#pragma omp parallel for schedule(dynamic, run_blocks)
     for (std::size_t turn = 0; turn < block_count; ++turn) {
       run_block(kernel, scheduled(turn, block_count), block_count);
     }
