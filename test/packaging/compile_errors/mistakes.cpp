@@ -115,7 +115,7 @@ struct widens {
 #elif defined(long_double_drop_in)
   floats.set(0, lanewise::reduce(floats.begin(), floats.end(), 0.0L));
 #elif defined(thrust_on_the_gpu)
-  lanewise::reverse_copy(floats.begin(), floats.end(), lanewise::device_span<int>().begin());
+  floats.set(0, lanewise::reduce(floats.begin(), floats.end(), 0.0F, first_of{}));
 #elif defined(arity_in_for_each)
   lanewise::soa<float>().for_each(first_of{});
 #elif defined(arity_in_transform_from)
