@@ -169,6 +169,11 @@ BOOST_AUTO_TEST_CASE(scattered_rows_go_by_records, *boost::unit_test::label("lon
   BOOST_TEST(target.holds(table, counting<std::size_t>(narrow_size), places));
   BOOST_TEST(resource.peak_bytes == 24 * narrow_size + 4 * (narrow_size + 1000));
 
+  const row_list order = shuffled(narrow_size, random);
+  guarded_table permuted = narrow_table(narrow_size, random);
+  permuted.as(narrow_types).permute(row_array(order), random_order);
+  BOOST_TEST(permuted.holds(permuted, order));
+
   const std::vector<int> keys = random_keys(narrow_size, 1000, random);
   table.as(narrow_types).sort_by(ints(keys));
   BOOST_TEST(table.holds(table, order_of(keys)));
@@ -201,6 +206,17 @@ BOOST_AUTO_TEST_CASE(keys_of_every_type_sort_stably) {
   ints order;
   order.argsort_from(device_array<bool>{true, false, true, false});
   BOOST_TEST(holds(order, {1, 3, 0, 2}));
+  const ints backwards{5, 7, 6};
+  order.argsort_from(backwards.reversed());
+  BOOST_TEST(holds(order, {2, 0, 1}));
+}
+
+BOOST_AUTO_TEST_CASE(a_sort_borrows_16_bytes_a_row_from_its_target) {
+  constexpr std::size_t size = 4096;
+  counting_resource resource;
+  ints order(size, lanewise::no_init, {}, &resource);
+  order.argsort_from(device_array<float>(size));
+  BOOST_TEST((resource.peak_bytes - resource.live_bytes == 16 * size && order.get(9) == 9));
 }
 
 BOOST_AUTO_TEST_CASE(bins_get_their_offsets) {
