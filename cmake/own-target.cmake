@@ -4,6 +4,19 @@ function(lanewise_skip_optimization target)
     ${target} PRIVATE "$<IF:$<COMPILE_LANGUAGE:CUDA>,-Xcompiler=-O0;--Ofast-compile=mid,-O0>")
 endfunction()
 
+# Has nvcc only check the types of an object library's .cu files, in a fifth of the time.
+function(lanewise_check_only target)
+  set_target_properties(${target} PROPERTIES CUDA_PTX_COMPILATION ON CUDA_ARCHITECTURES 90-virtual)
+  target_compile_options(${target} PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:--fdevice-syntax-only>)
+endfunction()
+
+# Spares files that test nothing the sanitizers, which triple their time to compile.
+function(lanewise_leave_unsanitized)
+  if(LANEWISE_SANITIZE OR LANEWISE_SANITIZE_THREADS)
+    set_source_files_properties(${ARGN} PROPERTIES COMPILE_OPTIONS "-O0;-fno-sanitize=all")
+  endif()
+endfunction()
+
 # Gives one of the project's own targets its sources and compiler settings. None reaches a user.
 function(lanewise_own_target target)
   target_sources(${target} PRIVATE ${ARGN})

@@ -24,18 +24,16 @@ struct radix_sort {
   [[nodiscard]] bool has_wide_keys() const noexcept { return key_bits > 32; }
 
   /// Enqueues the sort, and returns the side that its result lies on.
-  [[nodiscard]] int launch(const call& caller) const {
-    if (has_wide_values) {
-      return has_wide_keys() ? launch_as<std::uint64_t, std::uint64_t>(caller)
-                             : launch_as<std::uint32_t, std::uint64_t>(caller);
-    }
-    return has_wide_keys() ? launch_as<std::uint64_t, std::uint32_t>(caller)
-                           : launch_as<std::uint32_t, std::uint32_t>(caller);
-  }
+  [[nodiscard]] int launch(const call& caller) const;
 
- private:
-  template <class Key, class Value>
-  [[nodiscard]] int launch_as(const call& caller) const;
+  /// What `use(key, value)` returns for values of the pairs' types.
+  template <class Use>
+  [[nodiscard]] int with_types(Use use) const {
+    const auto with_key = [&](auto value) {
+      return has_wide_keys() ? use(std::uint64_t{}, value) : use(std::uint32_t{}, value);
+    };
+    return has_wide_values ? with_key(std::uint64_t{}) : with_key(std::uint32_t{});
+  }
 };
 
 }  // namespace detail

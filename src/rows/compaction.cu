@@ -217,13 +217,13 @@ LANEWISE_DEVICE void cpu_loop(const listing_kernel& kernel, const Block& block) 
 }  // namespace
 
 std::size_t compaction::scratch_bytes() const {
-  std::size_t words = 0;
+  std::size_t bytes = 0;
   for (std::size_t i = 0; i < targets.size(); ++i) {
     for_each_kernel_of(targets[i], sources[i], [&](const compact_kernel& kernel) {
-      words += kernel.to == kernel.from ? tile_relay::words_for(kernel.tile_count()) : 0;
+      bytes += kernel.to == kernel.from ? tile_relay::bytes_for(kernel.tile_count()) : 0;
     });
   }
-  return words * sizeof(unsigned);
+  return bytes;
 }
 
 void compaction::launch(const call& caller, const row_set& rows, std::byte* scratch) const {
@@ -236,7 +236,7 @@ void compaction::launch(const call& caller, const row_set& rows, std::byte* scra
         for_each_kernel_of(targets[i], sources[i], [&](compact_kernel kernel) {
           kernel.set = rows;
           if (kernel.to == kernel.from) {
-            kernel.relay = tile_relay::carve(words, kernel.tile_count());
+            kernel.relay = tile_relay(words, kernel.tile_count());
           }
           add(kernel, kernel.tile_count());
         });

@@ -12,14 +12,16 @@ namespace detail {
 namespace {
 
 /// Returns whether it did the work.
-bool gather_by_records(const call_frame& frame, const target& first, const gather_plan& plan,
+bool gather_by_records(const call_frame& frame, list<target> targets, list<const range> sources,
                        const indexing& rows) {
+  const auto plan = gather_plan::if_it_pays(column_list(targets), sources, rows.indices.size);
   const std::optional<buffer> scratch =
-      plan.pays(rows.indices.size) ? try_borrow(frame, first, plan.records()) : std::nullopt;
-  if (scratch) {
-    plan.launch(frame.caller(), scratch->elements().data, rows);
+      plan ? try_borrow(frame, targets[0], plan->records()) : std::nullopt;
+  if (!plan || !scratch) {
+    return false;
   }
-  return scratch.has_value();
+  plan->launch(frame.caller(), scratch->elements().data, rows);
+  return true;
 }
 
 }  // namespace
@@ -33,8 +35,7 @@ void gather(list<target> targets, list<const range> sources, const positions& in
   write_targets(operation, targets[0].where.stream, targets, indices.size, inputs, overlap::none,
                 [&](const call_frame& frame, list<const range> written) {
                   const indexing rows{indexed::source, position_list::of(indices)};
-                  if (!may_borrow || bytes_of(sources) < tuning::gather_by_records_from_bytes ||
-                      !gather_by_records(frame, targets[0], {written, sources}, rows)) {
+                  if (!may_borrow || !gather_by_records(frame, targets, sources, rows)) {
                     launch_element_copy(frame.caller(), written, sources, indices.size, rows);
                   }
                 });

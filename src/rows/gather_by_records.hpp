@@ -6,6 +6,8 @@
 #include <cstddef>
 #include <cstdint>
 #include <numeric>
+#include <optional>
+#include <utility>
 #include <vector>
 
 #include "core/column_list.hpp"
@@ -57,16 +59,20 @@ struct gather_plan {
     }
   }
 
-  /// Whether the scattered reads that it saves outweigh writing and reading all the records.
-  [[nodiscard]] bool pays(std::size_t index_count) const {
-    if (offsets.size() < 2) {
-      return false;
+  /// A plan, if the scattered reads that it saves outweigh writing and reading all the records.
+  static std::optional<gather_plan> if_it_pays(list<const range> targets, list<const range> sources,
+                                               std::size_t index_count) {
+    if (bytes_of(sources) < tuning::gather_by_records_from_bytes) {
+      return std::nullopt;
     }
-    const std::size_t bytes = packed_sources[0].size * record_bytes;
+    gather_plan plan(targets, sources);
+    const std::size_t bytes = sources[0].size * plan.record_bytes;
     const std::size_t read_bytes = bytes > tuning::gather_cached_bytes
                                        ? tuning::scattered_read_bytes
                                        : tuning::cached_read_bytes;
-    return index_count * (offsets.size() - 1) * read_bytes > 2 * bytes;
+    const bool pays =
+        plan.offsets.size() > 1 && index_count * (plan.offsets.size() - 1) * read_bytes > 2 * bytes;
+    return pays ? std::optional(std::move(plan)) : std::nullopt;
   }
 
   [[nodiscard]] extent records() const { return {packed_sources[0].size, record_bytes}; }

@@ -107,13 +107,13 @@ void permute_rows(const call_frame& frame, list<target> columns, const position_
   };
 
   // A CPU's caches gain nothing from records.
-  if (options.is_scattered && table_bytes >= tuning::gather_by_records_from_bytes &&
-      !runs_cpu_loops()) {
-    const gather_plan plan(ranges, ranges);
-    if (const std::optional<buffer> room =
-            plan.pays(order.size) ? try_whole_table() : std::nullopt) {
-      plan.launch_packed(caller, room->elements().data, rows);
-      permute_by_copying(caller, plan.direct_targets, rows, *room);
+  const auto plan = options.is_scattered && !runs_cpu_loops()
+                        ? gather_plan::if_it_pays(ranges, ranges, order.size)
+                        : std::nullopt;
+  if (plan) {
+    if (const std::optional<buffer> room = try_whole_table()) {
+      plan->launch_packed(caller, room->elements().data, rows);
+      permute_by_copying(caller, plan->direct_targets, rows, *room);
       return;
     }
   }

@@ -2,7 +2,9 @@
 // user's function, or flags of more than a byte, take a launch before those to become bits.
 #include <cuda/cmath>
 #include <lanewise/detail/kernels/rows/mark.hpp>
+#include <lanewise/detail/tile/register_shuffles.hpp>
 #include <lanewise/detail/types/element.hpp>
+#include <lanewise/detail/types/type_list.hpp>
 
 #include "backend/block_scan.hpp"
 #include "rows/row_set.hpp"
@@ -57,13 +59,11 @@ struct count_kernel {
   /// Lanes start at different words of their flags, which puts their reads in different banks.
   static LANEWISE_DEVICE std::uint64_t pack(const std::byte* own, int lane) {
     constexpr int words = row_set::mask_rows / word_bytes;
-    const int shift = bytes_past(own, word_bytes);
     std::uint64_t mask = 0;
     LANEWISE_UNROLL
     for (int turn = 0; turn < words; ++turn) {
       const int place = ((turn + (lane >> 1)) & (words - 1)) * word_bytes;
-      const word sixteen = shift == 0 ? move_block::load<word>(own + place)
-                                      : move_block::load_shifted(own + place, shift);
+      const word sixteen = word_at(own + place);
       std::uint32_t bits = 0;
       LANEWISE_UNROLL
       for (int i = 0; i < 4; ++i) {
@@ -111,19 +111,6 @@ struct is_nonzero {
   }
 };
 
-void launch_mark_of_flags(const call& caller, const range& flags, std::byte* bits) {
-  const auto mark = [&](auto flag) {
-    if (sizeof flag == flags.element_bytes) {
-      launch_mark<decltype(flag)>(caller, {&flags, 1}, is_nonzero{}, bits);
-    }
-  };
-  mark(std::uint8_t{});
-  mark(std::uint16_t{});
-  mark(std::uint32_t{});
-  mark(std::uint64_t{});
-  mark(uint128{});
-}
-
 }  // namespace
 
 counted_selection::counted_selection(const call& caller, const selection& chosen,
@@ -147,7 +134,10 @@ counted_selection::counted_selection(const call& caller, const selection& chosen
   } else if (first.pitch == 1) {
     byte_flags = first.data;
   } else {
-    launch_mark_of_flags(caller, first, memory);
+    with_type_of_size<std::uint8_t, std::uint16_t, std::uint32_t, std::uint64_t, uint128>(
+        first.element_bytes, [&](auto flag) {
+          launch_mark<decltype(flag)>(caller, chosen.inputs, is_nonzero{}, memory);
+        });
   }
   launch(caller, count_kernel{rows_, first.size, byte_flags}, group_count);
   launch(caller,

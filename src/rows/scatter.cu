@@ -40,12 +40,14 @@ void launch_inversion(const call& caller, const position_list& indices, const ra
 }
 
 /// Returns whether it did the work.
-bool scatter_by_gathering(const call_frame& frame, const target& first, const gather_plan& plan,
+bool scatter_by_gathering(const call_frame& frame, list<target> targets, list<const range> sources,
                           const position_list& indices) {
-  if (indices.size >= no_row || indices.size < first.size / 2 || !plan.pays(indices.size)) {
+  const target& first = targets[0];
+  const auto plan = gather_plan::if_it_pays(column_list(targets), sources, indices.size);
+  if (!plan || indices.size >= no_row || indices.size < first.size / 2) {
     return false;
   }
-  const std::optional<buffer> records = try_borrow(frame, first, plan.records());
+  const std::optional<buffer> records = try_borrow(frame, first, plan->records());
   const std::optional<buffer> inverse =
       records ? try_borrow(frame, first, {first.size, sizeof no_row}) : std::nullopt;
   if (!records || !inverse) {
@@ -53,8 +55,8 @@ bool scatter_by_gathering(const call_frame& frame, const target& first, const ga
   }
   const range origins = inverse->elements().part(0, first.size);
   launch_inversion(frame.caller(), indices, origins);
-  plan.launch(frame.caller(), records->elements().data,
-              {indexed::some_sources, position_list::of(origins)});
+  plan->launch(frame.caller(), records->elements().data,
+               {indexed::some_sources, position_list::of(origins)});
   return true;
 }
 
@@ -70,8 +72,7 @@ void scatter(list<target> targets, list<const range> sources, const positions& i
   write_targets(operation, targets[0].where.stream, targets, targets[0].size, inputs, overlap::none,
                 [&](const call_frame& frame, list<const range> written) {
                   const position_list rows = position_list::of(indices);
-                  if (may_borrow && bytes_of(sources) >= tuning::gather_by_records_from_bytes &&
-                      scatter_by_gathering(frame, targets[0], {written, sources}, rows)) {
+                  if (may_borrow && scatter_by_gathering(frame, targets, sources, rows)) {
                     return;
                   }
                   if (rows.size > 0) {

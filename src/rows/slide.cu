@@ -113,11 +113,11 @@ struct slide {
   }
 
   [[nodiscard]] std::size_t scratch_bytes() const {
-    std::size_t words = 0;
+    std::size_t bytes = 0;
     for (const range& column : columns) {
-      words += tile_relay::words_for(kernel_for(column).tile_count());
+      bytes += tile_relay::bytes_for(kernel_for(column).tile_count());
     }
-    return words * sizeof(unsigned);
+    return bytes;
   }
 
   void launch(const call& caller, std::byte* scratch) const {
@@ -126,7 +126,7 @@ struct slide {
     launch_for_columns<slide_kernel, column_order::side_by_side>(
         caller, columns.size(), [&](std::size_t i, auto add) {
           slide_kernel kernel = kernel_for(columns[i]);
-          kernel.relay = tile_relay::carve(words, kernel.tile_count());
+          kernel.relay = tile_relay(words, kernel.tile_count());
           kernel.lead_bytes = tuning::slide_lead_bytes * columns[i].element_bytes / row_bytes;
           add(kernel, kernel.tile_count());
         });

@@ -5,6 +5,8 @@
 #include <array>
 #include <cuda/std/bit>
 #include <lanewise/detail/abi/rows.hpp>
+#include <lanewise/detail/types/float_format.hpp>
+#include <lanewise/detail/types/type_list.hpp>
 #include <optional>
 #include <stdexcept>
 #include <vector>
@@ -29,11 +31,11 @@ positions as_integers(const sort_keys& keys) {
 std::uint64_t infinity_of(const sort_keys& keys) {
   switch (keys.kind) {
     case scalar_kind::half:
-      return 0x7c00;
+      return infinity_bits<__half>;
     case scalar_kind::bfloat16:
-      return 0x7f80;
+      return infinity_bits<__nv_bfloat16>;
     case scalar_kind::floating:
-      return keys.element_bytes == sizeof(float) ? 0x7f800000 : 0x7ff0000000000000;
+      return keys.element_bytes == sizeof(float) ? infinity_bits<float> : infinity_bits<double>;
     default:
       return 0;
   }
@@ -89,15 +91,10 @@ class sorted_pairs {
   [[nodiscard]] std::size_t row_bytes() const { return job_.has_wide_values ? 8 : 4; }
 
   static void launch_pairing(const call& caller, const sort_keys& keys, const pair_writer& write) {
-    const auto pair_up = [&](auto bits) {
-      if (sizeof bits == keys.element_bytes) {
-        launch_map(caller, keys.size, key_reader<decltype(bits)>{keys.elements()}, write);
-      }
-    };
-    pair_up(std::uint8_t{});
-    pair_up(std::uint16_t{});
-    pair_up(std::uint32_t{});
-    pair_up(std::uint64_t{});
+    with_type_of_size<std::uint8_t, std::uint16_t, std::uint32_t, std::uint64_t>(
+        keys.element_bytes, [&](auto bits) {
+          launch_map(caller, keys.size, key_reader<decltype(bits)>{keys.elements()}, write);
+        });
   }
 
   void sort_and_survey(const call& caller, const sort_keys& unsorted, const sort_bins* bins,

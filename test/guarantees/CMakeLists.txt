@@ -1,5 +1,5 @@
 # The guarantees, each checked for every operation of catalogue.cu.
-set(sources catalogue.cu failures.cpp operands.cu threads.cpp)
+set(sources catalogue.cu operands.cu NEED_THE_KERNELS failures.cpp threads.cpp)
 set(own_suites failures threads)
 set(gpu_suites contexts graphs neighbours profiler stream_order huge huge_sorts full_card long_run)
 

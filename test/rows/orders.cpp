@@ -222,7 +222,7 @@ BOOST_AUTO_TEST_CASE(a_sort_borrows_16_bytes_a_row_from_its_target) {
 BOOST_AUTO_TEST_CASE(bins_get_their_offsets) {
   std::mt19937_64 random(6);
   for (const std::size_t size : {0, 1, 20011}) {
-    for (const std::size_t bin_count : {1, 2, 255, 256, 257, 70000}) {
+    for (const std::size_t bin_count : {1, 2, 255, 256, 257, 70000, 1 << 18}) {
       const std::vector<int> keys = random_keys(size, bin_count, random);
       const row_list expected = order_of(keys);
       const row_list starts = starts_of(keys, bin_count);

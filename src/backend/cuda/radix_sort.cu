@@ -26,6 +26,7 @@ cudaError_t own_error() {
 #undef cudaGetLastError
 #undef cudaPeekAtLastError
 
+#include <cuda/cmath>
 #include <lanewise/detail/backend/cuda_check.hpp>
 
 #include "backend/radix_sort.hpp"
@@ -34,29 +35,82 @@ cudaError_t own_error() {
 LANEWISE_BEGIN_NAMESPACE
 namespace detail {
 
+namespace {
+
+namespace cub = lanewise_cccl::cub;
+
 template <class Key, class Value>
-int radix_sort::launch_as(const call& caller) const {
-  namespace cub = lanewise_cccl::cub;
-  cub::DoubleBuffer<Key> keys(static_cast<Key*>(sides[0].keys), static_cast<Key*>(sides[1].keys));
-  cub::DoubleBuffer<Value> values(static_cast<Value*>(sides[0].values),
-                                  static_cast<Value*>(sides[1].values));
+struct pair_buffers {
+  cub::DoubleBuffer<Key> keys;
+  cub::DoubleBuffer<Value> values;
+};
+
+template <class Key, class Value>
+cudaError_t call_cub(void* temporary, std::size_t& bytes, pair_buffers<Key, Value>& pairs,
+                     const radix_sort& job, cudaStream_t stream) {
+  return cub::DeviceRadixSort::SortPairs(temporary, bytes, pairs.keys, pairs.values,
+                                         static_cast<Value>(job.size), 0, job.key_bits, stream);
+}
+
+// Each release of CUB spells a tuning differently, and the others sort with their own.
+#if CUB_MAJOR_VERSION == 3 && CUB_MINOR_VERSION == 0
+using narrow = std::uint32_t;
+
+/// Digits of 9 bits, where CUB's have 8. Two passes over 2^18 cells gain 23% on three, and 384
+/// lanes of 23 pairs would lose 6% of that.
+struct wide_digits {
+  // NOLINTBEGIN(readability-identifier-naming): CUB's names.
+  struct MaxPolicy
+      : cub::ChainedPolicy<500, MaxPolicy, MaxPolicy>,
+        cub::detail::radix::policy_hub<narrow, narrow, narrow>::OnesweepSmallKeyTunedPolicy<
+            cub::detail::radix::sm90_small_key_tuning<4, 4, 4>> {
+    static constexpr int ONESWEEP_RADIX_BITS = 9;
+    using HistogramPolicy = cub::AgentRadixSortHistogramPolicy<128, 16, 1, narrow, 9>;
+    using ExclusiveSumPolicy = cub::AgentRadixSortExclusiveSumPolicy<256, 9>;
+    using OnesweepPolicy = cub::AgentRadixSortOnesweepPolicy<
+        512, 17, narrow, 1, cub::RADIX_RANK_MATCH_EARLY_COUNTS_ANY, cub::BLOCK_SCAN_RAKING_MEMOIZE,
+        cub::RADIX_SORT_STORE_DIRECT, 9>;
+  };
+  // NOLINTEND(readability-identifier-naming)
+};
+
+/// Takes the wide digits where they save a pass.
+cudaError_t call_cub(void* temporary, std::size_t& bytes, pair_buffers<narrow, narrow>& pairs,
+                     const radix_sort& job, cudaStream_t stream) {
+  if (cuda::ceil_div(job.key_bits, 9) == cuda::ceil_div(job.key_bits, 8)) {
+    return call_cub<narrow, narrow>(temporary, bytes, pairs, job, stream);
+  }
+  using dispatch = cub::DispatchRadixSort<cub::SortOrder::Ascending, narrow, narrow, narrow,
+                                          cub::detail::identity_decomposer_t, wide_digits>;
+  return dispatch::Dispatch(temporary, bytes, pairs.keys, pairs.values,
+                            static_cast<narrow>(job.size), 0, job.key_bits, true, stream);
+}
+#endif
+
+template <class Key, class Value>
+int sort_as(const call& caller, const radix_sort& job) {
+  const auto [first, second] = job.sides;
+  pair_buffers<Key, Value> pairs{
+      {static_cast<Key*>(first.keys), static_cast<Key*>(second.keys)},
+      {static_cast<Value*>(first.values), static_cast<Value*>(second.values)}};
   std::size_t bytes = 0;
   const auto sort = [&](void* temporary) {
     users_error = cudaPeekAtLastError();
-    check(cub::DeviceRadixSort::SortPairs(temporary, bytes, keys, values, static_cast<Value>(size),
-                                          0, key_bits, caller.stream),
-          caller.operation, "cub::DeviceRadixSort");
+    check(call_cub(temporary, bytes, pairs, job, caller.stream), caller.operation,
+          "cub::DeviceRadixSort");
   };
   sort(nullptr);
   scratch_lease lease(caller);
   sort(lease.reserve(bytes).data);
-  return keys.selector;
+  return pairs.keys.selector;
 }
 
-template int radix_sort::launch_as<std::uint32_t, std::uint32_t>(const call&) const;
-template int radix_sort::launch_as<std::uint32_t, std::uint64_t>(const call&) const;
-template int radix_sort::launch_as<std::uint64_t, std::uint32_t>(const call&) const;
-template int radix_sort::launch_as<std::uint64_t, std::uint64_t>(const call&) const;
+}  // namespace
+
+int radix_sort::launch(const call& caller) const {
+  return with_types(
+      [&](auto key, auto value) { return sort_as<decltype(key), decltype(value)>(caller, *this); });
+}
 
 }  // namespace detail
 LANEWISE_END_NAMESPACE

@@ -32,29 +32,27 @@ struct run_kernel {
 
 template <class Body>
 void for_each_run(const call& caller, std::size_t run_count, Body body) {
-  detail::launch(caller, run_kernel<Body>{body}, run_count);
+  launch(caller, run_kernel<Body>{body}, run_count);
 }
 
-}  // namespace
-
 template <class Key, class Value>
-int radix_sort::launch_as(const call& caller) const {
-  const int passes = cuda::ceil_div(key_bits, most_digit_bits);
-  const int digit_bits = cuda::ceil_div(key_bits, std::max(passes, 1));
+int sort_as(const call& caller, const radix_sort& job) {
+  const int passes = cuda::ceil_div(job.key_bits, most_digit_bits);
+  const int digit_bits = cuda::ceil_div(job.key_bits, std::max(passes, 1));
   const std::size_t digits = std::size_t{1} << digit_bits;
-  const std::size_t run_pairs = std::max(least_run_pairs, cuda::ceil_div(size, most_runs));
-  const std::size_t run_count = cuda::ceil_div(size, run_pairs);
+  const std::size_t run_pairs = std::max(least_run_pairs, cuda::ceil_div(job.size, most_runs));
+  const std::size_t run_count = cuda::ceil_div(job.size, run_pairs);
   scratch_lease lease(caller);
   auto* const places =
       reinterpret_cast<std::size_t*>(lease.reserve(run_count * digits * sizeof(std::size_t)).data);
 
   for (int pass = 0; pass < passes; ++pass) {
-    const auto* const keys = static_cast<const Key*>(sides[pass % 2].keys);
-    const auto* const values = static_cast<const Value*>(sides[pass % 2].values);
-    auto* const moved_keys = static_cast<Key*>(sides[1 - pass % 2].keys);
-    auto* const moved_values = static_cast<Value*>(sides[1 - pass % 2].values);
+    const auto* const keys = static_cast<const Key*>(job.sides[pass % 2].keys);
+    const auto* const values = static_cast<const Value*>(job.sides[pass % 2].values);
+    auto* const moved_keys = static_cast<Key*>(job.sides[1 - pass % 2].keys);
+    auto* const moved_values = static_cast<Value*>(job.sides[1 - pass % 2].values);
     const auto for_each_pair = [&](auto use) {
-      for_each_run(caller, run_count, [=, all = size](std::size_t run) {
+      for_each_run(caller, run_count, [=, all = job.size](std::size_t run) {
         const std::size_t end = std::min(all, (run + 1) * run_pairs);
         for (std::size_t i = run * run_pairs; i < end; ++i) {
           use(i, places[run * digits + (keys[i] >> pass * digit_bits & (digits - 1))]);
@@ -79,10 +77,12 @@ int radix_sort::launch_as(const call& caller) const {
   return passes % 2;
 }
 
-template int radix_sort::launch_as<std::uint32_t, std::uint32_t>(const call&) const;
-template int radix_sort::launch_as<std::uint32_t, std::uint64_t>(const call&) const;
-template int radix_sort::launch_as<std::uint64_t, std::uint32_t>(const call&) const;
-template int radix_sort::launch_as<std::uint64_t, std::uint64_t>(const call&) const;
+}  // namespace
+
+int radix_sort::launch(const call& caller) const {
+  return with_types(
+      [&](auto key, auto value) { return sort_as<decltype(key), decltype(value)>(caller, *this); });
+}
 
 }  // namespace detail
 LANEWISE_END_NAMESPACE

@@ -20,12 +20,16 @@ LANEWISE_DEVICE word reverse_word(const word& forwards) {
   return result;
 }
 
-/// A word of elements, read backwards from `end`. Reads only the words that they lie in.
+/// The 16 bytes at any address. Reads only the words that they lie in.
+LANEWISE_DEVICE word word_at(const std::byte* address) {
+  const int shift = bytes_past(address, word_bytes);
+  return shift == 0 ? move_block::load<word>(address) : move_block::load_shifted(address, shift);
+}
+
+/// A word of elements, read backwards from `end`.
 template <int ElementBytes>
 LANEWISE_DEVICE word word_before(const std::byte* end) {
-  const int shift = bytes_past(end, word_bytes);
-  return reverse_word<ElementBytes>(shift == 0 ? move_block::load<word>(end - word_bytes)
-                                               : move_block::load_shifted(end - word_bytes, shift));
+  return reverse_word<ElementBytes>(word_at(end - word_bytes));
 }
 
 /// The first `front_bytes` of one word, and the rest from another.

@@ -15,6 +15,12 @@ struct type_list {
 template <class... As, class... Bs>
 type_list<As..., Bs...> operator+(type_list<As...>, type_list<Bs...>);
 
+/// Calls `use` with a value of the one of `Ts` that has that size.
+template <class... Ts, class Use>
+void with_type_of_size(std::size_t bytes, Use use) {
+  ((bytes == sizeof(Ts) ? use(Ts{}) : void()), ...);
+}
+
 enum class layout : unsigned char { none, array, table };
 
 /// How an operand's elements lie, from the easiest to read to the hardest.
