@@ -1,7 +1,7 @@
 find_package(benchmark REQUIRED)
 
 if(LANEWISE_BACKEND STREQUAL "cuda")
-  set(folders adapters functions movement programs records reductions rows support)
+  set(folders adapters cells functions movement programs records reductions rows support)
   list(TRANSFORM folders APPEND /*.c*)
   file(GLOB sources CONFIGURE_DEPENDS ${folders})
   set(catalogue ${PROJECT_SOURCE_DIR}/test/guarantees)

@@ -18,7 +18,7 @@ HEADER_LAYERS = [
     r"@detail/kernels/",
     r"@detail/containers/|@(exact_accumulator|reversed_view)\.",
     r"@operations/",
-    r"@(device_array|device_span|field_span|lanewise|soa|soa_span)\.",
+    r"@(device_\w+|field_span|fixed_point_\w+|lanewise|soa|soa_span)\.",
     r"@detail/(mpi|thrust)/|@(mpi|thrust)\.",
 ]
 TOP_HEADER_LAYER_FOR_SOURCES = 5
@@ -32,6 +32,7 @@ FOLDERS = [
     "records",
     "rows",
     "reductions",
+    "cells",
     "functions",
     "memory",
     "mpi",

@@ -14,11 +14,11 @@ using guarantees::reference;
 constexpr std::size_t row_bytes = 3;
 constexpr std::size_t periods_in_a_gibibyte = gibibyte / row_bytes / guarantees::period;
 
-/// A sort borrows several times its operands, so its tables are smaller in proportion.
+/// An operation that takes much memory gets tables that are smaller in proportion.
 contender repeated(const char* name, const operation& each, const reference& plain, int gibibytes,
                    double goal) {
   const std::size_t periods =
-      gibibytes * periods_in_a_gibibyte / (each.has(guarantees::sorts) ? 3 : 1);
+      gibibytes * periods_in_a_gibibyte / (each.has(guarantees::bulky) ? 3 : 1);
   const auto on = std::make_shared<guarantees::operands>(plain.setting_for(periods));
   const auto run = [=] {
     for (int done = 0; done < 10; done += gibibytes) {

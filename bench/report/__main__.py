@@ -2,7 +2,7 @@
 
 import argparse
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from . import charts, jobs, tables
@@ -42,15 +42,19 @@ def make_files(docs: Path, runs: Sequence[Run], counters: Counters | None) -> di
     """What to write. Bad input throws here, before any file has changed."""
     texts: dict[str, str] = {}
     files: dict[Path, str] = {}
-    of_rows, of_host_rows = (
-        "|".join(job.rows for job in each) for each in (jobs.ROWS, jobs.HOST_ROWS)
-    )
-    if with_rows := [run for run in runs if run.has(of_rows)]:
-        texts["rows"] = tables.over_copy_and_peer(jobs.ROWS, with_rows)
-    if with_rows := [run for run in runs if run.has(of_host_rows)]:
-        texts["host-rows"] = tables.ratios(jobs.HOST_ROWS, with_rows)
-    # The operations on rows have tables of their own, and so can be measured alone.
-    runs = [rest for run in runs if (rest := run.without(f"{of_rows}|{of_host_rows}")).rows]
+    # These families have tables of their own, and so can be measured alone.
+    families: list[
+        tuple[str, list[jobs.Job], Callable[[Sequence[jobs.Job], Sequence[Run]], str]]
+    ] = [
+        ("rows", jobs.ROWS, tables.over_copy_and_peer),
+        ("host-rows", jobs.HOST_ROWS, tables.ratios),
+        ("cells", jobs.CELLS, tables.ratios),
+    ]
+    for region, lines, table in families:
+        rows = "|".join(job.rows for job in lines)
+        if measured := [run for run in runs if run.has(rows)]:
+            texts[region] = table(lines, measured)
+        runs = [rest for run in runs if (rest := run.without(rows)).rows]
     if on_gpus := [run for run in runs if not run.is_on_host]:
         texts |= _gpu_texts(on_gpus, counters)
         files[docs / "charts/headlines.svg"] = charts.headlines(on_gpus[0])

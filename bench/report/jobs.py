@@ -123,6 +123,44 @@ ROWS = [
     Job("2^17 rows: `sort_by`", r"sort_by/.*/2\^17"),
 ]
 
+CELLS = [
+    *(
+        Job(
+            f"Segments of mean {title}, {spread}",
+            f"segment_sums/\\w+/{kind}/({means})/.*",
+            "cub-float",
+        )
+        for title, means in [("4 to 150", "4|10|32|150"), ("1,000 and 10^6", "1000|1000000")]
+        for spread, kind in [
+            ("uniform", "uniform"),
+            ("heavy-tailed", "heavy_tailed"),
+            ("nine in ten empty", "mostly_empty"),
+            ("one with half the elements", "one_huge"),
+        ]
+    ),
+    Job("Rows of 2 to 10^6", r"row_sums/.*", "cub-float"),
+    Job("Segments of `float`, summed in `double`", r"segment_sums/float_in_double/.*", "cub-float"),
+    Job("Their maxima", r"segment_sums/any_kernel/.*", "cub-float"),
+    Job("Sums of segments, over CUB's", r"segment_sums/(float|double).*"),
+    Job("Their maxima, over CUB's", r"segment_sums/any_kernel/.*"),
+    Job("Rows, over CUB's or a thread for each", r"row_sums/.*"),
+    *(
+        Job(f"{title}, `{number}`", rows.replace("T", number), "atomicAdd")
+        for title, rows in [
+            ("Deposit, 8 particles a cell, sorted", r"deposit/T/sorted/8_.*"),
+            ("The same in random order", r"deposit/T/random/8_.*"),
+            ("Deposit, 1 or 64 a cell, either order", r"deposit/T/\w+/(1|64)_.*"),
+            ("`scatter_add_from`, 2^20 cells, sorted", r"scatter_add/T/sorted/2\^20_.*"),
+            ("The same in random order", r"scatter_add/T/random/2\^20_.*"),
+            ("2^10 cells, random order", r"scatter_add/T/random/2\^10_.*"),
+            ("2^5 to 2^26 cells, either order", r"scatter_add/T/.*"),
+        ]
+        for number in ("float", "double")
+    ),
+    Job("`offsets_from`, over CUB's unchecked scan", r"offsets/.*"),
+    Job("Four exact sums, over four calls", r"four_exact_sums/.*", "four-calls"),
+]
+
 HOST_ROWS = [
     Job("`remove_if` and `select_from`", r"host/rows/(remove_if|select)/.*"),
     Job("`sort_by`, over a sort of row numbers and a gather", r"host/rows/sort_by/.*"),

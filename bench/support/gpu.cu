@@ -194,6 +194,9 @@ std::string add_rows() {
   add_transform_rows();
   add_sum_rows();
   add_reduction_rows();
+  add_several_sum_rows();
+  add_segment_sum_rows();
+  add_deposit_rows();
   add_small_rows();
   add_drop_in_rows();
   add_simulation_rows();

@@ -18,7 +18,7 @@ namespace detail {
 struct exact_access;
 
 /// Defined in kernels/, which only a compiler of kernels can read.
-template <class Float, class... Elements, class Transform>
+template <class Result, class... Elements, class Transform>
 void launch_exact_sum(const call& caller, const reduce_job& job, const Transform& transform);
 
 template <class Number>
@@ -36,6 +36,21 @@ auto result_for(type_list<Elements...>)
 
 template <class Range, class Function = unchanged>
 using row_result = decltype(result_for<Function>(column_types_of<Range>{}));
+
+/// Adds what `function` gives for each row to `totals`, of which there is one for each number.
+template <class Result, class... Elements, class Function>
+void add_rows_exactly(list<exact_accumulator> totals, type_list<Elements...> /*columns*/,
+                      list<const range> inputs, const Function& function) {
+  if constexpr (can_call_on_rows<Function, const Elements&...>()) {
+    using number = typename summands<Result>::number;
+    require_exact_number<number>();
+    static_assert(summands<Result>::count >= 1 && summands<Result>::count <= 8,
+                  "lanewise: one call takes from 1 to 8 exact sums.");
+    add_exactly<number>(totals, inputs, [&](const call& caller, const reduce_job& job) {
+      launch_exact_sum<Result, Elements...>(caller, job, function);
+    });
+  }
+}
 
 }  // namespace detail
 
@@ -55,7 +70,7 @@ class exact_accumulator {
     } else if constexpr (detail::traits_of<Operand>::kind == detail::layout::array) {
       using number = detail::row_result<Operand>;
       detail::require_exact_number<number>();
-      detail::add_exactly<number>(*this, detail::access::ranges(operand),
+      detail::add_exactly<number>({this, 1}, detail::access::ranges(operand),
                                   [](const detail::call& caller, const detail::reduce_job& job) {
                                     detail::launch_exact_column<number>(caller, job);
                                   });
@@ -68,8 +83,10 @@ class exact_accumulator {
   /// Adds what `function` gives for each element, or each row of a `soa`. Waits. Needs nvcc.
   template <class Range, class Function>
   void add(const Range& range, Function function) {
-    add_rows<detail::row_result<Range, Function>>(detail::column_types_of<Range>{},
-                                                  detail::access::ranges(range), function);
+    using number = detail::row_result<Range, Function>;
+    detail::require_exact_number<number>();
+    detail::add_rows_exactly<number>({this, 1}, detail::column_types_of<Range>{},
+                                     detail::access::ranges(range), function);
   }
 
   exact_accumulator& operator+=(const exact_accumulator& other) noexcept;
@@ -84,18 +101,6 @@ class exact_accumulator {
 
  private:
   friend detail::exact_access;
-
-  template <class Float, class... Elements, class Function>
-  void add_rows(detail::type_list<Elements...> /*columns*/,
-                detail::list<const detail::range> inputs, const Function& function) {
-    if constexpr (detail::can_call_on_rows<Function, const Elements&...>()) {
-      detail::require_exact_number<Float>();
-      detail::add_exactly<Float>(
-          *this, inputs, [&](const detail::call& caller, const detail::reduce_job& job) {
-            detail::launch_exact_sum<Float, Elements...>(caller, job, function);
-          });
-    }
-  }
 
   /// Adds `integer` times 2 to the power of `exponent`.
   void add_scaled(std::int64_t integer, int exponent) noexcept;
@@ -114,4 +119,26 @@ class exact_accumulator {
   std::uint32_t points_down_ = 0;
 };
 
+namespace detail {
+
+/// The accumulators of one call of `exact_sum`, whose function gives a `Result` for each row.
+template <class Result>
+struct exact_totals {
+  std::array<exact_accumulator, summands<Result>::count> totals;
+
+  template <class Range, class Function>
+  void add(const Range& range, const Function& function) {
+    add_rows_exactly<Result>(totals, column_types_of<Range>{}, access::ranges(range), function);
+  }
+
+  [[nodiscard]] Result value() const {
+    std::array<typename summands<Result>::number, summands<Result>::count> numbers{};
+    for (std::size_t i = 0; i < numbers.size(); ++i) {
+      numbers[i] = totals[i].template value<typename summands<Result>::number>();
+    }
+    return from_bytes<Result>(&numbers);
+  }
+};
+
+}  // namespace detail
 LANEWISE_END_NAMESPACE

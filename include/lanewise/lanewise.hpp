@@ -6,6 +6,8 @@
 #include <lanewise/errors.hpp>
 #include <lanewise/exact_accumulator.hpp>
 #include <lanewise/field_span.hpp>
+#include <lanewise/fixed_point_array.hpp>
+#include <lanewise/fixed_point_span.hpp>
 #include <lanewise/grid_stride.hpp>
 #include <lanewise/memory_resource.hpp>
 #include <lanewise/operators.hpp>

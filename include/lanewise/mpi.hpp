@@ -58,26 +58,30 @@ template <class Range, class T = typename Range::value_type>
 
 /// The sum of all ranks' accumulators.
 [[nodiscard]] inline exact_accumulator exact_sum(const exact_accumulator& own, MPI_Comm comm) {
-  return detail::exact_total(comm, detail::type_list<>{},
-                             [&](exact_accumulator& total) { total = own; });
+  exact_accumulator total = own;
+  detail::add_over_ranks(comm, detail::type_list<>{}, {&total, 1}, [] {});
+  return total;
 }
 
 /// The exact sum, rounded once. Its bits do not depend on how the data is split.
 template <class Range>
 [[nodiscard]] auto exact_sum(const Range& range, MPI_Comm comm) {
-  return detail::exact_total(comm, detail::column_types_of<Range>{},
-                             [&](exact_accumulator& total) { total.add(range); })
-      .template value<detail::row_result<Range>>();
+  exact_accumulator total;
+  detail::add_over_ranks(comm, detail::column_types_of<Range>{}, {&total, 1},
+                         [&] { total.add(range); });
+  return total.value<detail::row_result<Range>>();
 }
 
-/// The same of what `function` gives for each element, or each row of a `soa`. Needs nvcc.
+/// The same of what `function` gives for each element, or each row of a `soa`, which may be a
+/// `cuda::std::array` of up to 8 numbers. Needs nvcc.
 template <class Range, class Function>
 [[nodiscard]] auto exact_sum(const Range& range, Function function, MPI_Comm comm) {
-  using number = detail::row_result<Range, Function>;
-  using types = decltype(detail::column_types_of<Range>{} + detail::type_list<number>{});
-  return detail::exact_total(comm, types{},
-                             [&](exact_accumulator& total) { total.add(range, function); })
-      .template value<number>();
+  using result = detail::row_result<Range, Function>;
+  using number = detail::type_list<typename detail::summands<result>::number>;
+  detail::exact_totals<result> sums;
+  detail::add_over_ranks(comm, decltype(detail::column_types_of<Range>{} + number{}){}, sums.totals,
+                         [&] { sums.add(range, function); });
+  return sums.value();
 }
 
 /// Reverses the whole of an array or a `soa`, or of views of them. Each rank keeps its length.

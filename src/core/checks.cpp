@@ -75,6 +75,13 @@ void require_apart(const char* operation, const target& column, list<const targe
 
 }  // namespace
 
+void require_whole_rows(const char* operation, std::size_t size, std::size_t width) {
+  if (width == 0 || size % width != 0) {
+    fail<std::invalid_argument>(operation, "the width ", width, " does not divide the size, ",
+                                size);
+  }
+}
+
 bool is_same_range(const range& a, const range& b) {
   return a.data == b.data && a.size == b.size && a.element_bytes == b.element_bytes &&
          (a.pitch == b.pitch || a.size == 1);

@@ -17,6 +17,9 @@ void for_each_operand(list<const target> targets, list<const range> inputs, Visi
 /// Throws `std::length_error` unless `size` elements' bytes fit `std::ptrdiff_t`.
 void require_representable(const char* operation, std::size_t size, std::size_t element_bytes);
 
+/// Throws `std::invalid_argument` unless `width` divides `size`.
+void require_whole_rows(const char* operation, std::size_t size, std::size_t width);
+
 bool is_same_range(const range& a, const range& b);
 
 /// What a target may share with the inputs.

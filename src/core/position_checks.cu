@@ -16,8 +16,8 @@ namespace {
 /// What a search gives if it finds nothing.
 constexpr std::uint64_t nowhere = UINT64_MAX;
 
-/// A `Fold` to the least row that is wrong: of one column, whose position is `limit` or more as an
-/// unsigned number; of two, where the second is less than the first.
+/// A `Fold` to the least row whose position is `limit` or more as an unsigned number. Of two
+/// columns, that is the second one's, which must not be less than the first either.
 struct first_fault {
   using total = std::uint64_t;
   static constexpr bool is_light = true;
@@ -30,9 +30,9 @@ struct first_fault {
     return position >= limit ? place : INT_MAX;
   }
 
-  [[nodiscard]] static LANEWISE_DEVICE int map(int place, std::uint64_t earlier,
-                                               std::uint64_t later) {
-    return later < earlier ? place : INT_MAX;
+  [[nodiscard]] LANEWISE_DEVICE int map(int place, std::uint64_t earlier,
+                                        std::uint64_t later) const {
+    return later < earlier ? place : map(place, later);
   }
 
   [[nodiscard]] static LANEWISE_DEVICE total widen(int place, std::size_t first) {
@@ -58,9 +58,23 @@ void launch_search_of(const call& caller, const reduce_job& job, std::uint64_t l
   }
 }
 
-void launch_search(const call& caller, const reduce_job& job, std::uint64_t limit = 0) {
-  const bool is_wide = job.inputs[0].element_bytes == sizeof(std::uint64_t);
-  (is_wide ? launch_search_of<std::uint64_t> : launch_search_of<std::uint32_t>)(caller, job, limit);
+/// The first wrong row of one or two columns of positions. Waits.
+std::uint64_t find_fault(const char* operation, list<const range> columns, std::uint64_t limit) {
+  const bool is_wide = columns[0].element_bytes == sizeof(std::uint64_t);
+  const auto launch = [&](const call& caller, const reduce_job& job) {
+    (is_wide ? launch_search_of<std::uint64_t> : launch_search_of<std::uint32_t>)(caller, job,
+                                                                                  limit);
+  };
+  std::uint64_t bad = nowhere;
+  reduce_to_host(operation, {columns, &bad, sizeof bad, sizeof bad, launch});
+  return bad;
+}
+
+std::uint64_t bits_at(const char* operation, const positions& list, std::size_t position) {
+  std::uint64_t bits = 0;
+  const device_scope scope(operation, list.where);
+  transfer({operation, list.where.stream}, &bits, list.part(position, 1).data, list.element_bytes);
+  return bits;
 }
 
 void require_can_wait(const char* operation, list<const target> targets, list<const range> inputs) {
@@ -74,9 +88,7 @@ std::uint64_t limit_for(const positions& list, std::uint64_t limit) {
 }
 
 std::string value_at(const char* operation, const positions& list, std::size_t position) {
-  std::uint64_t bits = 0;
-  const device_scope scope(operation, list.where);
-  transfer({operation, list.where.stream}, &bits, list.part(position, 1).data, list.element_bytes);
+  const std::uint64_t bits = bits_at(operation, list, position);
   const std::uint64_t sign = std::uint64_t{1} << (8 * list.element_bytes - 1);
   return list.is_signed ? std::to_string(static_cast<std::int64_t>((bits ^ sign) - sign))
                         : std::to_string(bits);
@@ -88,49 +100,36 @@ void require_indices(const char* operation, list<const target> targets, list<con
     return;
   }
   require_can_wait(operation, targets, inputs);
-  std::uint64_t bad = nowhere;
-  const auto launch = [&](const call& caller, const reduce_job& job) {
-    launch_search(caller, job, limit_for(indices, size));
-  };
-  reduce_to_host(operation, {{&indices, 1}, &bad, sizeof bad, sizeof bad, launch});
+  const std::uint64_t bad = find_fault(operation, {&indices, 1}, limit_for(indices, size));
   if (bad != nowhere) {
     fail<std::out_of_range>(operation, "the index ", value_at(operation, indices, bad),
                             " at position ", bad, " does not lie within ", size, " elements");
   }
 }
 
-void require_offsets(const char* operation, list<const target> targets, const positions& offsets) {
+void require_offsets(const char* operation, list<const target> targets, list<const range> inputs,
+                     const positions& offsets, std::size_t size) {
   if (!offsets.is_checked) {
     return;
   }
-  require_can_wait(operation, targets, {&offsets, 1});
-  const std::size_t size = targets[0].size;
-  const std::size_t segment_count = offsets.size > 0 ? offsets.size - 1 : 0;
-  std::array<std::uint64_t, 2> found{nowhere, nowhere};
-  const auto launch = [&](const call& caller, const reduce_job& job) {
-    launch_search(caller, job, limit_for(offsets, size + 1));
-    if (segment_count > 0) {
-      const std::array neighbours{offsets.part(0, segment_count), offsets.part(1, segment_count)};
-      launch_search(caller, job.next(neighbours, sizeof found[0]));
+  require_can_wait(operation, targets, inputs);
+  const std::uint64_t limit = limit_for(offsets, size + 1);
+  const std::size_t later = offsets.size > 1 ? 1 : 0;  // One offset alone is its own neighbour.
+  const std::array neighbours{offsets.part(0, offsets.size - later),
+                              offsets.part(later, offsets.size - later)};
+  const std::uint64_t before = find_fault(operation, neighbours, limit);
+  if (before == nowhere) {
+    return;
+  }
+  for (const std::uint64_t position : {before, before + later}) {
+    if (bits_at(operation, offsets, position) >= limit) {
+      fail<std::invalid_argument>(operation, "the offset ", value_at(operation, offsets, position),
+                                  " at position ", position, " is not from 0 to the size, ", size);
     }
-  };
-  reduce_to_host(operation, {{&offsets, 1},
-                             found.data(),
-                             sizeof found[0] * (segment_count > 0 ? 2 : 1),
-                             sizeof found[0],
-                             launch});
-
-  const auto [beyond, before_fall] = found;
-  if (before_fall != nowhere && before_fall + 1 < beyond) {
-    fail<std::invalid_argument>(operation, "the offset ",
-                                value_at(operation, offsets, before_fall + 1), " at position ",
-                                before_fall + 1, " is less than the one before, ",
-                                value_at(operation, offsets, before_fall));
   }
-  if (beyond != nowhere) {
-    fail<std::invalid_argument>(operation, "the offset ", value_at(operation, offsets, beyond),
-                                " at position ", beyond, " is not from 0 to the size, ", size);
-  }
+  fail<std::invalid_argument>(operation, "the offset ", value_at(operation, offsets, before + 1),
+                              " at position ", before + 1, " is less than the one before, ",
+                              value_at(operation, offsets, before));
 }
 
 }  // namespace detail

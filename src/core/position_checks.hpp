@@ -19,8 +19,9 @@ std::string value_at(const char* operation, const positions& list, std::size_t p
 void require_indices(const char* operation, list<const target> targets, list<const range> inputs,
                      const positions& indices, std::size_t size);
 
-/// Throws `std::invalid_argument` if an offset falls, or passes the targets' size.
-void require_offsets(const char* operation, list<const target> targets, const positions& offsets);
+/// Throws `std::invalid_argument` if an offset falls, or passes `size`. `inputs` includes them.
+void require_offsets(const char* operation, list<const target> targets, list<const range> inputs,
+                     const positions& offsets, std::size_t size);
 
 }  // namespace detail
 LANEWISE_END_NAMESPACE

@@ -82,11 +82,11 @@ struct element_copy_kernel {
  private:
   /// Judges by a few pairs of neighbours, the same ones in every block.
   [[nodiscard]] LANEWISE_DEVICE bool is_scattered(warp team) const {
-    const int far_apart = team.count_if([&](int lane) {
+    const int far_apart = cuda::std::popcount(team.vote([&](int lane) {
       const std::size_t place = size / 4 * (lane / 8) + lane;
       return std::size_t{indices[place]} - indices[place + 1] + tuning::gather_near_rows >
              2 * tuning::gather_near_rows;
-    });
+    }));
     return far_apart > warp_lanes / 2;
   }
 

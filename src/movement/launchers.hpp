@@ -14,22 +14,6 @@
 LANEWISE_BEGIN_NAMESPACE
 namespace detail {
 
-/// Indices or offsets as a kernel reads them. None is negative, so only their width matters.
-struct position_list {
-  const void* data = nullptr;
-  std::size_t size = 0;
-  bool is_wide = false;
-
-  static position_list of(const range& column) {
-    return {column.data, column.size, column.element_bytes == sizeof(std::uint64_t)};
-  }
-
-  LANEWISE_DEVICE std::size_t operator[](std::size_t i) const {
-    return is_wide ? static_cast<const std::uint64_t*>(data)[i]
-                   : static_cast<const std::uint32_t*>(data)[i];
-  }
-};
-
 /// Which side of a copy is reached through indices. The other is read or written in order.
 enum class indexed : unsigned char {
   neither,

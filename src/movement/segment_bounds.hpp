@@ -65,10 +65,10 @@ struct offset_list {
     std::size_t least = 0;
     for (std::size_t most = size(); least < most;) {
       const auto step = cuda::ceil_div(most - least, warp_lanes);
-      least += step * team.count_if([&](int lane) {
-        const std::size_t probe = least + (lane + 1) * step - 1;
-        return probe < most && offsets[probe] <= place;
-      });
+      least += step * cuda::std::popcount(team.vote([&](int lane) {
+                 const std::size_t probe = least + (lane + 1) * step - 1;
+                 return probe < most && offsets[probe] <= place;
+               }));
       most = lesser(most, least + step - 1);
     }
     return least;

@@ -214,10 +214,7 @@ void launch_reverse_segments(const call& caller, list<const range> columns, posi
 void reverse_rows(list<target> targets, std::size_t width) {
   constexpr const char* operation = "reverse_rows_in_place";
   const std::size_t size = targets[0].size;
-  if (width == 0 || size % width != 0) {
-    fail<std::invalid_argument>(operation, "the width ", width, " does not divide the size, ",
-                                size);
-  }
+  require_whole_rows(operation, size, width);
   write_targets(operation, targets[0].where.stream, targets, size, {}, overlap::none,
                 [&](const call_frame& frame, list<const range> written) {
                   if (width > 1) {
@@ -228,7 +225,7 @@ void reverse_rows(list<target> targets, std::size_t width) {
 
 void reverse_segments(list<target> targets, const positions& offsets) {
   constexpr const char* operation = "reverse_segments_in_place";
-  require_offsets(operation, targets, offsets);
+  require_offsets(operation, targets, {&offsets, 1}, offsets, targets[0].size);
   write_targets(operation, targets[0].where.stream, targets, targets[0].size, {&offsets, 1},
                 overlap::none, [&](const call_frame& frame, list<const range> written) {
                   if (offsets.size > 1) {

@@ -1,6 +1,7 @@
 // How the ranks of a collective call agree that it has worked, or that it has not.
 #include <algorithm>
 #include <exception>
+#include <iterator>
 #include <lanewise/detail/abi/mpi.hpp>
 #include <lanewise/errors.hpp>
 #include <new>
@@ -119,12 +120,15 @@ std::vector<std::size_t> work_together(const collective_call& together, std::siz
   return sizes;
 }
 
-exact_accumulator add_across(const collective_call& together, callback<exact_accumulator&> add) {
-  exact_accumulator own;
-  work_together(together, 0, [&] { add(own); });
-  exact_access::spread_form sums = exact_access::spread(own);
-  together.ranks.all_add(sums.data(), static_cast<int>(sums.size()));
-  return exact_access::collect(sums);
+void add_across(const collective_call& together, list<exact_accumulator> totals,
+                callback<> add_own) {
+  std::vector<exact_access::spread_form> sums;
+  work_together(together, 0, [&] {
+    add_own();
+    std::transform(totals.begin(), totals.end(), std::back_inserter(sums), exact_access::spread);
+  });
+  together.ranks.all_add(sums[0].data(), static_cast<int>(sums.size() * sums[0].size()));
+  std::transform(sums.begin(), sums.end(), totals.begin(), exact_access::collect);
 }
 
 }  // namespace detail

@@ -17,8 +17,7 @@ struct exact_access {
 
   /// Adds a kernel's result.
   template <class Float>
-  static void add_digits(exact_accumulator& total,
-                         const typename digit_format<Float>::sums& sums) noexcept;
+  static void add_digits(exact_accumulator& total, const std::int64_t* sums) noexcept;
 };
 
 }  // namespace detail

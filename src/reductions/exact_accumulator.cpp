@@ -4,9 +4,13 @@
 #include <functional>
 #include <lanewise/exact_accumulator.hpp>
 #include <utility>
+#include <vector>
 
+#include "backend/scratch.hpp"
 #include "core/column_list.hpp"
+#include "movement/launchers.hpp"
 #include "reductions/exact_access.hpp"
+#include "reductions/rounding.hpp"
 
 LANEWISE_BEGIN_NAMESPACE
 namespace {
@@ -51,27 +55,17 @@ std::pair<int, int> set_bits(const Limbs& limbs) {
   return ends;
 }
 
-/// The bits of the `Float` that is nearest to `magnitude`.
+/// The top 64 bits of `magnitude`, of which the last also stands for all below it.
 template <class Float, class Limbs>
-std::uint64_t round_magnitude(const Limbs& magnitude) {
-  using format = detail::float_bits<Float>;
-  constexpr int least_place = format::least_exponent - unit_exponent;
+detail::wide_number<Float> top_of(const Limbs& magnitude) {
   const auto [lowest, highest] = set_bits(magnitude);
-  const int last_kept = std::max(highest - format::fraction_bits, least_place);
-  if (last_kept - least_place >= format::special_field - 1) {
-    return format::infinity;
+  const int last = std::max(highest - 63, 0);
+  std::uint64_t top = 0;
+  for (int place = highest; place >= last; --place) {
+    top = 2 * top + (bit_at(magnitude, place) ? 1 : 0);
   }
-
-  std::uint64_t mantissa = 0;
-  for (int place = highest; place >= last_kept; --place) {
-    mantissa = 2 * mantissa + (bit_at(magnitude, place) ? 1 : 0);
-  }
-  const bool reaches_half = last_kept > 0 && bit_at(magnitude, last_kept - 1);
-  if (reaches_half && (lowest < last_kept - 1 || mantissa % 2 == 1)) {
-    ++mantissa;
-  }
-  // The leading 1 adds to the exponent field, and so does a carry out of the rounding.
-  return (static_cast<std::uint64_t>(last_kept - least_place) << format::fraction_bits) + mantissa;
+  return {top | (last > 0 && lowest < last ? 1 : 0),
+          last + unit_exponent - detail::float_bits<Float>::least_exponent};
 }
 
 }  // namespace
@@ -102,18 +96,12 @@ exact_accumulator& exact_accumulator::operator+=(const exact_accumulator& other)
 
 template <class Float>
 Float exact_accumulator::rounded() const noexcept {
-  using format = detail::float_bits<Float>;
-  typename format::raw bits = 0;
   if (points_up_ != 0 || points_down_ != 0) {
-    bits = points_down_ == 0 ? format::infinity
-           : points_up_ == 0 ? format::infinity | format::sign_mask
-                             : format::quiet_nan;
-  } else if (limbs_.back() > INT32_MAX) {
-    bits = round_magnitude<Float>(negated(limbs_)) | format::sign_mask;
-  } else {
-    bits = round_magnitude<Float>(limbs_);
+    return detail::unbounded_sum<Float>(points_up_ != 0, points_down_ != 0);
   }
-  return detail::from_bytes<Float>(&bits);
+  const bool is_negative = limbs_.back() > INT32_MAX;
+  const auto [top, place] = top_of<Float>(is_negative ? negated(limbs_) : limbs_);
+  return detail::wide_number<Float>{is_negative ? -top : top, place}.rounded();
 }
 
 template void exact_accumulator::add_number(const float&) noexcept;
@@ -140,8 +128,7 @@ exact_accumulator exact_access::collect(const spread_form& sums) noexcept {
 }
 
 template <class Float>
-void exact_access::add_digits(exact_accumulator& total,
-                              const typename digit_format<Float>::sums& sums) noexcept {
+void exact_access::add_digits(exact_accumulator& total, const std::int64_t* sums) noexcept {
   using format = digit_format<Float>;
   for (int i = 0; i < 2 * format::digit_count; ++i) {
     total.add_scaled(sums[i], float_bits<Float>::least_exponent + i / 2 * format::digit_bits +
@@ -152,29 +139,49 @@ void exact_access::add_digits(exact_accumulator& total,
 }
 
 template <class Float>
-void add_exactly(exact_accumulator& total, list<const range> inputs,
+void add_exactly(list<exact_accumulator> totals, list<const range> inputs,
                  callback<const call&, const reduce_job&> launch) {
   // So few that the sums of 32-bit halves over all lanes of a launch fit 63 bits.
   constexpr std::size_t rows_per_launch = std::size_t{1} << 33;
-  exact_accumulator sum = total;  // A failure must leave the total as it was.
-  std::size_t done = 0;
-  do {
+  constexpr std::size_t sum_count = digit_format<Float>::sum_count;
+  const std::size_t part_sums = totals.size() * sum_count;
+  const std::size_t part_count =
+      std::max<std::size_t>(cuda::ceil_div(inputs[0].size, rows_per_launch), 1);
+  std::vector<std::int64_t> sums(part_count * part_sums);
+  for (std::size_t i = 0; i < part_count; ++i) {
     column_list part;
     for (const range& input : inputs) {
+      const std::size_t done = i * rows_per_launch;
       part.push_back(input.part(done, std::min(input.size - done, rows_per_launch)));
     }
-    typename digit_format<Float>::sums sums{};
-    reduce_to_host("exact_sum", {part, sums, sizeof sums, sizeof sums[0], launch});
-    exact_access::add_digits<Float>(sum, sums);
-    done += rows_per_launch;
-  } while (done < inputs[0].size);
-  total = sum;
+    reduce_to_host("exact_sum", {part, &sums[i * part_sums], part_sums * sizeof sums[0],
+                                 sizeof sums[0], launch});
+  }
+  // Only now, since a failure must leave the totals as they were.
+  for (std::size_t i = 0; i < part_count * totals.size(); ++i) {
+    exact_access::add_digits<Float>(totals[i % totals.size()], &sums[i * sum_count]);
+  }
 }
 
-template void add_exactly<float>(exact_accumulator&, list<const range>,
+template void add_exactly<float>(list<exact_accumulator>, list<const range>,
                                  callback<const call&, const reduce_job&>);
-template void add_exactly<double>(exact_accumulator&, list<const range>,
+template void add_exactly<double>(list<exact_accumulator>, list<const range>,
                                   callback<const call&, const reduce_job&>);
+
+exact_memory memory_for_sums(const call& caller, const reduce_job& job, std::size_t block_count,
+                             std::size_t sum_count) {
+  auto* const result = static_cast<std::int64_t*>(job.result);
+  const std::size_t bytes = sum_count * sizeof *result;
+  if (block_count == 1) {
+    return {nullptr, nullptr, result};
+  }
+  if (sizeof *result + bytes <= scratch_counter_bytes) {  // Those are zero already.
+    unsigned* const counters = job.lease->reserve(0).counters;
+    return {counters, reinterpret_cast<std::int64_t*>(counters) + 1, result};
+  }
+  const scratch borrowed = job.lease->reserve(bytes);
+  return {borrowed.counters, launch_zero<std::int64_t>(caller, borrowed.data, bytes), result};
+}
 
 }  // namespace detail
 LANEWISE_END_NAMESPACE

@@ -10,32 +10,18 @@ namespace {
 
 template <class Element, class Total, class Op>
 struct truncating_fold : scalar_fold<Element, Total, Op> {
-  scalar_type type;
+  truncating_store write;
 
   LANEWISE_DEVICE void store(void* result, Total of_elements) const {
-    const Total whole = (*this)(this->init, of_elements);
-    const auto write = [&](auto value) { *static_cast<decltype(value)*>(result) = value; };
-    if (type.kind == scalar_kind::boolean) {
-      write(whole != 0);
-    } else if (type.bytes == 1) {
-      write(static_cast<std::uint8_t>(whole));
-    } else if (type.bytes == 2) {
-      write(static_cast<std::uint16_t>(whole));
-    } else if (type.bytes == 4) {
-      write(static_cast<std::uint32_t>(whole));
-    } else {
-      write(whole);
-    }
+    write(result, (*this)(this->init, of_elements));
   }
 };
 
 template <class Element, class Total, class Op>
 void run(const call& caller, const reduce_job& job, const scalar_reduction& what) {
-  Total init = 0;
-  with_integer(what.total,
-               [&](auto given) { init = convert<Total>(from_bytes<decltype(given)>(what.init)); });
+  const auto init = static_cast<Total>(integer_at(what.init, what.total));
   launch_fold<Element>(caller, job,
-                       truncating_fold<Element, Total, Op>{{{init, {}, {}}}, what.total});
+                       truncating_fold<Element, Total, Op>{{{init, {}, {}}}, {what.total}});
 }
 
 }  // namespace

@@ -62,6 +62,35 @@ LANEWISE_HOST_DEVICE void with_scalar(scalar_type type, const Use& use) {
   }
 }
 
+/// Writes an integer of that type, as a cast would give it.
+struct truncating_store {
+  scalar_type type;
+
+  LANEWISE_DEVICE void operator()(void* result, std::uint64_t whole) const {
+    const auto write = [&](auto value) { *static_cast<decltype(value)*>(result) = value; };
+    if (type.kind == scalar_kind::boolean) {
+      write(whole != 0);
+    } else if (type.bytes == 1) {
+      write(static_cast<std::uint8_t>(whole));
+    } else if (type.bytes == 2) {
+      write(static_cast<std::uint16_t>(whole));
+    } else if (type.bytes == 4) {
+      write(static_cast<std::uint32_t>(whole));
+    } else {
+      write(whole);
+    }
+  }
+};
+
+/// The integer of that type at `address`, cast to 64 bits.
+inline std::uint64_t integer_at(const void* address, scalar_type type) {
+  std::uint64_t whole = 0;
+  with_integer(type, [&](auto given) {
+    whole = convert<std::uint64_t>(from_bytes<decltype(given)>(address));
+  });
+  return whole;
+}
+
 /// Calls `use` with the one of `Ops` that is of that kind.
 template <class... Ops, class Use>
 void with_operator(operator_kind kind, Use use) {

@@ -7,6 +7,7 @@
 #include <lanewise/detail/abi/rows.hpp>
 #include <lanewise/detail/tile/stage.hpp>
 #include <stdexcept>
+#include <type_traits>
 
 #include "backend/fail.hpp"
 
@@ -43,6 +44,22 @@ inline void require_can_count(const char* operation, const position_target& colu
   }
 }
 
+/// The first index below `size` from which `is_before` is false, or else `size`. Neighbouring lanes
+/// that look for neighbouring things take the same first steps.
+template <class IsBefore>
+LANEWISE_DEVICE std::size_t partition_point(std::size_t size, IsBefore is_before) {
+  std::size_t first = 0;
+  for (std::size_t end = size; first < end;) {
+    const std::size_t middle = first + (end - first) / 2;
+    if (is_before(middle)) {
+      first = middle + 1;
+    } else {
+      end = middle;
+    }
+  }
+  return first;
+}
+
 /// Neighbouring lanes take neighbouring entries, and each reads `Count` before it writes one.
 template <int Count, class Read, class Write>
 struct map_kernel {
@@ -57,7 +74,7 @@ struct map_kernel {
   LANEWISE_DEVICE void operator()(move_block block, shared_storage& /*unused*/) const {
     block.each_lane(lanes, [&](int lane) {
       const std::size_t first = std::size_t{block.index()} * lanes * Count + lane;
-      std::uint64_t values[Count];
+      std::decay_t<decltype(read[0])> values[Count];
       LANEWISE_UNROLL
       for (int i = 0; i < Count; ++i) {
         values[i] = read[lesser<std::size_t>(first + i * lanes, size - 1)];

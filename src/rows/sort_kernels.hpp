@@ -97,21 +97,12 @@ struct survey_kernel {
   }
 };
 
-/// Finds where a bin starts among the sorted keys. Neighbouring bins take the same first steps.
+/// Finds where a bin starts among the sorted keys.
 struct bin_search {
   position_list keys;
 
   LANEWISE_DEVICE std::uint64_t operator[](std::size_t bin) const {
-    std::size_t first = 0;
-    for (std::size_t end = keys.size; first < end;) {
-      const std::size_t middle = first + (end - first) / 2;
-      if (keys[middle] < bin) {
-        first = middle + 1;
-      } else {
-        end = middle;
-      }
-    }
-    return first;
+    return partition_point(keys.size, [&](std::size_t i) { return keys[i] < bin; });
   }
 };
 

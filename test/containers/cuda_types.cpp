@@ -57,4 +57,13 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(halves_are_keys, T, half_types) {
   BOOST_TEST(support::holds(order, {7, 5, 3, 1, 6, 2, 0, 4}));
 }
 
+BOOST_AUTO_TEST_CASE(rows_of_half_precision_add_up_in_wider_types) {
+  lanewise::device_array<float> floats;
+  floats.reduce_rows_from(lanewise::device_array<__half>(6000, __float2half(-1.5F)), 3000);
+  BOOST_TEST(support::holds(floats, {-4500, -4500}));
+  lanewise::device_array<double> doubles;
+  doubles.reduce_rows_from(lanewise::device_array<__nv_bfloat16>(20, __float2bfloat16(0.25F)), 10);
+  BOOST_TEST(support::holds(doubles, {2.5, 2.5}));
+}
+
 BOOST_AUTO_TEST_SUITE_END()

@@ -1,7 +1,7 @@
 # The guarantees, each checked for every operation of catalogue.cu.
 set(sources catalogue.cu operands.cu NEED_THE_KERNELS failures.cpp threads.cpp)
 set(own_suites failures threads)
-set(gpu_suites contexts graphs neighbours profiler stream_order huge huge_sorts full_card long_run)
+set(gpu_suites contexts graphs neighbours profiler stream_order huge huge_bulky full_card long_run)
 
 if(NOT LANEWISE_BACKEND STREQUAL "cuda")
   add_suite_program(guarantee_tests ${sources})
@@ -19,7 +19,7 @@ else()
     add_skippable_test(guarantees.${suite} guarantee_tests --run_test=${suite})
     set_tests_properties(guarantees.${suite} PROPERTIES RUN_SERIAL ON)
   endforeach()
-  set_tests_properties(guarantees.huge guarantees.huge_sorts
+  set_tests_properties(guarantees.huge guarantees.huge_bulky
                        PROPERTIES SKIP_REGULAR_EXPRESSION "too small a card")
 
   add_skippable_test(guarantees.without_pools guarantee_tests

@@ -45,6 +45,8 @@ struct access {
   [[nodiscard]] decltype(auto) result() const { return get<part::result>(); }
   [[nodiscard]] decltype(auto) wide_target() const { return get<part::wide_target>(); }
   [[nodiscard]] decltype(auto) positions() const { return get<part::positions>(); }
+  [[nodiscard]] decltype(auto) sums() const { return get<part::sums>(); }
+  [[nodiscard]] decltype(auto) cells() const { return get<part::cells>(); }
   [[nodiscard]] decltype(auto) marks() const { return get<part::marks>(); }
   [[nodiscard]] decltype(auto) wide_source() const { return get<part::wide_source>(); }
   [[nodiscard]] decltype(auto) source() const { return get<part::source>(); }
@@ -98,6 +100,17 @@ struct as_double {
   LANEWISE_HOST_DEVICE double operator()(std::uint8_t flags, std::uint16_t count) const {
     return flags + 0.5 * count;
   }
+};
+
+struct as_two_doubles {
+  LANEWISE_HOST_DEVICE cuda::std::array<double, 2> operator()(std::uint8_t flags,
+                                                              std::uint16_t count) const {
+    return {0.25 * flags, -0.5 * count};
+  }
+};
+
+struct marks_before {
+  LANEWISE_HOST_DEVICE std::size_t operator()(std::size_t i) const { return (i + 2) / 3; }
 };
 
 struct exclusive_or {
@@ -197,6 +210,29 @@ double sum_by_pointer(Access on) {
   return std::accumulate(counts.begin(), counts.end(), 0.0);
 }
 
+template <class Access, class... Tags>
+void count_marks(Access on, Tags... tags) {
+  if (on.all.size() > 0) {  // No counts at all would give one offset.
+    on.positions().offsets_from(on.marks().subspan(0, on.all.size() - 1), tags...);
+  }
+}
+
+bool has_counted_marks(const operands& on) { return on.holds_positions(on.size(), marks_before{}); }
+
+template <class Access>
+void sum_one_row(Access on) {
+  const std::size_t width = std::max<std::size_t>(on.all.size(), 1);
+  on.result().subspan(0, on.all.size() / width).reduce_rows_from(on.source().second(), width);
+}
+
+template <class Access, class... Tags>
+void deposit(Access on, Tags... tags) {
+  const auto nodes = on.all.template get<grid>().view();
+  nodes.zero();
+  nodes.add_from(on.numbers(), on.indices(), tags...);
+  nodes.copy_to(on.cells());
+}
+
 std::vector<operation> list_operations() {
   // clang-format off
   return {
@@ -242,9 +278,9 @@ std::vector<operation> list_operations() {
     entry("scatter_random_order", borrows, [](auto on) { by_records(on, [&](auto to, auto from) { to.scatter_from(from, on.indices(), unchecked, random_order); }); }, nullptr, periods_for_records),
     entry("permute", waits | allocates | borrows, [](auto on) { on.target().permute(on.indices()); }),
     entry("permute_low_memory", allocates, [](auto on) { on.target().permute(on.indices(), unchecked, low_memory); }),
-    entry("argsort_from", allocates | sizes_target | sorts, [](auto on) { on.positions().argsort_from(on.marks()); }, [](const operands& on) { return on.holds_positions(on.size(), marked_last{on.size()}); }),
-    entry("sort_by_bins", waits | allocates | sorts, [](auto on) { sort_into_bins(on); }, is_sorted),
-    entry("sort_by_unchecked", allocates | borrows | sorts, [](auto on) { on.target().sort_by(on.marks(), unchecked); }, is_sorted),
+    entry("argsort_from", allocates | sizes_target | bulky, [](auto on) { on.positions().argsort_from(on.marks()); }, [](const operands& on) { return on.holds_positions(on.size(), marked_last{on.size()}); }),
+    entry("sort_by_bins", waits | allocates | bulky, [](auto on) { sort_into_bins(on); }, is_sorted),
+    entry("sort_by_unchecked", allocates | borrows | bulky, [](auto on) { on.target().sort_by(on.marks(), unchecked); }, is_sorted),
     entry("gather", waits | sizes_target, [](auto on) { on.target().gather_from(on.source(), on.indices()); }),
     entry("gather_unchecked", sizes_target, [](auto on) { on.target().gather_from(on.source(), on.indices(), unchecked); }),
     entry("gather_random_order", borrows, [](auto on) { by_records(on, [&](auto to, auto from) { to.gather_from(from, on.indices(), unchecked, random_order); }); }, nullptr, periods_for_records),
@@ -262,6 +298,17 @@ std::vector<operation> list_operations() {
     entry("transform_reduce", waits | adds_up, [](auto on) { on.give(on.source().transform_reduce(0.0, lanewise::plus{}, as_double{})); }),
     entry("exact_sum", waits | adds_up, [](auto on) { on.give(accumulate_exactly(on)); }),
     entry("exact_sum_of_function", waits | adds_up, [](auto on) { on.give(on.source().exact_sum(as_double{})); }),
+    entry("several_exact_sums", waits | adds_up, [](auto on) { const auto both = on.source().exact_sum(as_two_doubles{}); on.give(both[0], both[1]); }),
+    entry("offsets_from", waits | sizes_target, [](auto on) { count_marks(on); }, has_counted_marks),
+    entry("offsets_from_unchecked", sizes_target, [](auto on) { count_marks(on, unchecked); }, has_counted_marks),
+    entry("reduce_segments", waits | sizes_target, [](auto on) { on.sums().reduce_segments_from(on.numbers(), on.offsets()); }),
+    entry("reduce_segments_unchecked", sizes_target, [](auto on) { on.sums().reduce_segments_from(on.numbers(), on.offsets(), 1, lanewise::maximum{}, unchecked); }),
+    entry("reduce_rows", returns_at_once, [](auto on) { on.wide_target().first().reduce_rows_from(on.numbers(), 251); }),
+    entry("reduce_one_row", adds_up, [](auto on) { sum_one_row(on); }),
+    entry("scatter_add", waits, [](auto on) { on.target().first().scatter_add_from(on.marks(), on.indices()); }),
+    entry("scatter_add_unchecked", bulky, [](auto on) { on.cells().scatter_add_from(on.numbers(), on.indices(), unchecked); }),
+    entry("fixed_point", waits | sizes_target | bulky, [](auto on) { deposit(on); }),
+    entry("fixed_point_unchecked", sizes_target | bulky, [](auto on) { deposit(on, unchecked); }),
     entry("get", waits | needs_a_row, [](auto on) { on.give(on.source().second().get(on.all.size() - 2)); }),
     entry("set", waits, [](auto on) { on.result().set(0, 5); }),
     entry("to_host", waits | adds_up | transfers, [](auto on) { on.give(sum_on_host(on)); }),

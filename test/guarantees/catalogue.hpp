@@ -19,7 +19,7 @@ enum trait : std::uint16_t {
   borrows = 32,      ///< Allocates if it can.
   needs_a_row = 64,
   launches_nothing = 128,
-  sorts = 256  ///< Borrows several times its operands.
+  bulky = 256  ///< Takes over 16 bytes a row, with what it borrows.
 };
 
 struct operation {

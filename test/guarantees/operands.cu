@@ -109,11 +109,14 @@ operands::operands(const setting& chosen)
                   make<lanewise::device_array<std::int64_t>>(chosen, result, 1),
                   make<wide_table>(chosen, wide_target, chosen.periods * wide_rows_per_period),
                   make<lanewise::device_array<std::uint64_t>>(chosen, positions, size_),
+                  make<float_array>(chosen, sums, chosen.periods * offsets_per_period),
+                  make<float_array>(chosen, cells, size_),
+                  lanewise::fixed_point_array<float>(chosen.parts[grid] ? size_ : 0, 64,
+                                                     chosen.target_stream, chosen.resource),
                   make<table>(chosen, source, size_),
                   make<wide_table>(chosen, wide_source, chosen.periods * wide_rows_per_period),
                   make<lanewise::device_array<record>>(chosen, source_records, size_),
-                  make<lanewise::device_array<float>>(chosen, numbers, size_),
-                  make<byte_array>(chosen, marks, size_),
+                  make<float_array>(chosen, numbers, size_), make<byte_array>(chosen, marks, size_),
                   make<lanewise::device_array<std::uint64_t>>(chosen, indices, size_),
                   make<lanewise::device_array<std::int64_t>>(
                       chosen, offsets, chosen.periods * offsets_per_period + 1)) {
@@ -128,6 +131,8 @@ void operands::load_targets() {
   write_noise(std::get<flat>(containers_).view(), 4);
   write_noise(std::get<wide_target>(containers_), 5);
   write_noise(std::get<positions>(containers_).view(), 6);
+  write_noise(std::get<sums>(containers_).view(), 7, offsets_per_period);
+  tabulate(std::get<cells>(containers_).view(), small_number{8});
   tabulate(std::get<result>(containers_).view(), segment_start{});  // Zero.
   returned.clear();
 }
@@ -156,6 +161,8 @@ void operands::cramp_targets() {
   cramp(std::get<flat>(containers_));
   cramp(std::get<wide_target>(containers_));
   cramp(std::get<positions>(containers_));
+  cramp(std::get<sums>(containers_));
+  cramp(std::get<cells>(containers_));
 }
 
 std::vector<lanewise::device_span<const std::uint8_t>> operands::written_bytes() const {
@@ -165,7 +172,9 @@ std::vector<lanewise::device_span<const std::uint8_t>> operands::written_bytes()
           bytes_of(std::get<flat>(containers_).view()),
           bytes_of(std::get<wide_target>(containers_).first()),
           bytes_of(std::get<wide_target>(containers_).second()),
-          bytes_of(std::get<positions>(containers_).view())};
+          bytes_of(std::get<positions>(containers_).view()),
+          bytes_of(std::get<sums>(containers_).view()),
+          bytes_of(std::get<cells>(containers_).view())};
 }
 
 std::vector<double> operands::values() const {

@@ -31,6 +31,7 @@ using wide_table = lanewise::soa<double, wide_element>;
 inline constexpr std::size_t wide_rows_per_period = 3;
 
 using byte_array = lanewise::device_array<std::uint8_t>;
+using float_array = lanewise::device_array<float>;
 
 /// Which containers an operation uses: first those that it may write, and then its inputs.
 enum part : unsigned char {
@@ -40,6 +41,9 @@ enum part : unsigned char {
   result,
   wide_target,
   positions,
+  sums,  ///< One for each segment.
+  cells,
+  grid,  ///< Each use starts by zeroing it, so it is never compared.
   source,
   wide_source,
   source_records,
@@ -120,9 +124,10 @@ class operands {
   lanewise::stream_ref input_stream_;
   std::tuple<table, lanewise::device_array<record>, byte_array,
              lanewise::device_array<std::int64_t>, wide_table,
-             lanewise::device_array<std::uint64_t>, table, wide_table,
-             lanewise::device_array<record>, lanewise::device_array<float>, byte_array,
-             lanewise::device_array<std::uint64_t>, lanewise::device_array<std::int64_t>>
+             lanewise::device_array<std::uint64_t>, float_array, float_array,
+             lanewise::fixed_point_array<float>, table, wide_table, lanewise::device_array<record>,
+             float_array, byte_array, lanewise::device_array<std::uint64_t>,
+             lanewise::device_array<std::int64_t>>
       containers_;
 };
 

@@ -2,6 +2,7 @@
 #include <malloc.h>
 #include <unistd.h>
 
+#include <cmath>
 #include <deque>
 #include <fstream>
 
@@ -11,6 +12,8 @@
 using namespace guarantees;
 
 namespace {
+
+using floating_types = std::tuple<float, double>;
 
 constexpr std::size_t past_32_bits = (std::size_t{1} << 32) / period + 1000;
 
@@ -23,9 +26,9 @@ struct large_card {
   }
 };
 
-void run_past_32_bits(bool the_sorts) {
+void run_past_32_bits(bool the_bulky) {
   for_each_operation([&](const operation& each, const reference& plain) {
-    if (each.has(sorts) == the_sorts) {
+    if (each.has(bulky) == the_bulky) {
       operands on(plain.setting_for(past_32_bits));
       each.on_containers(on);
       BOOST_TEST(plain.matches(on));
@@ -77,7 +80,7 @@ void mix_operations(std::size_t count, std::mt19937_64& random) {
 
 BOOST_FIXTURE_TEST_SUITE(huge, large_card<16>)
 
-BOOST_AUTO_TEST_CASE(every_operation_but_the_sorts) { run_past_32_bits(false); }
+BOOST_AUTO_TEST_CASE(every_operation_but_the_bulky) { run_past_32_bits(false); }
 
 BOOST_AUTO_TEST_CASE(positions_that_need_64_bits) {
   constexpr std::size_t size = past_32_bits * period;
@@ -105,6 +108,21 @@ BOOST_AUTO_TEST_CASE(positions_that_need_64_bits) {
                                                 {"index -1", std::to_string(size - 1).c_str()}));
 }
 
+BOOST_AUTO_TEST_CASE_TEMPLATE(every_value_goes_to_one_cell, T, floating_types) {
+  constexpr std::size_t size = (std::size_t{1} << 32) + (1 << 30);
+  const T value = -std::nextafter(T{2}, T{0});  // It fills every bit of the words.
+  const lanewise::device_array<T> values(size, value);
+  const lanewise::device_array<int> indices(size, 1);
+  lanewise::device_array<T> cells(2);
+  cells.scatter_add_from(values, indices);
+  BOOST_TEST(support::holds(cells, {0, values.exact_sum()}));
+
+  lanewise::fixed_point_array<T> nodes(2, -value);
+  nodes.add_from(values.subspan(0, 1 << 30), indices.subspan(0, 1 << 30));
+  nodes.copy_to(cells);
+  BOOST_TEST(support::holds(cells, {0, std::ldexp(value, 30)}));
+}
+
 BOOST_AUTO_TEST_CASE(positions_that_their_type_cannot_hold) {
   constexpr std::size_t signed_limit = std::size_t{1} << 31;
   byte_array flags(2 * signed_limit + 1, 0);
@@ -124,9 +142,9 @@ BOOST_AUTO_TEST_CASE(positions_that_their_type_cannot_hold) {
 
 BOOST_AUTO_TEST_SUITE_END()
 
-BOOST_FIXTURE_TEST_SUITE(huge_sorts, large_card<34>)
+BOOST_FIXTURE_TEST_SUITE(huge_bulky, large_card<34>)
 
-BOOST_AUTO_TEST_CASE(every_sort) { run_past_32_bits(true); }
+BOOST_AUTO_TEST_CASE(sorts_and_floating_cells) { run_past_32_bits(true); }
 
 BOOST_AUTO_TEST_SUITE_END()
 

@@ -3,6 +3,7 @@
 #include <lanewise/operations/families.hpp>  // It reads the rest of this file, and says how.
 #else
 
+#include <lanewise/operations/cells.hpp>
 #include <lanewise/operations/functions.hpp>
 #include <lanewise/operations/movement.hpp>
 #include <lanewise/operations/records.hpp>
@@ -19,6 +20,7 @@ struct array_operations : movement_members<Self, T>,
                           array_record_members<Self>,
                           row_members<Self>,
                           position_members<Self>,
+                          cell_members<Self, std::remove_const_t<T> >,
                           function_members<Self, T>,
                           transfer_members<Self, std::remove_const_t<T> >,
                           column_reductions<Self, std::remove_const_t<T> > {};
@@ -27,6 +29,7 @@ template <class Self, class... Ts>
 struct table_operations : movement_members<Self, Ts...>,
                           table_record_members<Self>,
                           row_members<Self>,
+                          segment_members<Self>,
                           function_members<Self, Ts...>,
                           table_reductions<Self, std::remove_const_t<Ts>...> {};
 

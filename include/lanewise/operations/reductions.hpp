@@ -28,12 +28,13 @@ struct row_reductions {
                      function, init_use::counted);
   }
 
-  /// The exact sum of the `float`s or `double`s that `function` gives, rounded once.
+  /// The exact sum of the `float`s or `double`s that `function` gives, rounded once. If it gives a
+  /// `cuda::std::array` of up to 8, the result is the array of their sums, from one pass.
   template <class Function>
   [[nodiscard]] auto exact_sum(Function function) const {
-    exact_accumulator total;
-    total.add(whole<Self>(this), function);
-    return total.value<row_result<Self, Function>>();
+    exact_totals<row_result<Self, Function>> sums;
+    sums.add(whole<Self>(this), function);
+    return sums.value();
   }
 };
 

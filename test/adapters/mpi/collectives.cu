@@ -74,6 +74,12 @@ struct hull {
   }
 };
 
+struct each_and_product {
+  LANEWISE_HOST_DEVICE cuda::std::array<double, 3> operator()(double a, float b) const {
+    return {a, b, a * b};
+  }
+};
+
 struct product {
   LANEWISE_HOST_DEVICE double operator()(double a, float b) const { return a * b; }
 };
@@ -143,6 +149,8 @@ BOOST_AUTO_TEST_CASE(an_exact_sum_has_the_same_bits_for_any_split) {
     BOOST_TEST(same_bits(mpi::exact_sum(table.first(), comm), of_wide.value<double>()));
     BOOST_TEST(same_bits(mpi::exact_sum(table.second(), comm), of_narrow.value<float>()));
     BOOST_TEST(same_bits(mpi::exact_sum(table, product{}, comm), of_products.value<double>()));
+    const cuda::std::array<double, 3> three = mpi::exact_sum(table, each_and_product{}, comm);
+    BOOST_TEST(same_bits(three, {of_wide.value(), of_narrow.value(), of_products.value()}));
     lanewise::exact_accumulator mine;
     mine.add(table.first());
     BOOST_TEST(same_bits(mpi::exact_sum(mine, comm), of_wide));
@@ -222,6 +230,8 @@ BOOST_AUTO_TEST_CASE(a_bad_argument_on_one_rank_throws_on_all) {
                          [&] { return mpi::exact_sum(table.first(), comm); }));
     BOOST_TEST(disagrees([&] { return mpi::exact_sum(table, product{}, comm); },
                          [&] { return mpi::exact_sum(table.second(), comm); }));
+    BOOST_TEST(disagrees([&] { return mpi::exact_sum(table, each_and_product{}, comm); },
+                         [&] { return mpi::exact_sum(table, product{}, comm); }));
     BOOST_TEST(disagrees([&] { return mpi::exact_sum(lanewise::exact_accumulator(), comm); },
                          [&] { return mpi::exact_sum(table.first(), comm); }));
     BOOST_TEST(disagrees([&] { return mpi::reduce(a, 0, lanewise::plus{}, comm); },

@@ -146,6 +146,16 @@ struct widens {
 #elif defined(bins_of_floats)
   lanewise::device_array<int> offsets;
   floats.sort_by(floats, 2, offsets);
+#elif defined(segments_into_a_narrower_type)
+  floats.reduce_rows_from(lanewise::device_array<double>(), 2);
+#elif defined(segments_of_an_array_into_a_table)
+  lanewise::soa_span<float, float>().reduce_rows_from(floats, 2);
+#elif defined(segments_by_own_operator_without_nvcc)
+  floats.reduce_rows_from(floats, 2, 0, first_of{});
+#elif defined(counts_that_are_floats)
+  lanewise::device_span<int>().offsets_from(floats);
+#elif defined(adding_values_of_another_type)
+  floats.scatter_add_from(lanewise::device_array<double>(), lanewise::device_array<int>());
 #elif defined(selection_without_nvcc)
   lanewise::soa_pair<float>().remove_if(first_of{});
 #elif defined(reverse_from_a_reversed_view)

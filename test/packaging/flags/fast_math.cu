@@ -51,6 +51,37 @@ bool has_extremes(Bits usual, Bits odd, Bits least, Bits greatest) {
   return is_right;
 }
 
+template <class T>
+struct deposit {
+  lanewise::fixed_point_span<T> grid;
+  LANEWISE_HOST_DEVICE void operator()(T number) const { grid.add(0, number); }
+};
+
+/// The same of a fixed-point cell and, where that is not spoilt, of `scatter_add_from`.
+template <class T, class Bits>
+bool deposits(Bits bound, const std::vector<Bits>& terms, Bits expected) {
+  const lanewise::device_array<Bits> bits(terms);
+  lanewise::fixed_point_array<T> grid(1, lanewise::detail::from_bytes<T>(&bound));
+  const lanewise::device_span numbers(reinterpret_cast<const T*>(bits.data()), bits.size());
+  numbers.for_each(deposit<T>{grid.view()});
+  lanewise::device_array<T> cell(1);
+  cell.scatter_add_from(numbers, lanewise::device_array<int>(terms.size()));
+  lanewise::device_array<T> sum;
+  grid.copy_to(sum);
+  const T found[] = {sum.get(0), cell.get(0)};
+  const bool is_right =
+      lanewise::detail::from_bytes<Bits>(found) == expected &&
+      (expected == 0x7fc00000 || lanewise::detail::from_bytes<Bits>(found + 1) == expected);
+  if (!is_right) {
+    std::printf("wrong: the cell should be %llx\n", static_cast<unsigned long long>(expected));
+  }
+  return is_right;
+}
+
+struct own_plus {
+  LANEWISE_HOST_DEVICE float operator()(float a, float b) const { return a + b; }
+};
+
 /// A kernel that this file compiles adds in the order of the library's own.
 bool keeps_the_order_of_a_sum() {
   std::vector<float> terms(100003);
@@ -59,7 +90,12 @@ bool keeps_the_order_of_a_sum() {
     term = static_cast<float>(static_cast<int>(random())) / static_cast<float>(1U << random() % 30);
   }
   const lanewise::device_array<float> numbers(terms);
-  return numbers.transform_reduce(0.0F, lanewise::plus{}, same{}) == numbers.reduce();
+  lanewise::device_array<float> own;
+  lanewise::device_array<float> compiled;
+  own.reduce_rows_from(numbers.subspan(0, 100000), 2500, 0, own_plus{});
+  compiled.reduce_rows_from(numbers.subspan(0, 100000), 2500);
+  return numbers.transform_reduce(0.0F, lanewise::plus{}, same{}) == numbers.reduce() &&
+         own.to_host() == compiled.to_host();
 }
 
 }  // namespace
@@ -78,6 +114,10 @@ int main() {  // NOLINT(bugprone-exception-escape): that fails the test.
       has_extremes<float, narrow>(0, 0x80000000, 0x80000000, 0) &&
       has_extremes<double, wide>(0x3ff0000000000000, 0x7ff8000000000000, 0x7ff8000000000000,
                                  0x7ff8000000000000) &&
-      keeps_the_order_of_a_sum();
+      deposits<float, narrow>(9, {9, 0x80000002, 1}, 8) &&
+      deposits<float, narrow>(9, {10}, 0x7fc00000) &&
+      deposits<float, narrow>(0x3f800000, {1, 0x7fc00001}, 0x7fc00000) &&
+      deposits<float, narrow>(0x3f800000, {0x3f800000, 0x30400000, 0xbf800000}, 0x30800000) &&
+      deposits<double, wide>(9, {9, 0x8000000000000002}, 7) && keeps_the_order_of_a_sum();
   return all_right ? 0 : 1;
 }

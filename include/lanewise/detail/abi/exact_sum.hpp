@@ -1,7 +1,9 @@
 // An exact sum on the device, with its types erased.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
+#include <cuda/std/array>
 #include <lanewise/detail/abi/reduce_job.hpp>
 #include <lanewise/detail/types/float_format.hpp>
 #include <type_traits>
@@ -28,13 +30,35 @@ struct digit_format {
 
   /// The kernel's result: for each row, the sums of its low and of its high 32 bits over all lanes.
   /// Those of the last row count the infinities that point up, and down.
-  using sums = std::int64_t[2 * row_count];
+  static constexpr int sum_count = 2 * row_count;
 };
 
-/// Adds what `launch` finds in `inputs`, as `digit_format<Float>::sums`. Waits.
+/// What a function gives to exact sums: one number, or a `cuda::std::array` with one for each.
+template <class Result>
+struct summands {
+  using number = Result;
+  static constexpr int count = 1;
+};
+template <class Float, std::size_t Count>
+struct summands<cuda::std::array<Float, Count>> {
+  using number = Float;
+  static constexpr int count = Count;
+};
+
+/// Adds what `launch` finds in `inputs`, which is a result for each of `totals`. Waits.
 template <class Float>
-void add_exactly(exact_accumulator& total, list<const range> inputs,
+void add_exactly(list<exact_accumulator> totals, list<const range> inputs,
                  callback<const call&, const reduce_job&> launch);
+
+/// Where the blocks add up their results. A single block needs only `result`.
+struct exact_memory {
+  unsigned* arrivals;
+  std::int64_t* sums;  ///< Zero before the launch, and after it.
+  std::int64_t* result;
+};
+
+exact_memory memory_for_sums(const call& caller, const reduce_job& job, std::size_t block_count,
+                             std::size_t sum_count);
 
 /// The kernel for a column of `Float`s, which is compiled into the library.
 template <class Float>

@@ -44,8 +44,9 @@ struct collective_call {
 std::vector<std::size_t> work_together(const collective_call& together, std::size_t size,
                                        callback<> work);
 
-/// The sum over all ranks of what `add` adds.
-exact_accumulator add_across(const collective_call& together, callback<exact_accumulator&> add);
+/// Calls `add_own`, and then replaces each of `totals` by its sum over all ranks.
+void add_across(const collective_call& together, list<exact_accumulator> totals,
+                callback<> add_own);
 
 void reverse_across(const collective_call& together, list<target> columns);
 

@@ -7,6 +7,7 @@
 
 #include <array>
 #include <cstddef>
+#include <cstdint>
 #include <lanewise/detail/backend/call.hpp>
 #include <optional>
 #include <type_traits>
@@ -70,6 +71,22 @@ struct target : range {
 struct positions : range {
   bool is_signed;
   bool is_checked;
+};
+
+/// Indices or offsets as a kernel reads them. None is negative, so only their width matters.
+struct position_list {
+  const void* data = nullptr;
+  std::size_t size = 0;
+  bool is_wide = false;
+
+  static position_list of(const range& column) {
+    return {column.data, column.size, column.element_bytes == sizeof(std::uint64_t)};
+  }
+
+  LANEWISE_DEVICE std::size_t operator[](std::size_t i) const {
+    return is_wide ? static_cast<const std::uint64_t*>(data)[i]
+                   : static_cast<const std::uint32_t*>(data)[i];
+  }
 };
 
 /// Some `T`s that the caller holds. It stands in for `cuda::std::span`, which has no fixed ABI.

@@ -25,14 +25,9 @@ struct reduce_job {
   /// block needs no scratch, and gets none.
   [[nodiscard]] reduce_memory memory(std::size_t block_count, std::size_t bytes_per_block) const;
 
-  /// The job of other inputs, whose result lies `offset` bytes on.
-  [[nodiscard]] reduce_job next(list<const range> others, std::size_t offset) const noexcept {
-    return {others, static_cast<std::byte*>(result) + offset, lease};
-  }
-
   /// The job of one input, where each has `part_bytes` of the result.
   [[nodiscard]] reduce_job only(std::size_t input, std::size_t part_bytes) const noexcept {
-    return next({&inputs[input], 1}, input * part_bytes);
+    return {{&inputs[input], 1}, static_cast<std::byte*>(result) + input * part_bytes, lease};
   }
 };
 

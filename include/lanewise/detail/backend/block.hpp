@@ -4,6 +4,7 @@
 //
 //   static constexpr int lanes;     the threads of a block, a multiple of 32
 //   static constexpr bool is_light; it fits in 32 registers, and should be held to that
+//   static constexpr int registers; optional: another number in place of 32
 //   struct shared_storage;          the block's shared memory, uninitialised
 //   void operator()(block<lanes>, shared_storage&) const;
 //

@@ -66,6 +66,16 @@ LANEWISE_HOST_DEVICE constexpr Integer round_up(Integer value, Integer step) {
   return cuda::ceil_div(value, step) * step;
 }
 
+/// On a GPU it keeps subnormal numbers, even under `--use_fast_math`.
+LANEWISE_HOST_DEVICE inline float unflushed_product(float a, float b) {
+#if defined(__CUDA_ARCH__)
+  asm("mul.rn.f32 %0, %0, %1;" : "+f"(a) : "f"(b));
+  return a;
+#else
+  return a * b;
+#endif
+}
+
 /// How far `pointer` lies past a multiple of `boundary`, a power of two.
 LANEWISE_HOST_DEVICE inline int bytes_past(const void* pointer, int boundary) {
   return static_cast<int>(reinterpret_cast<std::uintptr_t>(pointer) &

@@ -90,6 +90,13 @@ constexpr bool may_regroup_sums = true;
 constexpr bool may_regroup_sums = false;
 #endif
 
+/// Whether this is the GPU's copy of the code.
+#if defined(__CUDA_ARCH__)
+constexpr bool is_on_gpu = true;
+#else
+constexpr bool is_on_gpu = false;
+#endif
+
 /// Whether kernels can compute in `long double`.
 #if defined(LANEWISE_BACKEND_HOST)
 inline constexpr bool has_long_double = true;

@@ -3,7 +3,9 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <lanewise/detail/backend/atomics.hpp>
 #include <lanewise/detail/backend/bytes.hpp>
+#include <lanewise/detail/backend/cuda_lanes.hpp>
 #include <type_traits>
 
 LANEWISE_BEGIN_NAMESPACE
@@ -34,6 +36,14 @@ class per_lane {
   uninitialized<T> slots_[turns];
 };
 
+/// Counts one of `count` arrivals, and says whether it is the last, which leaves zero.
+LANEWISE_DEVICE bool arrive(unsigned* arrivals, unsigned count) {
+  __threadfence();
+  const bool is_last = atomicInc(arrivals, count - 1) == count - 1;
+  __threadfence();
+  return is_last;
+}
+
 class warp {
  public:
   /// As for a block.
@@ -59,14 +69,57 @@ class warp {
     }
   }
 
-  /// For how many lanes `holds(lane)` is true.
+  /// A bit for each lane, set where `holds(lane)` is true.
   template <class Predicate>
-  [[nodiscard]] LANEWISE_DEVICE int count_if(Predicate holds) const {
-    return __popc(__ballot_sync(~0U, holds(lane())));
+  [[nodiscard]] LANEWISE_DEVICE std::uint32_t vote(Predicate holds) const {
+    return __ballot_sync(~0U, holds(lane()));
   }
 
+  // The rest are as for a block.
+
+  static LANEWISE_DEVICE void barrier() { __syncwarp(); }
+
+  template <class T, class Op>
+  LANEWISE_DEVICE void combine(per_lane<T, warp_lanes>& values, int count, Op op) const {
+    fold(values[lane()], count, op);
+  }
+
+  /// The same for each `Width` lanes, into the first of them. All hold values, so that no lane need
+  /// be kept from calling `op`.
+  template <int Width, class T, class Op>
+  LANEWISE_DEVICE void combine_teams(per_lane<T, warp_lanes>& values, Op op) const {
+#pragma unroll
+    for (int distance = 1; distance < Width; distance *= 2) {
+      values[lane()] = op(values[lane()], shuffle_down(~0U, values[lane()], distance));
+    }
+  }
+
+  /// Of `count` warps.
+  [[nodiscard]] LANEWISE_DEVICE bool arrives_last(unsigned* arrivals, unsigned count) const {
+    const bool is_last = vote([&](int own) { return own == 0 && arrive(arrivals, count); }) != 0;
+    barrier();
+    return is_last;
+  }
+
+  /// Within a phase: whether all the lanes have got here together, so that they may take a
+  /// `barrier`.
+  static LANEWISE_DEVICE bool is_in_step() { return __activemask() == ~0U; }
+
  private:
+  template <int>
+  friend class block;
+
   static LANEWISE_DEVICE int lane() { return static_cast<int>(threadIdx.x % warp_lanes); }
+
+  template <class T, class Op>
+  static LANEWISE_DEVICE void fold(T& value, int count, Op& op) {
+    for (int distance = 1; distance < warp_lanes; distance *= 2) {
+      const T further = shuffle_down(~0U, value, distance);
+      if ((lane() & (2 * distance - 1)) == 0 && lane() + distance < count) {
+        value = op(value, further);
+      }
+    }
+  }
 };
 
 template <int Lanes>
@@ -221,7 +274,7 @@ class block {
 #pragma unroll
     for (int done = 0; done < Lanes; done += threads) {
       const int own_warp = (done + lane()) / warp_lanes;
-      combine_warp(values[done + lane()], count - own_warp * warp_lanes, op);
+      warp::fold(values[done + lane()], count - own_warp * warp_lanes, op);
       if (lane() % warp_lanes == 0 && own_warp < warp_count) {
         store(warp_totals[own_warp], values[done + lane()]);
       }
@@ -231,7 +284,7 @@ class block {
       if (lane() < warp_count) {
         values[lane()] = load<T>(warp_totals[lane()]);
       }
-      combine_warp(values[lane()], warp_count, op);
+      warp::fold(values[lane()], warp_count, op);
     }
   }
 
@@ -241,29 +294,13 @@ class block {
   [[nodiscard]] LANEWISE_DEVICE bool arrives_last(unsigned* arrivals) const {
     bool last = false;
     if (lane() == 0) {
-      __threadfence();
-      last = atomicInc(arrivals, count() - 1) == count() - 1;
-      __threadfence();
+      last = arrive(arrivals, count());
     }
     return __syncthreads_or(static_cast<int>(last)) != 0;
   }
 
  private:
   static LANEWISE_DEVICE int lane() { return static_cast<int>(threadIdx.x); }
-
-  template <class T, class Op>
-  static LANEWISE_DEVICE void combine_warp(T& value, int count, Op& op) {
-    for (int distance = 1; distance < warp_lanes; distance *= 2) {
-      std::uint32_t quarters[(sizeof(T) + 3) / 4] = {};
-      memcpy(quarters, &value, sizeof(T));
-      for (std::uint32_t& quarter : quarters) {
-        quarter = __shfl_down_sync(~0U, quarter, distance);
-      }
-      if (lane() % (2 * distance) == 0 && lane() % warp_lanes + distance < count) {
-        value = op(value, from_bytes<T>(quarters));
-      }
-    }
-  }
 
   unsigned index_;
   unsigned count_;
@@ -278,16 +315,6 @@ LANEWISE_DEVICE std::uint32_t multiply_high(std::uint32_t a, std::uint32_t b) {
 template <class Unit>
 LANEWISE_DEVICE std::uint32_t reverse_units(std::uint32_t quarter) {
   return __byte_perm(quarter, 0, sizeof(Unit) == 1 ? 0x0123 : 0x1032);
-}
-
-/// Adds to a number that other blocks add to as well.
-LANEWISE_DEVICE void atomic_add(std::int64_t* number, std::int64_t amount) {
-  atomicAdd(reinterpret_cast<unsigned long long*>(number), amount);
-}
-
-/// Reads such a number, and leaves zero.
-LANEWISE_DEVICE std::int64_t atomic_take(std::int64_t* number) {
-  return static_cast<std::int64_t>(atomicExch(reinterpret_cast<unsigned long long*>(number), 0));
 }
 
 /// `number` as it is, but rounded for good: no later sum fuses with a product that made it.

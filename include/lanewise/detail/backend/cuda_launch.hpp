@@ -12,6 +12,7 @@
 #include <lanewise/detail/backend/call.hpp>
 #include <lanewise/detail/backend/cuda_block.hpp>
 #include <lanewise/detail/backend/cuda_check.hpp>
+#include <type_traits>
 
 LANEWISE_BEGIN_NAMESPACE
 namespace detail {
@@ -29,8 +30,11 @@ inline constexpr int threads_to_fit = 0;
 #endif
 
 /// The blocks that must fit on a multiprocessor, or 0 to leave the registers to the compiler.
-template <class Kernel>
+template <class Kernel, class = void>
 constexpr int resident_blocks = Kernel::is_light ? threads_to_fit / Kernel::lanes : 0;
+template <class Kernel>
+constexpr int resident_blocks<Kernel, std::void_t<decltype(Kernel::registers)>> =
+    Kernel::is_light ? threads_to_fit * 32 / Kernel::registers / Kernel::lanes : 0;
 
 // Static, or two shared libraries built for different GPUs would register one symbol twice.
 template <class Kernel>

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <lanewise/detail/backend/atomics.hpp>
 #include <lanewise/detail/backend/bytes.hpp>
 #include <numeric>
 #include <vector>
@@ -61,11 +62,39 @@ class warp {
   }
 
   template <class Predicate>
-  [[nodiscard]] int count_if(Predicate holds) const {
-    int count = 0;
-    each_lane([&](int lane) { count += holds(lane) ? 1 : 0; });
-    return count;
+  [[nodiscard]] std::uint32_t vote(Predicate holds) const {
+    std::uint32_t votes = 0;
+    each_lane([&](int lane) { votes |= holds(lane) ? 1U << lane : 0; });
+    return votes;
   }
+
+  static void barrier() {}
+
+  template <class T, int Lanes, class Op>
+  void combine(per_lane<T, Lanes>& values, int count, Op op, int width = Lanes) const {
+    for (int distance = 1; distance < lesser(count, width); distance *= 2) {
+      for (int lane = 0; lane + distance < count; lane += 2 * distance) {
+        values[lane] = op(values[lane], values[lane + distance]);
+      }
+    }
+  }
+
+  template <int Width, class T, class Op>
+  void combine_teams(per_lane<T, warp_lanes>& values, Op op) const {
+    combine(values, warp_lanes, op, Width);
+  }
+
+  // NOLINTNEXTLINE(readability-non-const-parameter): the built-in writes through it.
+  [[nodiscard]] bool arrives_last(unsigned* arrivals, unsigned count) const {
+    const bool last = __atomic_add_fetch(arrivals, 1, __ATOMIC_ACQ_REL) == count;
+    if (last) {
+      *arrivals = 0;
+    }
+    return last;
+  }
+
+  /// One lane runs at a time, so none can disturb another.
+  static bool is_in_step() { return true; }
 };
 
 struct late_fetch {
@@ -154,20 +183,11 @@ class block {
 
   template <class T, class Op>
   void combine(per_lane<T, Lanes>& values, int count, Op op) const {
-    for (int distance = 1; distance < count; distance *= 2) {
-      for (int lane = 0; lane + distance < count; lane += 2 * distance) {
-        values[lane] = op(values[lane], values[lane + distance]);
-      }
-    }
+    warp{}.combine(values, count, op);
   }
 
-  // NOLINTNEXTLINE(readability-non-const-parameter): the built-in writes through it.
   [[nodiscard]] bool arrives_last(unsigned* arrivals) const {
-    const bool last = __atomic_add_fetch(arrivals, 1, __ATOMIC_ACQ_REL) == count_;
-    if (last) {
-      *arrivals = 0;
-    }
-    return last;
+    return warp{}.arrives_last(arrivals, count_);
   }
 
  private:
@@ -193,16 +213,6 @@ template <class Unit>
 std::uint32_t reverse_units(std::uint32_t quarter) {
   return sizeof(Unit) == 1 ? __builtin_bswap32(quarter) : quarter << 16 | quarter >> 16;
 }
-
-// NOLINTBEGIN(readability-non-const-parameter): the built-ins write through it.
-inline void atomic_add(std::int64_t* number, std::int64_t amount) {
-  __atomic_fetch_add(number, amount, __ATOMIC_RELAXED);
-}
-
-inline std::int64_t atomic_take(std::int64_t* number) {
-  return __atomic_exchange_n(number, 0, __ATOMIC_RELAXED);
-}
-// NOLINTEND(readability-non-const-parameter)
 
 template <class Float>
 Float settled(Float number) {

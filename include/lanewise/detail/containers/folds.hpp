@@ -9,6 +9,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <lanewise/detail/abi/cells.hpp>
 #include <lanewise/detail/abi/reductions.hpp>
 #include <lanewise/detail/containers/access.hpp>
 #include <lanewise/detail/types/operator_traits.hpp>
@@ -20,16 +21,20 @@
 #include <utility>
 
 #if LANEWISE_COMPILES_KERNELS
+#include <lanewise/detail/kernels/cells/segments.hpp>
 #include <lanewise/detail/kernels/reductions/reduce.hpp>
 #endif
 
 LANEWISE_BEGIN_NAMESPACE
 namespace detail {
 
-/// Defined in kernels/, which only a compiler of kernels can read.
+// Defined in kernels/, which only a compiler of kernels can read.
 template <class... Elements, class Total, class Op, class Transform>
 void launch_reduce(const call& caller, const reduce_job& job, const Total& init, const Op& op,
                    const Transform& transform, init_use use);
+
+template <class Element, class Total, class Op>
+void launch_segments(const call& caller, const segment_job& job, const Total& init, const Op& op);
 
 /// A total is a kernel's argument, and each warp keeps one in shared memory.
 inline constexpr std::size_t max_total_bytes = 2048;
@@ -94,27 +99,42 @@ reduction reduction_of(list<const range> inputs, Total& value, const Launch& lau
           launch};
 }
 
-/// Launches the fold of `init` and one column.
+/// Launches the fold of `init` and one column, or of `init` and each of its segments.
 template <class Element, class Total, class Op>
 struct column_fold {
   Total init;
   Op op;
 
-  void operator()(const call& caller, const reduce_job& job) const {
+  template <class Job>
+  void operator()(const call& caller, const Job& job) const {
     using own_op = own_operator_t<Total, Op>;
     if constexpr (has_compiled_kernel<Element, Total, own_op>()) {
-      (is_integer<Total> ? launch_integer_total : launch_floating_total)(
-          caller, job,
-          {scalar_type_of<Element>(), scalar_type_of<Total>(), kind_of<own_op>, &init});
+      launch_compiled(caller, job,
+                      {scalar_type_of<Element>(), scalar_type_of<Total>(), kind_of<own_op>, &init});
     } else if constexpr (!can_compute_in<Element, Total>()) {
       return;
     } else if constexpr (can_fold_with<own_op,
                                        typename kernel_types<Element, Total, own_op>::total>()) {
       using types = kernel_types<Element, Total, own_op>;
-      launch_reduce<typename types::element>(
-          caller, job, from_bytes<typename types::total>(std::addressof(init)),
-          own_operator<Total>(op), unchanged{}, init_use::counted);
+      const auto start = from_bytes<typename types::total>(std::addressof(init));
+      if constexpr (std::is_same_v<Job, segment_job>) {
+        launch_segments<typename types::element>(caller, job, start, own_operator<Total>(op));
+      } else {
+        launch_reduce<typename types::element>(caller, job, start, own_operator<Total>(op),
+                                               unchanged{}, init_use::counted);
+      }
     }
+  }
+
+ private:
+  static void launch_compiled(const call& caller, const reduce_job& job,
+                              const scalar_reduction& what) {
+    (is_integer<Total> ? launch_integer_total : launch_floating_total)(caller, job, what);
+  }
+
+  static void launch_compiled(const call& caller, const segment_job& job,
+                              const scalar_reduction& what) {
+    launch_scalar_segments(caller, job, what);
   }
 };
 

@@ -75,12 +75,13 @@ class mpi_communicator final : public communicator {
   int size_ = 0;
 };
 
-/// `types` are those that the ranks must agree on.
+/// As `add_across`. `types` are those that the ranks must agree on.
 template <class... Ts>
-exact_accumulator exact_total(MPI_Comm comm, type_list<Ts...> types,
-                              callback<exact_accumulator&> add_own) {
+void add_over_ranks(MPI_Comm comm, type_list<Ts...> types, list<exact_accumulator> totals,
+                    callback<> add_own) {
   constexpr const char* operation = "mpi::exact_sum";
-  return add_across({operation, signature_of(types), mpi_communicator(operation, comm)}, add_own);
+  add_across({operation, signature_of(types, totals.size()), mpi_communicator(operation, comm)},
+             totals, add_own);
 }
 
 }  // namespace detail

@@ -38,8 +38,24 @@ class float_bits {
 
   LANEWISE_HOST_DEVICE explicit float_bits(const Float& number) : bits_(from_bytes<raw>(&number)) {}
 
+  /// For the exponent of a normal number.
+  static LANEWISE_HOST_DEVICE Float power_of_two(int exponent) {
+    const raw bits = static_cast<raw>(exponent + special_field / 2) << fraction_bits;
+    return from_bytes<Float>(&bits);
+  }
+
   [[nodiscard]] LANEWISE_HOST_DEVICE int place() const {
     return static_cast<int>(place_in_field() >> top_fraction_bits);
+  }
+
+  [[nodiscard]] LANEWISE_HOST_DEVICE bool is_negative() const { return (bits_ & sign_mask) != 0; }
+
+  /// The bits without the sign. They rise with the magnitude, and are highest for a NaN.
+  [[nodiscard]] LANEWISE_HOST_DEVICE raw unsigned_bits() const { return bits_ & ~sign_mask; }
+
+  /// The mantissa without its sign.
+  [[nodiscard]] LANEWISE_HOST_DEVICE raw magnitude() const {
+    return unsigned_bits() - (raw{place_in_field()} << low_bits);
   }
 
   /// With its sign. For an infinity or a NaN it means nothing.
@@ -47,7 +63,7 @@ class float_bits {
     using integer = std::make_signed_t<raw>;
     // What stays of the exponent's field is the leading bit.
     const raw with_sign = bits_ - (raw{place_in_field()} << low_bits);
-    return static_cast<integer>((bits_ & sign_mask) != 0 ? sign_mask - with_sign : with_sign);
+    return static_cast<integer>(is_negative() ? sign_mask - with_sign : with_sign);
   }
 
   [[nodiscard]] LANEWISE_HOST_DEVICE extreme_tops tops() const {
@@ -83,6 +99,16 @@ class float_bits {
 
   raw bits_;
 };
+
+/// An unsigned `number` over 2 to the power of `places`, to the nearest integer, ties to even.
+template <class Unsigned>
+LANEWISE_HOST_DEVICE Unsigned shift_and_round(Unsigned number, int places) {
+  constexpr int bits = 8 * sizeof number;
+  constexpr Unsigned half = Unsigned{1} << (bits - 1);
+  const Unsigned kept = places < bits ? number >> places : 0;
+  const Unsigned rest = places > 0 && places <= bits ? number << (bits - places) : 0;
+  return kept + ((rest | (kept & 1)) > half ? 1 : 0);
+}
 
 template <class Float>
 inline constexpr std::uint64_t infinity_bits = float_bits<Float>::infinity;

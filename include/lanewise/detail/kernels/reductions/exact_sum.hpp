@@ -2,11 +2,17 @@
 // to the one or two that its exponent chooses. That costs the same for any data, and neighbouring
 // lanes use neighbouring banks. A block takes too few rows to overflow a digit, and ends by adding
 // its lanes' digits to the grid's, which as integers need no order. Rows are read by row_tiles.hpp.
+//
+// Several sums take no more digits than one, so as many lanes fit a multiprocessor. A few
+// neighbouring lanes then make a team, in which each lane's digits hold one sum for all. They add
+// to each other's in turns, no two to the same at once.
 #pragma once
 
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <cuda/std/bit>
+#include <cuda/std/utility>
 #include <lanewise/detail/abi/exact_sum.hpp>
 #include <lanewise/detail/backend/block.hpp>
 #include <lanewise/detail/kernels/reductions/row_tiles.hpp>
@@ -15,70 +21,142 @@
 LANEWISE_BEGIN_NAMESPACE
 namespace detail {
 
-/// A `Fold` that adds each number to one lane's digits. The share only watches for infinities.
-template <class Float, int Lanes, class Transform>
+/// A `Fold` that adds a row's numbers to the digits. The share only watches for infinities.
+template <class Result, int Lanes, class Transform>
 struct exact_fold {
-  using format = digit_format<Float>;
+  using number = typename summands<Result>::number;
+  using format = digit_format<number>;
   static constexpr bool is_light = false;
+  static constexpr int team_lanes = cuda::std::bit_ceil(unsigned{summands<Result>::count});
 
-  std::int64_t* digits;  // Each is `Lanes` on from the last.
+  /// For each turn. A lane then adds to the digits of lane `lane ^ turn`.
+  struct share {
+    extreme_tops tops[team_lanes];
+  };
+
+  std::int64_t* digits;  // Lane 0's. Each is `Lanes` on from the last.
+  int lane;
   const Transform& transform;
 
   template <class... Elements>
-  LANEWISE_DEVICE extreme_tops map(int /*place*/, const Elements&... elements) const {
+  LANEWISE_DEVICE share map(int /*place*/, const Elements&... elements) const {
     Transform callable = transform;  // A user's call operator need not be const.
-    const float_bits<Float> number(callable(elements...));
-    add(number);
-    return number.tops();
+    const Result result = callable(elements...);
+    number numbers[team_lanes] = {};
+    memcpy(numbers, &result, sizeof result);
+    put_in_turns(numbers);
+
+    if (team_lanes == 1 || warp::is_in_step()) {
+      LANEWISE_UNROLL
+      for (int turn = 0; turn < team_lanes; ++turn) {
+        pass_turn();
+        add(numbers[turn], turn, [](std::int64_t* digit, std::int64_t part) { *digit += part; });
+      }
+      pass_turn();
+    } else {
+      LANEWISE_UNROLL
+      for (int turn = 0; turn < team_lanes; ++turn) {
+        add(numbers[turn], turn,
+            [](std::int64_t* digit, std::int64_t part) { atomic_add(digit, part); });
+      }
+    }
+
+    share seen;
+    LANEWISE_UNROLL
+    for (int turn = 0; turn < team_lanes; ++turn) {
+      seen.tops[turn] = float_bits<number>(numbers[turn]).tops();
+    }
+    return seen;
   }
 
-  LANEWISE_DEVICE extreme_tops operator()(extreme_tops a, extreme_tops b) const {
-    return a.with(b);
+  LANEWISE_DEVICE share operator()(share a, const share& b) const {
+    LANEWISE_UNROLL
+    for (int turn = 0; turn < team_lanes; ++turn) {
+      a.tops[turn] = a.tops[turn].with(b.tops[turn]);
+    }
+    return a;
+  }
+
+  /// Notes any infinities in the last row of digits.
+  LANEWISE_DEVICE void note(const share& seen) const {
+    LANEWISE_UNROLL
+    for (int turn = 0; turn < team_lanes; ++turn) {
+      const std::int64_t signs =
+          (float_bits<number>::points_up(seen.tops[turn]) ? 1 : 0) |
+          (float_bits<number>::points_down(seen.tops[turn]) ? std::int64_t{1} << 32 : 0);
+      if (signs != 0) {
+        atomic_or(digits + format::digit_count * Lanes + (lane ^ turn), signs);
+      }
+    }
   }
 
  private:
-  LANEWISE_DEVICE void add(float_bits<Float> number) const {
-    const int index = quotient<format::digit_bits>(number.place());
-    const int shift = number.place() - index * format::digit_bits;
-    std::int64_t* const digit = digits + index * Lanes;
+  static LANEWISE_DEVICE void pass_turn() {
+    if constexpr (team_lanes > 1) {
+      warp::barrier();
+    }
+  }
+
+  /// Swaps, since an index known only at run time would move the array out of registers.
+  LANEWISE_DEVICE void put_in_turns(number (&numbers)[team_lanes]) const {
+    LANEWISE_UNROLL
+    for (int bit = 1; bit < team_lanes; bit *= 2) {
+      LANEWISE_UNROLL
+      for (int i = 0; i < team_lanes; ++i) {
+        if ((i & bit) == 0 && (lane & bit) != 0) {
+          cuda::std::swap(numbers[i], numbers[i | bit]);
+        }
+      }
+    }
+  }
+
+  template <class AddTo>
+  LANEWISE_DEVICE void add(const number& value, int turn, AddTo add_to) const {
+    const float_bits<number> bits(value);
+    const int index = quotient<format::digit_bits>(bits.place());
+    const int shift = bits.place() - index * format::digit_bits;
+    std::int64_t* const digit = digits + (lane ^ turn) + index * Lanes;
     if constexpr (format::splits) {
       constexpr std::uint64_t low_mask = (std::uint64_t{1} << format::digit_bits) - 1;
-      digit[0] += static_cast<std::int64_t>(static_cast<std::uint64_t>(number.mantissa()) << shift &
-                                            low_mask);
-      digit[Lanes] += number.mantissa() >> (format::digit_bits - shift);
+      add_to(digit, static_cast<std::int64_t>(static_cast<std::uint64_t>(bits.mantissa()) << shift &
+                                              low_mask));
+      add_to(digit + Lanes, bits.mantissa() >> (format::digit_bits - shift));
     } else {
-      digit[0] += std::int64_t{number.mantissa()} * (1 << shift);
+      add_to(digit, std::int64_t{bits.mantissa()} * (1 << shift));
     }
   }
 };
 
-template <class Float, class Transform, class... Elements>
+template <class Result, class Transform, class... Elements>
 struct exact_sum_kernel {
-  using format = digit_format<Float>;
+  using format = digit_format<typename summands<Result>::number>;
   static constexpr int lanes =
       format::splits ? tuning::exact_double_lanes : tuning::exact_float_lanes;
   static constexpr bool is_light = false;
-  static constexpr int sum_count = 2 * format::row_count;
+  static constexpr int sum_count = summands<Result>::count * format::sum_count;
 
   using block_type = block<lanes>;
-  using tile_reader =
-      row_tiles<lanes, format::splits ? tuning::exact_double_loads : tuning::exact_float_loads,
-                Elements...>;
+  using fold = exact_fold<Result, lanes, Transform>;
+  static constexpr int rows_per_lane =
+      (format::splits ? tuning::exact_double_adds : tuning::exact_float_adds) / fold::team_lanes;
+
+  /// Narrow columns get fewer loads where a tile would otherwise bring a team too many rows.
+  static constexpr int loads = std::min<int>(
+      format::splits ? tuning::exact_double_loads : tuning::exact_float_loads,
+      rows_per_lane* std::max({sizeof(Elements)...}) / word_bytes * sizeof...(Elements));
+  using tile_reader = row_tiles<lanes, loads, Elements...>;
   struct shared_storage {
     alignas(word_bytes) std::int64_t digits[format::row_count][lanes];
   };
 
-  static constexpr int adds_per_lane =
-      format::splits ? tuning::exact_double_adds : tuning::exact_float_adds;
   static constexpr std::size_t max_tiles_per_block =
-      std::max(1, adds_per_lane / (tile_reader::tile_size / lanes));
-  static_assert((max_tiles_per_block * tile_reader::tile_size + lanes) / warp_lanes <=
+      std::max(1, rows_per_lane / (tile_reader::tile_size / lanes));
+  static_assert((max_tiles_per_block * tile_reader::tile_size + lanes) / warp_lanes *
+                    fold::team_lanes <=
                 format::max_adds);
-  static_assert(sum_count <= lanes &&
-                (sum_count + 1) * sizeof(std::int64_t) <= scratch_counter_bytes);
 
   tile_reader tiles;
-  reduce_memory memory;
+  exact_memory memory;
   Transform transform;
 
   [[nodiscard]] std::size_t block_count() const {
@@ -93,34 +171,31 @@ struct exact_sum_kernel {
         row[lane] = 0;
       }
     });
-    const auto fold_for = [&](int lane) {
-      return exact_fold<Float, lanes, Transform>{&shared.digits[0][lane], transform};
-    };
-    const auto note = [&](int lane, extreme_tops tops, std::size_t /*first*/) {
-      shared.digits[format::digit_count][lane] |=
-          (float_bits<Float>::points_up(tops) ? 1 : 0) |
-          (float_bits<Float>::points_down(tops) ? std::int64_t{1} << 32 : 0);
+    if constexpr (fold::team_lanes > 1) {
+      block.barrier();
+    }
+    const auto fold_for = [&](int lane) { return fold{shared.digits[0], lane, transform}; };
+    const auto note = [&](int lane, const auto& seen, auto... /*first*/) {
+      fold_for(lane).note(seen);
     };
     tiles.fold(block, fold_for, note);
-    tiles.fold_head(block, fold_for, [&](int lane, extreme_tops tops) { note(lane, tops, 0); });
+    tiles.fold_head(block, fold_for, note);
     block.barrier();
     fold_warps(block, shared);
     block.barrier();
 
-    auto* const result = static_cast<std::int64_t*>(memory.result);
     if (block.count() == 1) {
-      block.each_lane(sum_count, [&](int i) { result[i] = sum_over_lanes(shared, i); });
+      block.for_each(sum_count, [&](int i) { memory.result[i] = sum_over_lanes(shared, i); });
       return;
     }
-    auto* const sums = reinterpret_cast<std::int64_t*>(memory.counters) + 1;
-    block.each_lane(sum_count, [&](int i) {
+    block.for_each(sum_count, [&](int i) {
       if (const std::int64_t sum = sum_over_lanes(shared, i); sum != 0) {
-        atomic_add(sums + i, sum);
+        atomic_add(memory.sums + i, sum);
       }
     });
     block.barrier();
-    if (block.arrives_last(memory.counters)) {
-      block.each_lane(sum_count, [&](int i) { result[i] = atomic_take(sums + i); });
+    if (block.arrives_last(memory.arrivals)) {
+      block.for_each(sum_count, [&](int i) { memory.result[i] = atomic_take(memory.sums + i); });
     }
   }
 
@@ -137,26 +212,28 @@ struct exact_sum_kernel {
     });
   }
 
-  /// Sum number `i` of `format::sums`. Each row starts at another lane, to use another bank.
+  /// Number `i` of the result. Each row starts at another lane, to use another bank.
   static LANEWISE_DEVICE std::int64_t sum_over_lanes(const shared_storage& shared, int i) {
-    const int row = i / 2;
+    const int first_lane = quotient<format::sum_count>(i);
+    const int row = (i - first_lane * format::sum_count) / 2;
     const bool is_high = i % 2 == 1;
     std::int64_t sum = 0;
-    for (int turn = 0; turn < warp_lanes; ++turn) {
-      const std::int64_t digit = shared.digits[row][(turn + row) & (warp_lanes - 1)];
+    for (int team = 0; team < warp_lanes / fold::team_lanes; ++team) {
+      const std::int64_t digit =
+          shared.digits[row][(first_lane + (team + row) * fold::team_lanes) & (warp_lanes - 1)];
       sum += is_high ? digit >> 32 : digit & UINT32_MAX;
     }
     return sum;
   }
 };
 
-template <class Float, class... Elements, class Transform>
+template <class Result, class... Elements, class Transform>
 void launch_exact_sum(const call& caller, const reduce_job& job, const Transform& transform) {
-  exact_sum_kernel<Float, Transform, Elements...> kernel{
+  exact_sum_kernel<Result, Transform, Elements...> kernel{
       {column_table<sizeof...(Elements)>::of(job.inputs)}, {}, transform};
   kernel.tiles.drop_head();
   const std::size_t block_count = kernel.block_count();
-  kernel.memory = job.memory(block_count, 0);
+  kernel.memory = memory_for_sums(caller, job, block_count, kernel.sum_count);
   launch(caller, kernel, block_count);
 }
 

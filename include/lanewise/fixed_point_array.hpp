@@ -1,0 +1,63 @@
+#pragma once
+
+#include <cstddef>
+#include <lanewise/device_array.hpp>
+#include <lanewise/fixed_point_span.hpp>
+#include <utility>
+
+LANEWISE_BEGIN_NAMESPACE
+
+/// A grid of `float` or `double` that kernels add into, with the same bits in any order.
+///
+/// Each value is rounded to a multiple of `quantum()`. From then on all is exact, for up to 2^30
+/// values a cell. A cell takes twice a `T`'s bytes. The grid moves as a `device_array` does.
+template <class T>
+class fixed_point_array {
+ public:
+  using value_type = T;
+  using size_type = std::size_t;
+
+  /// All zeros. No single value that is added may exceed `bound` in magnitude, though a sum may.
+  /// Throws `std::invalid_argument` unless it is positive and finite.
+  fixed_point_array(std::size_t size, T bound, stream_ref stream = {},
+                    memory_resource* resource = nullptr)
+      : bound_(detail::checked_bound(bound)), cells_(size, stream, resource) {}
+
+  [[nodiscard]] fixed_point_span<T> view() & noexcept { return span(); }
+
+  // The rest are as on that view.
+
+  [[nodiscard]] std::size_t size() const noexcept { return cells_.size(); }
+  [[nodiscard]] T bound() const noexcept { return bound_; }
+  [[nodiscard]] stream_ref stream() const noexcept { return cells_.stream(); }
+  [[nodiscard]] T quantum() const noexcept { return span().quantum(); }
+
+  [[nodiscard]] fixed_point_span<T> subspan(std::size_t offset, std::size_t count) & {
+    return span().subspan(offset, count);
+  }
+
+  template <class Values, class Indices, class... Tags>
+  void add_from(const Values& values, const Indices& indices, Tags... tags) {
+    span().add_from(values, indices, tags...);
+  }
+
+  template <class Target>
+  void copy_to(Target&& destination) const {
+    span().copy_to(std::forward<Target>(destination));
+  }
+
+  void zero() { span().zero(); }
+
+ private:
+  using cell = detail::fixed_cell<T>;
+
+  [[nodiscard]] fixed_point_span<T> span() const noexcept {
+    const auto cells = detail::access::make<device_span<cell>>(detail::access::ranges(cells_));
+    return detail::access::make<fixed_point_span<T>>(cells, bound_);
+  }
+
+  T bound_;
+  device_array<cell> cells_;
+};
+
+LANEWISE_END_NAMESPACE

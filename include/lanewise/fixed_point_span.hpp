@@ -1,0 +1,85 @@
+#pragma once
+
+#include <cstddef>
+#include <lanewise/detail/abi/cells.hpp>
+#include <lanewise/detail/backend/update_together.hpp>
+#include <lanewise/detail/containers/cell_sums.hpp>
+#include <lanewise/detail/containers/view_assignment.hpp>
+#include <lanewise/detail/types/fixed_point.hpp>
+#include <lanewise/device_span.hpp>
+#include <utility>
+
+LANEWISE_BEGIN_NAMESPACE
+
+/// A view of the cells of a `fixed_point_array`, with its stream.
+///
+/// Pass it to a function or a kernel by value: `add`, `size`, `bound` and `subspan` work there.
+/// lanewise cannot see it there, so run that work on the same stream.
+template <class T>
+class fixed_point_span {
+  static_assert(detail::is_any_of<T, float, double>,
+                "lanewise: a fixed-point grid is of float or double.");
+
+ public:
+  using value_type = T;
+  using size_type = std::size_t;
+
+  fixed_point_span() = default;
+  LANEWISE_VIEW_ASSIGNMENT(fixed_point_span)
+
+  [[nodiscard]] LANEWISE_HOST_DEVICE std::size_t size() const noexcept { return cells_.size(); }
+  [[nodiscard]] LANEWISE_HOST_DEVICE T bound() const noexcept { return bound_.value; }
+  [[nodiscard]] stream_ref stream() const noexcept { return cells_.stream(); }
+
+  /// The power of two that values are rounded to: at most 2^-31 of the bound for `float`, and 2^-63
+  /// for `double`, or else the least `T`.
+  [[nodiscard]] T quantum() const noexcept { return detail::quantum_for(bound()); }
+
+  /// `count` cells from `offset`. On the host, throws `std::out_of_range`.
+  [[nodiscard]] LANEWISE_HOST_DEVICE fixed_point_span subspan(std::size_t offset,
+                                                              std::size_t count) const {
+    fixed_point_span part = *this;
+    part.cells_ = cells_.subspan(offset, count);
+    return part;
+  }
+
+  /// For kernels and functions, from any thread: adds the nearest multiple of the quantum, ties to
+  /// even. A value beyond the bound, or NaN, makes the cell NaN. The index is not checked.
+  LANEWISE_HOST_DEVICE void add(std::size_t index, T value) const noexcept {
+    detail::update_together(&cells_[index], bound_.amount_for(&cells_[index], value));
+  }
+
+  /// `add(indices[i], values[i])`, with no need for nvcc. Waits to check the indices, and throws
+  /// `std::out_of_range`, unless `unchecked` follows.
+  template <class Values, class Indices, class... Tags>
+  void add_from(const Values& values, const Indices& indices, Tags... tags) const {
+    detail::add_to_grid(detail::access::targets(cells_)[0], bound(), detail::values_for<T>(values),
+                        detail::positions_of(indices, tags...));
+  }
+
+  /// Rounds each cell once, into an array of `T`, which takes this size, or a view that has it.
+  /// Does not wait.
+  template <class Target>
+  void copy_to(Target&& destination) const {
+    detail::require_alike<Target, device_span<T>>();
+    detail::round_grid(detail::access::targets(std::forward<Target>(destination))[0],
+                       detail::access::ranges(cells_)[0], bound());
+  }
+
+  /// Starts again, with no cell NaN. Does not wait.
+  void zero() const {
+    detail::fill("zero", detail::access::targets(cells_), detail::addresses_of(cell{}));
+  }
+
+ private:
+  friend detail::access;
+  using cell = detail::fixed_cell<T>;
+
+  fixed_point_span(detail::access /*key*/, device_span<cell> cells, T bound) noexcept
+      : cells_(cells), bound_{bound} {}
+
+  device_span<cell> cells_;
+  detail::fixed_bound<T> bound_{1};
+};
+
+LANEWISE_END_NAMESPACE

@@ -1,0 +1,95 @@
+// The compiled members of `fixed_point_array`.
+#include <lanewise/detail/abi/cells.hpp>
+#include <lanewise/detail/types/fixed_point.hpp>
+#include <stdexcept>
+
+#include "backend/fail.hpp"
+#include "cells/tally.hpp"
+#include "core/call_frame.hpp"
+#include "reductions/rounding.hpp"
+#include "rows/map_positions.hpp"
+
+LANEWISE_BEGIN_NAMESPACE
+namespace detail {
+namespace {
+
+template <class Float>
+struct bounded_tally : plain_tally {
+  using value = Float;
+  using cell = fixed_cell<Float>;
+
+  fixed_bound<Float> bound;
+
+  LANEWISE_DEVICE cell amount_for(cell* into, Float number, int /*known*/) const {
+    return bound.amount_for(into, number);
+  }
+
+  static LANEWISE_DEVICE void hand_in(cell* into, cell own) {
+    if (is_spoilt(own)) {
+      spoil(into);
+    } else {
+      into->take_in(own);
+    }
+  }
+};
+
+template <class Float>
+struct cell_rounder {
+  Float* numbers;
+  int place;
+
+  LANEWISE_DEVICE void operator()(std::size_t i, const fixed_cell<Float>& cell) const {
+    numbers[i] = is_spoilt(cell) ? unbounded_sum<Float>(true, true)
+                                 : wide_number<Float>{quanta_in(cell), place}.rounded();
+  }
+};
+
+}  // namespace
+
+template <class Float>
+Float checked_bound(Float bound) {
+  const float_bits<Float> bits(bound);
+  if (bits.is_negative() || bits.unsigned_bits() == 0 || bits.unsigned_bits() >= bits.infinity) {
+    fail<std::invalid_argument>("fixed_point_array", "the bound ", bound,
+                                " is not positive and finite");
+  }
+  return bound;
+}
+
+template <class Float>
+Float quantum_for(Float bound) {
+  return wide_number<Float>{1, fixed_bound<Float>{bound}.scale().place}.rounded();
+}
+
+template <class Float>
+void add_to_grid(target cells, Float bound, const range& values, const positions& indices) {
+  add_pairs("add_from", cells, values, indices, [&](const call& caller) {
+    launch_tally(caller, value_pairs::of(values, indices), cells.data, cells.size,
+                 bounded_tally<Float>{{}, {bound}});
+  });
+}
+
+template <class Float>
+void round_grid(target numbers, const range& cells, Float bound) {
+  constexpr const char* operation = "copy_to";
+  write_targets(operation, stream_into(operation, numbers, cells), {&numbers, 1}, cells.size,
+                {&cells, 1}, overlap::none,
+                [&](const call_frame& frame, list<const range> written) {
+                  launch_map(frame.caller(), cells.size,
+                             reinterpret_cast<const fixed_cell<Float>*>(cells.data),
+                             cell_rounder<Float>{reinterpret_cast<Float*>(written[0].data),
+                                                 fixed_bound<Float>{bound}.scale().place});
+                });
+}
+
+template float checked_bound(float);
+template double checked_bound(double);
+template float quantum_for(float);
+template double quantum_for(double);
+template void add_to_grid(target, float, const range&, const positions&);
+template void add_to_grid(target, double, const range&, const positions&);
+template void round_grid(target, const range&, float);
+template void round_grid(target, const range&, double);
+
+}  // namespace detail
+LANEWISE_END_NAMESPACE

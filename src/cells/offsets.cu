@@ -1,0 +1,232 @@
+// `offsets_from`, in two launches over the same runs of the counts. The first sums each run, which
+// also checks them. The second goes through its run a tile at a time: neighbouring lanes read and
+// write neighbouring entries, and between the two each lane totals a few in shared memory.
+#include <cstdint>
+#include <cuda/cmath>
+#include <cuda/std/utility>
+#include <lanewise/detail/abi/cells.hpp>
+#include <optional>
+#include <stdexcept>
+
+#include "backend/block_scan.hpp"
+#include "backend/fail.hpp"
+#include "cells/tuning.hpp"
+#include "core/call_frame.hpp"
+#include "core/host_result.hpp"
+#include "core/position_checks.hpp"
+#include "reductions/scalar_folds.hpp"
+
+LANEWISE_BEGIN_NAMESPACE
+namespace detail {
+namespace {
+
+struct count_runs {
+  static constexpr int lanes = 256;
+  static constexpr int items = 7;  // Odd, so that lanes that take so many each use different banks.
+  static constexpr int tile_size = lanes * items;
+
+  strided<const std::byte> counts;
+  scalar_type type;
+  std::size_t size;
+  std::size_t run_size;
+
+  /// Calls `use(place, count)` for a lane's places in the tile from `first`, with zeros past the
+  /// end.
+  template <class Use>
+  LANEWISE_DEVICE void for_each_count(std::size_t first, int lane, Use use) const {
+    std::uint64_t held[items];
+    with_integer(type, [&](auto kind) {  // Outside the loop, so that the loads go together.
+      LANEWISE_UNROLL
+      for (int i = 0; i < items; ++i) {
+        const std::size_t row = first + i * lanes + lane;
+        held[i] = convert<std::uint64_t>(
+            row < size ? block<lanes>::load<decltype(kind)>(counts[row]) : 0);
+      }
+    });
+    LANEWISE_UNROLL
+    for (int i = 0; i < items; ++i) {
+      use(i * lanes + lane, held[i]);
+    }
+  }
+
+  /// The total, which follows the last count, has a place too.
+  [[nodiscard]] std::size_t run_count() const { return size / run_size + 1; }
+
+  template <class Visit>
+  LANEWISE_DEVICE void for_each_tile(unsigned run, Visit visit) const {
+    for (std::size_t first = run * run_size; first < lesser((run + 1) * run_size, size + 1);
+         first += tile_size) {
+      visit(first);
+    }
+  }
+};
+
+struct count_survey {
+  uint128 total;
+  std::uint64_t first_negative;  // Or the size.
+
+  LANEWISE_DEVICE static count_survey join(const count_survey& a, const count_survey& b) {
+    return {a.total + b.total, lesser(a.first_negative, b.first_negative)};
+  }
+};
+
+/// Folds the surveys of the first `count` runs into lane 0's.
+template <int Lanes>
+LANEWISE_DEVICE void join_runs(const block<Lanes>& team, per_lane<count_survey, Lanes>& surveys,
+                               const count_survey* of_runs, int count, std::size_t size) {
+  team.each_lane(Lanes, [&](int lane) {
+    surveys[lane] = {0, size};
+    for (int run = lane; run < count; run += Lanes) {
+      surveys[lane] = count_survey::join(surveys[lane], of_runs[run]);
+    }
+  });
+  team.combine(surveys, Lanes,
+               [](const auto& a, const auto& b) { return count_survey::join(a, b); });
+}
+
+struct survey_kernel {
+  static constexpr int lanes = count_runs::lanes;
+  static constexpr bool is_light = false;
+  struct shared_storage {};
+
+  count_runs runs;
+  count_survey* of_runs;
+  unsigned* arrivals;
+  count_survey* result;  // May be null.
+
+  LANEWISE_DEVICE void operator()(block<lanes> team, shared_storage& /*unused*/) const {
+    per_lane<count_survey, lanes> surveys;
+    team.each_lane(lanes, [&](int lane) {
+      surveys[lane] = {0, runs.size};
+      runs.for_each_tile(team.index(), [&](std::size_t first) {
+        runs.for_each_count(first, lane, [&](int place, std::uint64_t count) {
+          surveys[lane].total += count;
+          if (count > INT64_MAX && runs.type.kind == scalar_kind::signed_integer) {
+            surveys[lane].first_negative = lesser(surveys[lane].first_negative, first + place);
+          }
+        });
+      });
+    });
+    team.combine(surveys, lanes,
+                 [](const auto& a, const auto& b) { return count_survey::join(a, b); });
+    team.once([&] { of_runs[team.index()] = surveys[0]; });
+    if (result != nullptr && team.arrives_last(arrivals)) {
+      join_runs(team, surveys, of_runs, team.count(), runs.size);
+      team.once([&] { *result = surveys[0]; });
+    }
+  }
+};
+
+struct running_total_kernel {
+  static constexpr int lanes = count_runs::lanes;
+  static constexpr bool is_light = false;
+  static constexpr int items = count_runs::items;
+  struct shared_storage {
+    std::uint64_t tile[count_runs::tile_size];
+    std::uint64_t before_run;
+  };
+
+  count_runs runs;
+  const count_survey* of_runs;
+  strided<std::byte> offsets;
+  truncating_store store;
+
+  LANEWISE_DEVICE void operator()(block<lanes> team, shared_storage& shared) const {
+    per_lane<count_survey, lanes> earlier;
+    join_runs(team, earlier, of_runs, team.index(), runs.size);
+    team.once([&] { shared.before_run = static_cast<std::uint64_t>(earlier[0].total); });
+    team.barrier();
+
+    std::uint64_t before = shared.before_run;
+    runs.for_each_tile(team.index(), [&](std::size_t first) {
+      team.each_lane(lanes, [&](int lane) {
+        runs.for_each_count(first, lane,
+                            [&](int place, std::uint64_t count) { shared.tile[place] = count; });
+      });
+      team.barrier();
+      before += scan_tile(team, shared.tile, before);
+      team.barrier();
+      team.for_each(
+          static_cast<int>(lesser<std::size_t>(runs.size + 1 - first, count_runs::tile_size)),
+          [&](int place) { store(offsets[first + place], shared.tile[place]); });
+    });
+  }
+
+ private:
+  /// Turns counts into running totals from `before`, and returns their sum.
+  static LANEWISE_DEVICE std::uint64_t scan_tile(const block<lanes>& team, std::uint64_t* tile,
+                                                 std::uint64_t before) {
+    per_lane<std::uint64_t, lanes> sums;
+    team.each_lane(lanes, [&](int lane) {
+      sums[lane] = 0;
+      for (int i = 0; i < items; ++i) {
+        sums[lane] += tile[lane * items + i];
+      }
+    });
+    const std::uint64_t total = exclusive_scan(team, sums);
+    team.each_lane(lanes, [&](int lane) {
+      std::uint64_t running = before + sums[lane];
+      for (int i = 0; i < items; ++i) {
+        running += cuda::std::exchange(tile[lane * items + i], running);
+      }
+    });
+    return total;
+  }
+};
+
+void require_fit(const char* operation, const count_survey& found, const positions& counts,
+                 scalar_type type) {
+  if (found.first_negative < counts.size) {
+    fail<std::invalid_argument>(operation, "the count ",
+                                value_at(operation, counts, found.first_negative), " at position ",
+                                found.first_negative, " is negative");
+  }
+  const bool is_signed = type.kind == scalar_kind::signed_integer;
+  if (found.total >> (8 * type.bytes - (is_signed ? 1 : 0)) != 0) {
+    fail<std::length_error>(operation, "the total", found.total > UINT64_MAX ? ", over " : ", ",
+                            static_cast<std::uint64_t>(lesser<uint128>(found.total, UINT64_MAX)),
+                            ", does not fit the target's ", is_signed ? "signed" : "unsigned",
+                            " integers of ", 8 * type.bytes, " bits");
+  }
+}
+
+}  // namespace
+
+void offsets_from_counts(target offsets, scalar_type type, const positions& counts) {
+  constexpr const char* operation = "offsets_from";
+  const std::size_t tile_count = counts.size / count_runs::tile_size + 1;
+  const count_runs runs{
+      counts.elements(),
+      {counts.is_signed ? scalar_kind::signed_integer : scalar_kind::unsigned_integer,
+       counts.element_bytes},
+      counts.size,
+      cuda::ceil_div(tile_count, tuning::offset_blocks) * count_runs::tile_size};
+
+  const auto launch_both = [&](const call_frame& frame, list<const range> written) {
+    const call& caller = frame.caller();
+    std::optional<host_result> result;
+    if (counts.is_checked) {
+      frame.require_can_wait();
+      result.emplace(caller, sizeof(count_survey));
+    }
+    scratch_lease lease(caller);
+    const scratch memory = lease.reserve(runs.run_count() * sizeof(count_survey));
+    auto* const of_runs = reinterpret_cast<count_survey*>(memory.data);
+    launch(caller,
+           survey_kernel{runs, of_runs, memory.counters,
+                         result ? reinterpret_cast<count_survey*>(result->data()) : nullptr},
+           runs.run_count());
+    if (result) {
+      count_survey found{};
+      result->read(&found, 0);
+      require_fit(operation, found, counts, type);
+    }
+    launch(caller, running_total_kernel{runs, of_runs, written[0].elements<std::byte>(), {type}},
+           runs.run_count());
+  };
+  write_targets(operation, offsets.where.stream, {&offsets, 1}, counts.size + 1, {&counts, 1},
+                overlap::none, launch_both);
+}
+
+}  // namespace detail
+LANEWISE_END_NAMESPACE

@@ -1,0 +1,29 @@
+// The tuned constants of the compiled sums by cell.
+#pragma once
+
+#include <cstddef>
+#include <lanewise/detail/backend/config.hpp>
+
+LANEWISE_BEGIN_NAMESPACE
+namespace detail::tuning {
+
+/// Pairs of a value and an index that a lane takes. Four lose up to 22% on few cells, and gain 6%
+/// on as many cells as values.
+inline constexpr int pairs_per_lane = 8;
+
+/// Cells that fit this are added up in each block's shared memory first, if there are at least so
+/// many values for each.
+inline constexpr std::size_t private_cell_bytes = std::size_t{32} << 10;
+inline constexpr std::size_t private_values_per_cell = 16;
+
+/// Such a block takes many tiles, which pays for handing in its cells, while there are this many.
+inline constexpr std::size_t private_blocks = 2048;
+
+/// With so many cells for each value, only the cells that are named are visited.
+inline constexpr std::size_t sparse_cells_per_value = 16;
+
+/// The blocks of `offsets_from`, each of which takes a run of the counts.
+inline constexpr int offset_blocks = 1024;
+
+}  // namespace detail::tuning
+LANEWISE_END_NAMESPACE
