@@ -103,8 +103,8 @@ struct scaled_tally : plain_tally {
   }
 };
 
-/// Calls `step(cell)` for every cell or, where few are named, for each index. A cell may then get
-/// several calls at once.
+/// The cells to visit: all of them or, where few are named, one for each index. A cell may then get
+/// several visits at once.
 struct cell_walk {
   position_list indices;  // None, for every cell.
   std::size_t count;
@@ -117,7 +117,7 @@ struct cell_walk {
   [[nodiscard]] LANEWISE_HOST_DEVICE bool repeats() const { return indices.data != nullptr; }
   LANEWISE_DEVICE std::size_t operator[](std::size_t i) const { return repeats() ? indices[i] : i; }
 
-  /// Reads a cell's word in scratch, which only one of its calls finds to be other than zero.
+  /// Reads a cell's word in scratch, which only one of its visits finds to be other than zero.
   template <class Integer>
   LANEWISE_DEVICE Integer claim(Integer* number) const {
     return repeats() ? atomic_take(number) : *number;

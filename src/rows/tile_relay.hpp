@@ -19,14 +19,13 @@ class tile_relay {
   /// For a target that lies apart from its source, where nothing waits.
   tile_relay() = default;
 
-  /// The bytes of a count of tickets, and of a flag for each tile.
   static constexpr std::size_t bytes_for(std::size_t tile_count) {
-    return (1 + tile_count) * sizeof(unsigned);
+    return words_for(tile_count) * sizeof(unsigned);
   }
 
   /// Takes those bytes from `next`, where they are zero, and moves that on.
   tile_relay(unsigned*& next, std::size_t tile_count)
-      : words_(std::exchange(next, next + bytes_for(tile_count) / sizeof *next)) {}
+      : words_(std::exchange(next, next + words_for(tile_count))) {}
 
   /// The tile that this block is to move. `ticket` is in shared memory.
   [[nodiscard]] LANEWISE_DEVICE unsigned take_tile(const move_block& block,
@@ -57,6 +56,9 @@ class tile_relay {
 
  private:
   using shared_word = cuda::atomic_ref<unsigned, cuda::thread_scope_device>;
+
+  /// A count of tickets, and a flag for each tile.
+  static constexpr std::size_t words_for(std::size_t tile_count) { return 1 + tile_count; }
 
   unsigned* words_ = nullptr;
 };

@@ -4,8 +4,6 @@
 #include "cells/repeatable.hpp"
 
 using lanewise::device_array;
-using lanewise::device_span;
-using support::floating_types;
 using support::has_bits;
 using support::holds;
 
@@ -39,31 +37,8 @@ __global__ void deposit_all(ragged_deposit<T> deposit,
 }
 #endif
 
-struct own_plus {
-  template <class T>
-  LANEWISE_HOST_DEVICE T operator()(T a, T b) {
-    return a + b;
-  }
-};
-
-/// Too large for registers, and with no default constructor that sets it.
-struct histogram {
-  int counts[9];
-
-  LANEWISE_HOST_DEVICE histogram operator+(histogram other) const {
-    for (int i = 0; i < 9; ++i) {
-      other.counts[i] += counts[i];
-    }
-    return other;
-  }
-};
-
-}  // namespace
-
-BOOST_AUTO_TEST_SUITE(cells_with_functions)
-
-BOOST_AUTO_TEST_CASE_TEMPLATE(add_is_right_in_divergent_code_and_blocks_of_any_shape, T,
-                              floating_types) {
+template <class T>
+void check_ragged_deposit() {
   std::mt19937_64 random(1);
   constexpr std::size_t size = 50;
   const support::pair_list<T> pairs(support::spread_numbers<T>(20011, -20, -1, random), size, 90,
@@ -100,6 +75,34 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(add_is_right_in_divergent_code_and_blocks_of_any_s
     BOOST_TEST(takes_the_sums(), shape.x << " by " << shape.y);
   }
 #endif
+}
+
+struct own_plus {
+  template <class T>
+  LANEWISE_HOST_DEVICE T operator()(T a, T b) {
+    return a + b;
+  }
+};
+
+/// Too large for registers, and with no default constructor that sets it.
+struct histogram {
+  int counts[9];
+
+  LANEWISE_HOST_DEVICE histogram operator+(histogram other) const {
+    for (int i = 0; i < 9; ++i) {
+      other.counts[i] += counts[i];
+    }
+    return other;
+  }
+};
+
+}  // namespace
+
+BOOST_AUTO_TEST_SUITE(cells_with_functions)
+
+BOOST_AUTO_TEST_CASE(add_is_right_in_divergent_code_and_blocks_of_any_shape) {
+  check_ragged_deposit<float>();
+  check_ragged_deposit<double>();
 }
 
 BOOST_AUTO_TEST_CASE(an_own_operator_keeps_the_order_of_the_compiled_one) {

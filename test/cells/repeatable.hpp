@@ -1,10 +1,10 @@
 // What the tests of sums by cell share.
 #pragma once
 
-#include <boost/mpl/list.hpp>
 #include <cmath>
 #include <cstdint>
 #include <limits>
+#include <tuple>
 #include <vector>
 
 #include "support/checks.hpp"
@@ -17,7 +17,7 @@
 
 namespace support {
 
-using floating_types = boost::mpl::list<float, double>;
+using floating_types = std::tuple<float, double>;
 
 template <class T>
 bool has_bits(const lanewise::device_array<T>& found, const std::vector<T>& expected) {

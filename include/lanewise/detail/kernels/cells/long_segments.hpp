@@ -24,7 +24,7 @@ LANEWISE_DEVICE bool join_chunks(const Reader& reader, warp team,
     const auto members = static_cast<int>(lesser<std::size_t>(count - leader, warp_lanes));
     if (members > 1) {
       team.once([&] { partials[index * stride] = totals[0]; });
-      if (!team.arrives_last(arrivals + leader * stride + level, members)) {
+      if (!team.arrives_last(arrivals + leader * stride + level, static_cast<unsigned>(members))) {
         return false;
       }
       team.for_each(members, [&](int lane) { totals[lane] = partials[(leader + lane) * stride]; });
