@@ -118,7 +118,7 @@ BOOST_AUTO_TEST_CASE(wide_rows_pay_only_beyond_the_cache) {
   namespace detail = lanewise::detail;
   const auto pays = [](std::size_t size, std::size_t index_count) {
     const std::vector<detail::range> columns(2, {nullptr, size, sizeof(double), {}});
-    return detail::gather_plan(columns, columns).pays(index_count);
+    return detail::gather_plan::if_it_pays(columns, columns, index_count).has_value();
   };
   constexpr std::size_t cached = detail::tuning::gather_cached_bytes / (2 * sizeof(double));
   BOOST_TEST(!pays(cached, cached));
