@@ -94,10 +94,12 @@ auto launcher_for(type_list<Totals...> /*targets*/, type_list<Elements...> /*sou
 
 template <class Target, class Source, class Options>
 auto segment_launcher_of(const Options& options) {
-  static_assert(traits_of<Target>::kind == traits_of<Source>::kind &&
-                    column_types_of<Target>::size == column_types_of<Source>::size,
-                "lanewise: the source must have a column for each of the target's.");
-  return launcher_for(column_types_of<Target>{}, column_types_of<Source>{}, options);
+  constexpr bool match = traits_of<Target>::kind == traits_of<Source>::kind &&
+                         column_types_of<Target>::size == column_types_of<Source>::size;
+  static_assert(match, "lanewise: the source must have a column for each of the target's.");
+  // Where they do not match, that sentence is to be the only error.
+  return launcher_for(column_types_of<Target>{},
+                      column_types_of<std::conditional_t<match, Source, Target>>{}, options);
 }
 
 }  // namespace detail
