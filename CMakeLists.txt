@@ -51,6 +51,7 @@ lanewise_find_dependencies(REQUIRED)
 
 add_subdirectory(src)
 lanewise_add_mpi_target(GLOBAL)
+set(CMAKE_UNITY_BUILD OFF) # Only the library's files keep their names apart.
 
 if(LANEWISE_INSTALL)
   include(cmake/install.cmake)

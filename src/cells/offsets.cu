@@ -84,7 +84,7 @@ LANEWISE_DEVICE void join_runs(const block<Lanes>& team, per_lane<count_survey, 
                [](const auto& a, const auto& b) { return count_survey::join(a, b); });
 }
 
-struct survey_kernel {
+struct run_total_kernel {
   static constexpr int lanes = count_runs::lanes;
   static constexpr bool is_light = false;
   struct shared_storage {};
@@ -117,7 +117,7 @@ struct survey_kernel {
   }
 };
 
-struct running_total_kernel {
+struct offset_kernel {
   static constexpr int lanes = count_runs::lanes;
   static constexpr bool is_light = false;
   static constexpr int items = count_runs::items;
@@ -213,15 +213,15 @@ void offsets_from_counts(target offsets, scalar_type type, const positions& coun
     const scratch memory = lease.reserve(runs.run_count() * sizeof(count_survey));
     auto* const of_runs = reinterpret_cast<count_survey*>(memory.data);
     launch(caller,
-           survey_kernel{runs, of_runs, memory.counters,
-                         result ? reinterpret_cast<count_survey*>(result->data()) : nullptr},
+           run_total_kernel{runs, of_runs, memory.counters,
+                            result ? reinterpret_cast<count_survey*>(result->data()) : nullptr},
            runs.run_count());
     if (result) {
       count_survey found{};
       result->read(&found, 0);
       require_fit(operation, found, counts, type);
     }
-    launch(caller, running_total_kernel{runs, of_runs, written[0].elements<std::byte>(), {type}},
+    launch(caller, offset_kernel{runs, of_runs, written[0].elements<std::byte>(), {type}},
            runs.run_count());
   };
   write_targets(operation, offsets.where.stream, {&offsets, 1}, counts.size + 1, {&counts, 1},

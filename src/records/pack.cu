@@ -19,7 +19,7 @@ namespace {
 
 constexpr int image_bytes = tuning::pack_tile_bytes;
 
-struct member {
+struct packed_member {
   std::byte* column = nullptr;
   unit_split split;
   std::uint16_t offset = 0;
@@ -43,7 +43,7 @@ struct pack_kernel {
   bool has_padding = false;
   std::size_t size = 0;
   position_list indices;
-  member members[Capacity];
+  packed_member members[Capacity];
   std::uint8_t member_of_pass[image_bytes / pass_units + Capacity] = {};
 
   LANEWISE_DEVICE void operator()(move_block block, shared_storage& shared) const {
@@ -92,7 +92,7 @@ struct pack_kernel {
                                     std::size_t first, int rows, InImage in_image,
                                     Wanted is_wanted) const {
     block.for_each_warp(passes, [&](int pass, warp team) {
-      const member& own = members[member_of_pass[pass]];
+      const packed_member& own = members[member_of_pass[pass]];
       const unsigned bytes = own.split.element_bytes();
       std::byte* const column = own.column + (indexes_records ? first * bytes : 0);
       const auto in_record = [&](int row) { return in_image(row) + own.offset; };

@@ -146,9 +146,9 @@ std::array<std::uint64_t, 2> find_extremes(const char* operation, const range& c
   std::array<std::uint64_t, 2> found{};
   with_scalar(type, [&](auto element) {
     using element_type = decltype(element);
-    using order = ordering<element_type>;
-    found = {type.kind == scalar_kind::boolean ? 1 : order::bits_of(order::highest),
-             order::bits_of(order::lowest)};
+    using keys = ordering<element_type>;
+    found = {type.kind == scalar_kind::boolean ? 1 : keys::bits_of(keys::highest),
+             keys::bits_of(keys::lowest)};
     const auto launch = [](const call& caller, const reduce_job& job) {
       launch_fold<element_type>(caller, job, extremes_fold<element_type>{});
     };

@@ -11,15 +11,15 @@ LANEWISE_BEGIN_NAMESPACE
 namespace detail {
 namespace {
 
-constexpr const char* operation = "append";
+constexpr const char* append_name = "append";
 
 /// `write(tails)` is an operation of its own on the room for `count` new rows.
 template <class Write>
 void extend(list<target> columns, std::size_t count, list<const range> inputs, Write write) {
-  const call_frame frame(operation, columns[0].where.stream, columns, inputs);
+  const call_frame frame(append_name, columns[0].where.stream, columns, inputs);
   const column_list old(columns);
   const std::size_t size = old[0].size;
-  target_sizing sizing(operation, columns, size + count);
+  target_sizing sizing(append_name, columns, size + count);
 
   std::vector<target> tails;
   for (const target& column : columns) {
@@ -37,12 +37,12 @@ void extend(list<target> columns, std::size_t count, list<const range> inputs, W
 
 void append(list<target> columns, list<const range> sources) {
   extend(columns, sources[0].size, sources,
-         [&](list<target> tails) { copy(operation, tails, sources); });
+         [&](list<target> tails) { copy(append_name, tails, sources); });
 }
 
 void append_records(list<target> columns, const range& records, const record_layout& layout) {
   extend(columns, records.bytes() / layout.bytes, {&records, 1},
-         [&](list<target> tails) { deinterleave(operation, tails, records, layout); });
+         [&](list<target> tails) { deinterleave(append_name, tails, records, layout); });
 }
 
 }  // namespace detail

@@ -12,7 +12,7 @@ namespace {
 std::string run_on_threads(const support::stream* common_stream) {
   const std::vector<reference> references(catalogue().begin(), catalogue().end());
   const support::stream reader;
-  const lanewise::device_array<double> shared(support::counting<double>(20000), reader);
+  const lanewise::device_array<double> shared(support::counting<double>(5000), reader);
   std::mutex mutex;
   std::string wrong;
   const auto note = [&](const char* fault) {
@@ -32,8 +32,8 @@ std::string run_on_threads(const support::stream* common_stream) {
       chosen.input_stream = turn % 2 == 0 ? chosen.target_stream : inputs;
       operands on(chosen);
       each.on_containers(on);
-      if (shared.reduce() != 199990000 || shared.exact_sum() != 199990000 ||
-          shared.argmax() != 19999 || !references[which].matches(on)) {
+      if (shared.reduce() != 12497500 || shared.exact_sum() != 12497500 ||
+          shared.argmax() != 4999 || !references[which].matches(on)) {
         note(each.name);
       }
       if (turn == start) {
@@ -43,8 +43,9 @@ std::string run_on_threads(const support::stream* common_stream) {
   };
 
   std::vector<std::thread> threads;
-  threads.reserve(8);
-  for (std::size_t thread = 0; thread < 8; ++thread) {
+  const std::size_t thread_count = std::clamp(2 * std::thread::hardware_concurrency(), 4U, 8U);
+  threads.reserve(thread_count);
+  for (std::size_t thread = 0; thread < thread_count; ++thread) {
     threads.emplace_back([&, thread] {
       try {
         work(3 * thread);

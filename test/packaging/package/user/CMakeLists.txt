@@ -15,6 +15,8 @@ else()
   FetchContent_MakeAvailable(lanewise)
 endif()
 
+set(CMAKE_UNITY_BUILD OFF) # The test reads main.cpp's own command.
+
 if(TARGET lanewise_tests OR TARGET lanewise_demo OR DEFINED LANEWISE_BOOST_INCLUDE_DIR)
   message(FATAL_ERROR "lanewise brought its tests or examples along")
 endif()
