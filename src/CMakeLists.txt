@@ -7,8 +7,11 @@ list(TRANSFORM folders APPEND /*.cpp OUTPUT_VARIABLE plain)
 list(TRANSFORM folders APPEND /*.cu OUTPUT_VARIABLE with_kernels)
 file(GLOB sources CONFIGURE_DEPENDS ${with_kernels} ${plain})
 lanewise_own_target(lanewise ${sources})
-# Its macros must come before CUB is first read, so a unity build leaves it alone.
-set_source_files_properties(backend/cuda/radix_sort.cu PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+# A unity build leaves these apart. The first has macros that must come before CUB is read, and a
+# test links its own copies of the others.
+set_source_files_properties(
+  backend/cuda/radix_sort.cu reductions/exact_accumulator.cpp reductions/exact_columns.cu
+  PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 target_include_directories(lanewise PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
                                     PRIVATE .)
