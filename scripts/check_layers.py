@@ -19,7 +19,7 @@ HEADER_LAYERS = [
     r"@detail/containers/|@(exact_accumulator|reversed_view)\.",
     r"@operations/",
     r"@(device_\w+|field_span|fixed_point_\w+|lanewise|soa|soa_span)\.",
-    r"@detail/(mpi|thrust)/|@(mpi|thrust)\.",
+    r"@detail/(mpi|thrust)/|@(mpi|thrust)[./]",
 ]
 TOP_HEADER_LAYER_FOR_SOURCES = 5
 

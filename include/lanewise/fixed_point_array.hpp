@@ -49,7 +49,10 @@ class fixed_point_array {
   void zero() { span().zero(); }
 
  private:
+  friend detail::access;
   using cell = detail::fixed_cell<T>;
+
+  [[nodiscard]] auto ranges() const noexcept { return detail::access::ranges(cells_); }
 
   [[nodiscard]] fixed_point_span<T> span() const noexcept {
     const auto cells = detail::access::make<device_span<cell>>(detail::access::ranges(cells_));

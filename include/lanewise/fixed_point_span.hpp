@@ -78,6 +78,8 @@ class fixed_point_span {
   fixed_point_span(detail::access /*key*/, device_span<cell> cells, T bound) noexcept
       : cells_(cells), bound_{bound} {}
 
+  [[nodiscard]] auto ranges() const noexcept { return detail::access::ranges(cells_); }
+
   device_span<cell> cells_;
   detail::fixed_bound<T> bound_{1};
 };

@@ -1,15 +1,20 @@
-// Operations over the ranges of all ranks, laid end to end. Link `lanewise::mpi`.
+// Operations over the ranges of all ranks, and rows that move between them. Link `lanewise::mpi`.
 //
-// All are collective and wait, and every rank gets the result. Ranks may be empty or uneven. If a
-// call fails on one rank, or the ranks make different calls, it throws on all of them.
+// All are collective and wait, and every rank gets a reduction's result. Ranks may be empty or
+// uneven. If a call fails on one rank, or the ranks make different calls, it throws on all of them.
 #pragma once
 
 #include <mpi.h>
 
 #include <array>
+#include <cstddef>
+#include <cstdint>
 #include <lanewise/detail/mpi/communicator.hpp>
 #include <lanewise/detail/mpi/reduce.hpp>
+#include <lanewise/detail/mpi/rows.hpp>
 #include <lanewise/lanewise.hpp>
+#include <lanewise/mpi/halo.hpp>
+#include <type_traits>
 #include <utility>
 
 LANEWISE_BEGIN_NAMESPACE
@@ -93,6 +98,26 @@ void reverse_in_place(Range&& range, MPI_Comm comm) {
   detail::reverse_across({operation, detail::signature_of(detail::column_types_of<Range>{}),
                           detail::mpi_communicator(operation, comm)},
                          detail::access::targets(std::forward<Range>(range)));
+}
+
+/// The rank that has `migrate` remove a row.
+inline constexpr std::int32_t drop = -1;
+
+/// Sends row `i` of a container to rank `ranks[i]`, which are 32-bit integers, and may be one of
+/// its columns. The rows that stay come first, as `remove_if` leaves them with or without
+/// `any_order`, and their number is returned. Arrivals follow by source rank, each in its source's
+/// order. Throws `std::out_of_range` for a rank that does not exist.
+template <class Table, class Ranks, class... Tags>
+std::size_t migrate(Table&& table, const Ranks& ranks, MPI_Comm comm, Tags... /*tags*/) {
+  detail::require_owner<Table>();
+  static_assert((std::is_same_v<Tags, any_order_t> && ...),
+                "lanewise: only lanewise::any_order may follow the communicator.");
+  const detail::mpi_communicator everyone("mpi::migrate", comm);
+  auto columns = detail::access::targets(std::forward<Table>(table));
+  return detail::migrate(
+      {everyone.operation(), detail::signature_of(detail::column_types_of<Table>{}), everyone,
+       "types"},
+      columns, detail::ranks_of(ranks), sizeof...(Tags) == 0);
 }
 
 }  // namespace mpi

@@ -53,20 +53,24 @@ class scratch_lease {
   memory_resource* resource_ = nullptr;
 };
 
-/// Host memory that kernels can write, and that devices copy to and from at full speed. They must
-/// have finished with it when the lease ends.
-class pinned_lease {
+/// Kernels reach both. `pinned` is host memory, and `device` is `cudaMalloc`'s, which unlike the
+/// pool's can be shared with other processes.
+enum class block_kind : unsigned char { pinned, device };
+
+/// Memory that is slow to get, and so is kept between calls. Kernels and copies must have finished
+/// with it when the lease ends.
+class block_lease {
  public:
-  pinned_lease(const call& caller, std::size_t bytes);
-  pinned_lease(const pinned_lease&) = delete;
-  pinned_lease& operator=(const pinned_lease&) = delete;
-  ~pinned_lease();
+  block_lease(const call& caller, std::size_t bytes, block_kind kind = block_kind::pinned);
+  block_lease(const block_lease&) = delete;
+  block_lease& operator=(const block_lease&) = delete;
+  ~block_lease();
 
   [[nodiscard]] std::byte* data() const noexcept { return static_cast<std::byte*>(memory_); }
 
  private:
   void* memory_ = nullptr;
-  [[maybe_unused]] spares<void*>* origin_ = nullptr;
+  spares<void*>* origin_ = nullptr;
 };
 
 }  // namespace detail

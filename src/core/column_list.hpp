@@ -20,6 +20,13 @@ class column_list {
     append(columns);
   }
 
+  /// `count` rows of each, from `offset`.
+  column_list(list<const range> columns, std::size_t offset, std::size_t count) {
+    for (const range& column : columns) {
+      push_back(column.part(offset, count));
+    }
+  }
+
   template <class Column>
   void append(list<Column> columns) {
     for (const range& column : columns) {

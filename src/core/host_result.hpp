@@ -31,7 +31,7 @@ class host_result {
 
   call caller_;
   std::size_t bytes_;
-  pinned_lease pinned_;
+  block_lease pinned_;
   bool was_read_ = false;
 };
 

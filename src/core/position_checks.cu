@@ -70,13 +70,6 @@ std::uint64_t find_fault(const char* operation, list<const range> columns, std::
   return bad;
 }
 
-std::uint64_t bits_at(const char* operation, const positions& list, std::size_t position) {
-  std::uint64_t bits = 0;
-  const device_scope scope(operation, list.where);
-  transfer({operation, list.where.stream}, &bits, list.part(position, 1).data, list.element_bytes);
-  return bits;
-}
-
 void require_can_wait(const char* operation, list<const target> targets, list<const range> inputs) {
   call_frame(operation, targets[0].where.stream, targets, inputs).require_can_wait();
 }
@@ -85,6 +78,13 @@ void require_can_wait(const char* operation, list<const target> targets, list<co
 
 std::uint64_t limit_for(const positions& list, std::uint64_t limit) {
   return list.is_signed ? lesser(limit, std::uint64_t{1} << (8 * list.element_bytes - 1)) : limit;
+}
+
+std::uint64_t bits_at(const char* operation, const range& list, std::size_t position) {
+  std::uint64_t bits = 0;
+  const device_scope scope(operation, list.where);
+  transfer({operation, list.where.stream}, &bits, list.part(position, 1).data, list.element_bytes);
+  return bits;
 }
 
 std::string value_at(const char* operation, const positions& list, std::size_t position) {

@@ -12,7 +12,10 @@ namespace detail {
 /// Kernels read a negative position as a large one. This lowers `limit` to keep those out.
 std::uint64_t limit_for(const positions& list, std::uint64_t limit);
 
-/// Fetches one of a column of integers, of any width, for the text of an exception.
+/// Fetches one of a column of integers, of any width.
+std::uint64_t bits_at(const char* operation, const range& list, std::size_t position);
+
+/// The same for the text of an exception.
 std::string value_at(const char* operation, const positions& list, std::size_t position);
 
 /// Throws `std::out_of_range` unless every index is below `size`. `inputs` includes the indices.

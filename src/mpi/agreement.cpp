@@ -1,5 +1,6 @@
 // How the ranks of a collective call agree that it has worked, or that it has not.
 #include <algorithm>
+#include <array>
 #include <exception>
 #include <iterator>
 #include <lanewise/detail/abi/mpi.hpp>
@@ -17,25 +18,25 @@ LANEWISE_BEGIN_NAMESPACE
 namespace detail {
 namespace {
 
-enum class fault : unsigned char { none, argument, range, length, memory, cuda, other };
+enum class fault : unsigned char { argument, range, length, memory, cuda, other };
 
-/// What each rank tells all the others. It has one size, whatever call the rank is making.
+/// What the first rank that has failed tells the others.
 struct report {
-  std::uint64_t signature;
-  std::uint64_t size;
   std::int64_t text_bytes = 0;
   std::int32_t cuda_code = 0;
-  fault kind = fault::none;
+  fault kind = fault::other;
 };
 
-/// Notes the kind of the exception that is being handled, and returns its text.
-std::string describe_exception(report& own) {
+constexpr std::int64_t no_rank = INT64_MAX;
+
+/// Notes the kind of an exception, and returns its text.
+std::string describe(const std::exception_ptr& failure, report& own) {
   const auto note = [&](fault kind, const char* text) {
     own.kind = kind;
     return text;
   };
   try {
-    throw;
+    std::rethrow_exception(failure);
   } catch (const std::invalid_argument& error) {
     return note(fault::argument, error.what());
   } catch (const std::out_of_range& error) {
@@ -71,59 +72,67 @@ std::string describe_exception(report& own) {
   }
 }
 
-std::uint64_t signature_of(const collective_call& together) {
+/// `failure` is null on a rank that has none.
+[[noreturn]] void share_failure(const collective_call& together, int rank,
+                                const std::exception_ptr& failure) {
+  const bool is_own = rank == together.ranks.rank();
+  report theirs;
+  std::string text = is_own ? describe(failure, theirs) : "";
+  theirs.text_bytes = static_cast<std::int64_t>(text.size());
+  together.ranks.broadcast(&theirs, sizeof theirs, rank);
+  text.resize(theirs.text_bytes);
+  together.ranks.broadcast(text.data(), static_cast<int>(text.size()), rank);
+  if (is_own) {
+    std::rethrow_exception(failure);
+  }
+  throw_as(theirs, message(together.operation, "rank ", rank, " failed: ", text));
+}
+
+[[noreturn]] void fail_on_unlike_calls(const collective_call& together, std::int64_t signature) {
+  std::int64_t of_first = signature;
+  together.ranks.broadcast(&of_first, sizeof of_first, 0);
+  std::int64_t rank = signature != of_first ? together.ranks.rank() : no_rank;
+  together.ranks.all_least(&rank, 1);
+  fail<std::invalid_argument>(together.operation, "rank ", rank,
+                              " is not making rank 0's call, with the same ", together.signed_for);
+}
+
+std::int64_t signature_of(const collective_call& together) {
   std::uint64_t signature = together.signature;
   for (const char letter : std::string_view(together.operation)) {
     signature = signature * 31 + static_cast<unsigned char>(letter);
   }
-  return signature;
+  return static_cast<std::int64_t>(signature);
 }
 
 }  // namespace
 
-std::vector<std::size_t> work_together(const collective_call& together, std::size_t size,
-                                       callback<> work) {
+void work_together(const collective_call& together, callback<> work) {
   const profiler_range named(together.operation);
-  report own{signature_of(together), size};
-  std::exception_ptr own_exception;
-  std::string text;
+  std::exception_ptr failure;
   try {
     work();
   } catch (...) {
-    own_exception = std::current_exception();
-    text = describe_exception(own);
-    own.text_bytes = static_cast<std::int64_t>(text.size());
-  }
-  std::vector<report> reports(together.ranks.size());
-  together.ranks.all_gather(&own, reports.data(), sizeof own);
-
-  const auto failed = std::find_if(reports.begin(), reports.end(),
-                                   [](const report& each) { return each.kind != fault::none; });
-  if (failed != reports.end()) {
-    const auto rank = static_cast<int>(failed - reports.begin());
-    text.resize(failed->text_bytes);
-    together.ranks.broadcast(text.data(), static_cast<int>(text.size()), rank);
-    if (rank == together.ranks.rank()) {
-      std::rethrow_exception(own_exception);
-    }
-    throw_as(*failed, message(together.operation, "rank ", rank, " failed: ", text));
+    failure = std::current_exception();
   }
 
-  std::vector<std::size_t> sizes;
-  for (const report& each : reports) {
-    if (each.signature != reports[0].signature) {
-      fail<std::invalid_argument>(together.operation, "rank ", sizes.size(),
-                                  " is not making rank 0's call, with the same types and operator");
-    }
-    sizes.push_back(each.size);
+  // The least of the complements gives the greatest signature.
+  const std::int64_t signature = signature_of(together);
+  std::array<std::int64_t, 3> least{failure ? together.ranks.rank() : no_rank, signature,
+                                    ~signature};
+  together.ranks.all_least(least.data(), least.size());
+  if (least[0] != no_rank) {
+    share_failure(together, static_cast<int>(least[0]), failure);
   }
-  return sizes;
+  if (least[1] != ~least[2]) {
+    fail_on_unlike_calls(together, signature);
+  }
 }
 
 void add_across(const collective_call& together, list<exact_accumulator> totals,
                 callback<> add_own) {
   std::vector<exact_access::spread_form> sums;
-  work_together(together, 0, [&] {
+  work_together(together, [&] {
     add_own();
     std::transform(totals.begin(), totals.end(), std::back_inserter(sums), exact_access::spread);
   });

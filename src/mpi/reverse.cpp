@@ -3,7 +3,6 @@
 // every such part, so all ranks work at once and a bounded buffer is enough.
 #include <algorithm>
 #include <cuda/cmath>
-#include <exception>
 #include <lanewise/detail/abi/mpi.hpp>
 #include <numeric>
 #include <optional>
@@ -11,6 +10,7 @@
 #include "backend/scratch.hpp"
 #include "core/call_frame.hpp"
 #include "movement/launchers.hpp"
+#include "mpi/late_failure.hpp"
 #include "mpi/tuning.hpp"
 
 LANEWISE_BEGIN_NAMESPACE
@@ -56,7 +56,7 @@ class global_reverse {
   void reverse(const range& column) {
     for (const part& each : parts_) {
       const range elements = column.part(each.offset, each.size);
-      attempt([&] { launch_reverse(frame_.caller(), {&elements, 1}, {&elements, 1}); });
+      failure_.attempt([&] { launch_reverse(frame_.caller(), {&elements, 1}, {&elements, 1}); });
     }
     // Each partner's slice may be rounded up by a byte.
     const std::size_t rounds =
@@ -73,9 +73,7 @@ class global_reverse {
   }
 
   void finish() const {
-    if (failure_) {
-      std::rethrow_exception(failure_);
-    }
+    failure_.throw_if_any();
     wait(frame_.caller());
   }
 
@@ -93,21 +91,9 @@ class global_reverse {
       bytes_[each.partner] = bytes;
       offsets_[each.partner] = offset;
       if (bytes > 0) {
-        attempt([&] { move(elements.data + done, offset, bytes); });
+        failure_.attempt([&] { move(elements.data + done, offset, bytes); });
       }
       offset += bytes;
-    }
-  }
-
-  /// A rank whose device fails goes on with the rounds, or the others would wait for ever.
-  template <class Step>
-  void attempt(Step step) {
-    try {
-      if (!failure_) {
-        step();
-      }
-    } catch (...) {
-      failure_ = std::current_exception();
     }
   }
 
@@ -118,7 +104,7 @@ class global_reverse {
   std::size_t longest_;
   std::vector<int> bytes_;
   std::vector<int> offsets_;
-  std::exception_ptr failure_;
+  late_failure failure_;
 };
 
 }  // namespace
@@ -126,21 +112,24 @@ class global_reverse {
 void reverse_across(const collective_call& together, list<target> columns) {
   const profiler_range named(together.operation);
   std::optional<call_frame> frame;
-  std::optional<pinned_lease> buffer;
-  const std::vector<std::size_t> sizes = work_together(together, columns[0].size, [&] {
+  std::optional<block_lease> buffer;
+  std::vector<std::size_t> sizes;
+  work_together(together, [&] {
+    sizes.resize(together.ranks.size());
     require_disjoint(together.operation, columns, {}, overlap::none);
     frame.emplace(together.operation, columns[0].where.stream, columns, list<const range>());
     frame->require_can_wait();
     frame->run([] {});  // The columns' streams need no order afterwards, since the call waits.
     buffer.emplace(frame->caller(), tuning::exchange_bytes);
   });
+  together.ranks.all_gather(&columns[0].size, sizes.data(), sizeof sizes[0]);
 
   // NOLINTNEXTLINE(bugprone-unchecked-optional-access): or the agreement would have thrown.
   global_reverse work(together.ranks, *frame, buffer->data(), sizes);
   for (const range& column : columns) {
     work.reverse(column);
   }
-  work_together(together, 0, [&] { work.finish(); });
+  work_together(together, [&] { work.finish(); });
 }
 
 }  // namespace detail

@@ -33,7 +33,8 @@ void convert_by_field(const call& caller, direction way, const conversion& job) 
 
 void launch_conversion(const call& caller, direction way, const conversion& job) {
   // A CPU needs no tiles in shared memory, and large records have members that are long enough.
-  if (runs_cpu_loops() || job.layout.bytes > tuning::tiled_record_bytes) {
+  if (runs_cpu_loops() || job.layout.bytes > tuning::tiled_record_bytes ||
+      job.columns.size() > max_interleaved_columns) {
     convert_by_field(caller, way, job);
   } else if (job.rows.side == indexed::neither) {
     launch_interleave(caller, way, job);

@@ -1,7 +1,9 @@
 // The kernels that act on a `row_set`, under the rules of movement/launchers.hpp.
 #pragma once
 
+#include <array>
 #include <cstddef>
+#include <cstdint>
 
 #include "rows/map_positions.hpp"
 #include "rows/row_set.hpp"
@@ -31,6 +33,17 @@ struct listing {
 };
 
 void launch_listings(const call& caller, list<const listing> listings);
+
+/// Scratch for `count` positions among `size` rows.
+inline range room_for_positions(scratch_lease& lease, std::size_t count, std::size_t size) {
+  const std::size_t bytes = size > UINT32_MAX ? sizeof(std::uint64_t) : sizeof(std::uint32_t);
+  return {lease.reserve(count * bytes).data, count, bytes, {}};
+}
+
+inline void list_all(const call& caller, const row_set& rows, std::size_t size,
+                     const range& positions) {
+  launch_listings(caller, std::array{listing{rows, 0, size, position_writer::of(positions)}});
+}
 
 }  // namespace detail
 LANEWISE_END_NAMESPACE

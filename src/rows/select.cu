@@ -1,6 +1,5 @@
 // `remove_if`, `select_from` and `indices_from`. Each reads its whole selection before it writes,
 // so that may be one of the columns.
-#include <array>
 #include <lanewise/detail/abi/rows.hpp>
 #include <stdexcept>
 
@@ -8,6 +7,7 @@
 #include "core/call_frame.hpp"
 #include "movement/launchers.hpp"
 #include "rows/compaction.hpp"
+#include "rows/removal.hpp"
 #include "rows/tuning.hpp"
 
 LANEWISE_BEGIN_NAMESPACE
@@ -60,52 +60,15 @@ void launch_with_room(const call& caller, list<target> targets, std::size_t coun
   sizing.commit();
 }
 
-/// Scratch for `count` positions among `size` rows.
-range room_for_positions(scratch_lease& lease, std::size_t count, std::size_t size) {
-  const std::size_t bytes = size > UINT32_MAX ? sizeof(std::uint64_t) : sizeof(std::uint32_t);
-  return {lease.reserve(count * bytes).data, count, bytes, {}};
-}
-
-void list_all(const call& caller, const row_set& rows, std::size_t size, const range& positions) {
-  launch_listings(caller, std::array{listing{rows, 0, size, position_writer::of(positions)}});
-}
-
-/// Lists the holes, and then the rows that stay but lie past the new end, and moves those alone.
-void fill_holes(const call& caller, list<const range> columns, const row_set& removed,
-                std::size_t kept, std::size_t hole_count) {
-  const std::size_t size = columns[0].size;
-  scratch_lease lease(caller);
-  const range both = room_for_positions(lease, 2 * hole_count, size);
-  const position_writer write = position_writer::of(both);
-  const auto past_holes = static_cast<std::ptrdiff_t>(hole_count - (kept - hole_count));
-  launch_listings(caller, std::array{listing{removed, 0, kept, write},
-                                     listing{removed.complement(), kept, size, write, past_holes}});
-  launch_element_copy(caller, columns, columns, hole_count,
-                      {indexed::both, position_list::of(both.part(0, hole_count))});
-}
-
 }  // namespace
 
 std::size_t remove_rows(list<target> columns, const selection& chosen, bool keeps_order) {
   const column_list rows(columns);
   const std::size_t size = columns[0].size;
   return write_some_rows("remove_if", columns, rows, chosen, [&](const call& caller) {
-    const compaction in_place{rows, rows};
-    counted_selection counted(caller, chosen, in_place.scratch_bytes());
-    const auto close_up = [&] {
-      in_place.launch(caller, counted.rows().complement(), counted.extra());
-    };
-    if (keeps_order) {
-      close_up();  // It needs no count, so the GPU does not wait for the host.
-      return size - counted.read_totals().chosen;
-    }
-    const auto [removed, holes] = counted.read_totals();
-    if (size >= tuning::ordered_removal_from_rows && holes > size / tuning::ordered_removal_share) {
-      close_up();
-    } else if (holes > 0) {
-      fill_holes(caller, rows, counted.rows(), size - removed, holes);
-    }
-    return size - removed;
+    removal job(caller, rows, chosen, keeps_order);
+    job.launch();
+    return size - job.count();
   });
 }
 

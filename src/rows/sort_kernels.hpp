@@ -1,5 +1,4 @@
-// The kernels around the radix sort: before it, to make its pairs and to look them over, and after
-// it, to find the bins.
+// The kernels before the radix sort, which make its pairs and look them over.
 #pragma once
 
 #include <cstddef>
@@ -94,15 +93,6 @@ struct survey_kernel {
       *result = {fault != nullptr ? *fault : 0,
                  far_apart[0] > tuning::scattered_key_pairs ? 1U : 0U};
     });
-  }
-};
-
-/// Finds where a bin starts among the sorted keys.
-struct bin_search {
-  position_list keys;
-
-  LANEWISE_DEVICE std::uint64_t operator[](std::size_t bin) const {
-    return partition_point(keys.size, [&](std::size_t i) { return keys[i] < bin; });
   }
 };
 

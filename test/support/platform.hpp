@@ -17,6 +17,9 @@ std::string why_unusable();
 void forbid(const std::byte* first, std::size_t bytes);
 void allow(const std::byte* first, std::size_t bytes);
 
+/// Never on the host back end.
+bool is_on_the_device(const void* pointer);
+
 /// Only on the CUDA back end.
 std::size_t free_device_bytes();
 

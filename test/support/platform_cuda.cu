@@ -24,6 +24,12 @@ std::string why_unusable() {
 void forbid(const std::byte* /*first*/, std::size_t /*bytes*/) {}
 void allow(const std::byte* /*first*/, std::size_t /*bytes*/) {}
 
+bool is_on_the_device(const void* pointer) {
+  cudaPointerAttributes attributes{};
+  return cudaPointerGetAttributes(&attributes, pointer) == cudaSuccess &&
+         attributes.type == cudaMemoryTypeDevice;
+}
+
 std::size_t free_device_bytes() {
   std::size_t free = 0;
   std::size_t total = 0;

@@ -25,6 +25,8 @@ void forbid(const std::byte* /*first*/, std::size_t /*bytes*/) {}
 void allow(const std::byte* /*first*/, std::size_t /*bytes*/) {}
 #endif
 
+bool is_on_the_device(const void* /*pointer*/) { return false; }
+
 // Any distinct address serves as a stream.
 stream::stream() : handle_(reinterpret_cast<lanewise::detail::native_stream>(this)) {}
 stream::~stream() = default;

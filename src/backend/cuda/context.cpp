@@ -93,11 +93,9 @@ void context::trim(const char* operation) {
     check(cudaEventDestroy(slot.last_use), operation, "cudaEventDestroy");
     check(cudaFree(slot.memory), operation, "cudaFree");
   }
-  for (spares<void*>& of_one_size : pinned_blocks) {
-    for (void* const block : of_one_size.take_all()) {
-      check(cudaFreeHost(block), operation, "cudaFreeHost");
-    }
-  }
+  free_all(pinned_blocks,
+           [&](void* block) { check(cudaFreeHost(block), operation, "cudaFreeHost"); });
+  free_all(device_blocks, [&](void* block) { check(cudaFree(block), operation, "cudaFree"); });
   for (deferred_free& each : deferred_frees.take_all()) {
     if (each.graph.expired()) {
       check(cudaFree(each.block), operation, "cudaFree");

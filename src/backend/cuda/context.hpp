@@ -2,14 +2,13 @@
 // touched once that context is gone.
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <lanewise/detail/backend/call.hpp>
 #include <memory>
 
 #include "backend/cuda/driver.hpp"
 #include "backend/cuda/scratch_store.hpp"
-#include "backend/cuda/spares.hpp"
+#include "backend/spares.hpp"
 
 LANEWISE_BEGIN_NAMESPACE
 namespace detail {
@@ -68,7 +67,8 @@ class context : public std::enable_shared_from_this<context> {
 
   scratch_store scratch;
   spares<cudaEvent_t> events;
-  std::array<spares<void*>, 64> pinned_blocks;  ///< By the power of two that is their size.
+  spare_blocks pinned_blocks;
+  spare_blocks device_blocks;
   spares<deferred_free> deferred_frees;
 
  private:

@@ -10,6 +10,7 @@
 
 #include "backend/cuda/capture.hpp"
 #include "backend/cuda/context.hpp"
+#include "backend/memory.hpp"
 
 LANEWISE_BEGIN_NAMESPACE
 namespace detail {
@@ -100,11 +101,15 @@ void scratch_lease::release() noexcept {
   memory_ = nullptr;
 }
 
-pinned_lease::pinned_lease(const call& caller, std::size_t bytes) {
+block_lease::block_lease(const call& caller, std::size_t bytes, block_kind kind) {
   context& home = context_of(caller);
   const std::size_t block_bytes = cuda::std::bit_ceil(std::max(bytes, page_bytes));
-  origin_ = &home.pinned_blocks[cuda::std::countr_zero(block_bytes)];
+  spare_blocks& blocks = kind == block_kind::pinned ? home.pinned_blocks : home.device_blocks;
+  origin_ = &blocks[cuda::std::countr_zero(block_bytes)];
   memory_ = origin_->take([&] {
+    if (kind == block_kind::device) {
+      return direct_resource()->allocate(block_bytes, least_alignment, caller.stream);
+    }
     const context_scope inside(caller.operation, home.handle());
     void* block = nullptr;
     check(cudaHostAlloc(&block, block_bytes, cudaHostAllocPortable | cudaHostAllocMapped),
@@ -113,7 +118,7 @@ pinned_lease::pinned_lease(const call& caller, std::size_t bytes) {
   });
 }
 
-pinned_lease::~pinned_lease() { origin_->put(memory_); }
+block_lease::~block_lease() { origin_->put(memory_); }
 
 }  // namespace detail
 LANEWISE_END_NAMESPACE

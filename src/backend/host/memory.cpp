@@ -33,7 +33,5 @@ memory_resource* pool_resource() noexcept { return &immortal<heap_resource>(); }
 
 memory_resource* direct_resource() noexcept { return pool_resource(); }
 
-void trim_kept_memory() {}
-
 }  // namespace detail
 LANEWISE_END_NAMESPACE

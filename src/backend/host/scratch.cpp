@@ -1,13 +1,21 @@
-// On the host a call has finished when its lease ends, so nothing is kept.
+// On the host a call has finished when its lease ends. Only large blocks are kept, since the heap
+// would map their pages anew.
 #include "backend/scratch.hpp"
 
 #include <cstring>
+#include <cuda/std/bit>
 #include <utility>
 
 #include "backend/memory.hpp"
+#include "backend/spares.hpp"
 
 LANEWISE_BEGIN_NAMESPACE
 namespace detail {
+namespace {
+
+void free_block(void* block) { pool_resource()->deallocate(block, 0, least_alignment, {}); }
+
+}  // namespace
 
 void scratch_lease::acquire(std::size_t bytes) {
   resource_ = bytes <= largest_kept_bytes ? pool_resource() : default_memory_resource();
@@ -22,10 +30,18 @@ void scratch_lease::release() noexcept {
   }
 }
 
-pinned_lease::pinned_lease(const call& /*caller*/, std::size_t bytes)
-    : memory_(pool_resource()->allocate(bytes, least_alignment, {})) {}
+block_lease::block_lease(const call& /*caller*/, std::size_t bytes, block_kind /*kind*/) {
+  const auto allocate = [&] { return pool_resource()->allocate(bytes, least_alignment, {}); };
+  if (bytes > largest_kept_bytes) {
+    bytes = cuda::std::bit_ceil(bytes);
+    origin_ = &immortal<spare_blocks>()[cuda::std::countr_zero(bytes)];
+  }
+  memory_ = origin_ != nullptr ? origin_->take(allocate) : allocate();
+}
 
-pinned_lease::~pinned_lease() { pool_resource()->deallocate(memory_, 0, least_alignment, {}); }
+block_lease::~block_lease() { origin_ != nullptr ? origin_->put(memory_) : free_block(memory_); }
+
+void trim_kept_memory() { free_all(immortal<spare_blocks>(), free_block); }
 
 }  // namespace detail
 LANEWISE_END_NAMESPACE

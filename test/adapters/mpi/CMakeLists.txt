@@ -3,15 +3,28 @@ if(NOT TARGET lanewise::mpi)
   return()
 endif()
 
-add_suite_program(mpi_tests collectives.cu)
+set(sources collectives.cu halos.cpp migration.cpp mpi_spy.cpp traffic.cpp)
+if(LANEWISE_BACKEND STREQUAL "cuda")
+  list(APPEND sources capture.cpp)
+endif()
+add_suite_program(mpi_tests ${sources})
 target_link_libraries(mpi_tests PRIVATE lanewise::mpi)
 
+function(add_ranks_test name ranks filter)
+  add_mpi_test(mpi.${name} ${if_usable} ${on_ranks} ${ranks} $<TARGET_FILE:mpi_tests>
+               --run_test=${filter})
+endfunction()
+
 foreach(ranks 1 2 3 5)
-  add_mpi_test(mpi.${ranks}_ranks ${if_usable} ${on_ranks} ${ranks} $<TARGET_FILE:mpi_tests>
-               --run_test=collectives)
+  add_ranks_test(${ranks}_ranks ${ranks} !large)
 endforeach()
+if(LANEWISE_BACKEND STREQUAL "host") # The messages are the same on both.
+  add_ranks_test(32_ranks 32 traffic:migration/every_row_to_one_rank_or_to_none)
+endif()
 if(LANEWISE_SANITIZE)
   add_skipped_test(mpi.large "too slow under the sanitizers")
+  add_ranks_test(cpu_paths 3 migration,halos)
+  set_property(TEST mpi.cpu_paths APPEND PROPERTY ENVIRONMENT LANEWISE_TEST_CPU_PATHS=1)
 else()
-  add_mpi_test(mpi.large ${if_usable} ${on_ranks} 2 $<TARGET_FILE:mpi_tests> --run_test=large)
+  add_ranks_test(large 2 large)
 endif()

@@ -1,9 +1,11 @@
-// `<lanewise/mpi.hpp>`, on any number of ranks. Every rank makes all of the data, and keeps a part.
+// The reductions and the reverse, on any number of ranks. Every rank makes all of the data, and
+// keeps a part.
 #include <cmath>
 #include <cstdint>
 #include <lanewise/mpi.hpp>
 #include <stdexcept>
 
+#include "adapters/mpi/world.hpp"
 #include "mpi/tuning.hpp"
 #include "support/checks.hpp"
 #include "support/numbers.hpp"
@@ -13,55 +15,9 @@ using lanewise::device_array;
 using support::holds;
 using support::same_bits;
 using support::throws;
+using support::world;
 
 namespace {
-
-struct running_mpi {
-  running_mpi() { MPI_Init(nullptr, nullptr); }
-  running_mpi(const running_mpi&) = delete;
-  running_mpi& operator=(const running_mpi&) = delete;
-  ~running_mpi() { MPI_Finalize(); }
-};
-
-struct world {
-  MPI_Comm comm = MPI_COMM_WORLD;
-  int rank = 0;
-  int ranks = 0;
-  std::mt19937_64 random{16};
-
-  world() {
-    MPI_Comm_rank(comm, &rank);
-    MPI_Comm_size(comm, &ranks);
-  }
-
-  /// This rank's `[begin, end)` of an uneven split, in which many ranks get nothing.
-  std::pair<std::size_t, std::size_t> split(std::size_t size) {
-    std::vector<std::size_t> cuts{0, size};
-    while (cuts.size() <= static_cast<std::size_t>(ranks)) {
-      cuts.push_back(random() % 3 == 0 ? cuts[random() % cuts.size()] : random() % (size + 1));
-    }
-    std::sort(cuts.begin(), cuts.end());
-    return {cuts[rank], cuts[rank + 1]};
-  }
-
-  template <class T>
-  static std::vector<T> part(const std::vector<T>& all, std::pair<std::size_t, std::size_t> own) {
-    return {all.data() + own.first, all.data() + own.second};
-  }
-
-  template <class T>
-  device_array<T> scatter(const std::vector<T>& all) {
-    return device_array<T>(part(all, split(all.size())));
-  }
-
-  /// Whether every rank has these bits.
-  template <class T>
-  [[nodiscard]] bool is_everywhere(const T& own) const {
-    T first = own;
-    MPI_Bcast(&first, sizeof first, MPI_BYTE, 0, comm);
-    return same_bits(first, own);
-  }
-};
 
 struct interval {
   int low;
@@ -86,7 +42,6 @@ struct product {
 
 }  // namespace
 
-BOOST_TEST_GLOBAL_FIXTURE(running_mpi);
 BOOST_FIXTURE_TEST_SUITE(collectives, world)
 
 BOOST_AUTO_TEST_CASE(init_counts_once) {

@@ -7,6 +7,8 @@
 
 #if defined(long_double_drop_in) || defined(thrust_on_the_gpu)
 #include <lanewise/thrust.hpp>
+#elif defined(ranks_of_64_bits) || defined(migrating_a_view) || defined(adding_back_records)
+#include <lanewise/mpi.hpp>
 #endif
 
 namespace {
@@ -156,6 +158,15 @@ struct widens {
   lanewise::device_span<int>().offsets_from(floats);
 #elif defined(adding_values_of_another_type)
   floats.scatter_add_from(lanewise::device_array<double>(), lanewise::device_array<int>());
+#elif defined(ranks_of_64_bits)
+  lanewise::mpi::migrate(floats, lanewise::device_array<std::int64_t>(), MPI_COMM_WORLD);
+#elif defined(migrating_a_view)
+  lanewise::device_span<float> view = floats;
+  lanewise::mpi::migrate(view, lanewise::device_array<int>(), MPI_COMM_WORLD);
+#elif defined(adding_back_records)
+  const lanewise::device_array<int> none;
+  lanewise::device_array<mixed> records;
+  lanewise::mpi::halo(none, none, MPI_COMM_WORLD).add_back(records, records);
 #elif defined(selection_without_nvcc)
   lanewise::soa_pair<float>().remove_if(first_of{});
 #elif defined(reverse_from_a_reversed_view)

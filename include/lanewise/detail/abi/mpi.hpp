@@ -1,10 +1,12 @@
-// Operations over several processes' ranges laid end to end. They reach the others through a
-// `communicator`, so the compiled library needs no MPI, and a program may bring any.
+// The compiled operations across processes. They reach the others through a `communicator`, so the
+// compiled library needs no MPI, and a program may bring any.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
+#include <lanewise/detail/abi/buffer.hpp>
 #include <lanewise/detail/abi/range.hpp>
+#include <optional>
 #include <vector>
 
 LANEWISE_BEGIN_NAMESPACE
@@ -13,20 +15,45 @@ class exact_accumulator;
 
 namespace detail {
 
-/// Every member but the first two is collective.
+/// One message, to or from `rank`.
+struct parcel {
+  std::byte* data;
+  int bytes;
+  int rank;
+};
+
+/// The most that one `trade` sends, and the most that it receives.
+inline constexpr std::size_t max_parcels = 32;
+
 class communicator {
  public:
   [[nodiscard]] virtual int rank() const = 0;
   [[nodiscard]] virtual int size() const = 0;
 
+  /// Whether the MPI says that parcels may lie in device memory.
+  [[nodiscard]] virtual bool is_cuda_aware() const = 0;
+
+  // These are collective.
+
   /// Collects `bytes` from each rank, in the order of the ranks.
   virtual void all_gather(const void* own, void* all, int bytes) const = 0;
   virtual void all_add(std::int64_t* numbers, int count) const = 0;
+  virtual void all_least(std::int64_t* numbers, int count) const = 0;
   virtual void broadcast(void* data, int bytes, int root) const = 0;
+
+  /// Sends each rank one number, and receives one from each.
+  virtual void all_to_all(const std::uint64_t* sent, std::uint64_t* received) const = 0;
 
   /// Sends each rank `bytes[rank]` from `offsets[rank]`, and receives as many at the same offset.
   virtual void exchange(const void* sent, void* received, const int* bytes,
                         const int* offsets) const = 0;
+
+  /// Must have been called once before any `trade` or `all_to_all`.
+  virtual void allow_trade() const = 0;
+
+  /// Starts all of these, out of reach of the program's own messages, and waits for them. It
+  /// involves only the ranks that it names.
+  virtual void trade(list<const parcel> sent, list<const parcel> received) const = 0;
 
  protected:
   ~communicator() = default;
@@ -35,20 +62,80 @@ class communicator {
 /// What the ranks of one call must agree on.
 struct collective_call {
   const char* operation;
-  std::uint64_t signature;  ///< Tells the operation's types apart.
+  std::uint64_t signature;
   const communicator& ranks;
+  const char* signed_for = "types and operator";  ///< What the signature tells apart.
 };
 
 /// Runs each rank's own `work`. If it throws on any, or the ranks are not making the same call,
-/// this throws on all. Returns every rank's `size`.
-std::vector<std::size_t> work_together(const collective_call& together, std::size_t size,
-                                       callback<> work);
+/// this throws on all. It costs a rank the same however many there are.
+void work_together(const collective_call& together, callback<> work);
 
 /// Calls `add_own`, and then replaces each of `totals` by its sum over all ranks.
 void add_across(const collective_call& together, list<exact_accumulator> totals,
                 callback<> add_own);
 
 void reverse_across(const collective_call& together, list<target> columns);
+
+/// `columns` are an owner's, and `ranks` lie at any pitch. Returns the number of rows that stay.
+std::size_t migrate(const collective_call& together, list<target> columns, const positions& ranks,
+                    bool keeps_order);
+
+/// Neighbouring entries of a list.
+struct row_run {
+  std::size_t first;
+  std::size_t count;
+};
+
+/// What a rank sends to the one so many places before it, counting round, and receives from the one
+/// as many places after it.
+struct link {
+  int to;
+  int from;
+  row_run sent;
+  row_run received;
+};
+
+/// One list's largest entry, and where it is.
+struct largest_entry {
+  std::size_t end = 0;  ///< One more than it, or 0 if the list is empty.
+  std::size_t position = 0;
+};
+
+struct halo_plan {
+  std::uint64_t number = 0;  ///< The same on all ranks.
+  std::vector<link> links;   ///< By distance. The first is to this rank, unless it was moved from.
+  std::size_t sent_count = 0;
+  std::size_t ghost_count = 0;
+  largest_entry last_row;
+  std::optional<largest_entry> last_place;  ///< If there are places.
+  buffer lists{sizeof(std::uint64_t), 1, {}, nullptr};
+};
+
+/// `places` may be null.
+halo_plan plan_halo(const collective_call& together, const positions& indices,
+                    const positions& ranks, const positions* places);
+
+/// One use of a plan.
+struct halo_call {
+  const halo_plan& plan;
+  collective_call together;
+  bool is_checked;
+};
+
+void gather_ghosts(const halo_call& use, list<const range> sources, list<target> ghosts);
+
+enum class addition : unsigned char { integer, floating, fixed_point };
+
+/// How to add up one column.
+struct column_addition {
+  addition kind;
+  double ghost_quantum = 0;
+  double target_quantum = 0;
+};
+
+void add_ghosts(const halo_call& use, list<const range> ghosts, list<target> targets,
+                list<const column_addition> additions);
 
 }  // namespace detail
 LANEWISE_END_NAMESPACE

@@ -83,6 +83,10 @@ struct position_list {
     return {column.data, column.size, column.element_bytes == sizeof(std::uint64_t)};
   }
 
+  [[nodiscard]] position_list part(std::size_t offset, std::size_t count) const {
+    return {static_cast<const std::byte*>(data) + offset * (is_wide ? 8 : 4), count, is_wide};
+  }
+
   LANEWISE_DEVICE std::size_t operator[](std::size_t i) const {
     return is_wide ? static_cast<const std::uint64_t*>(data)[i]
                    : static_cast<const std::uint32_t*>(data)[i];

@@ -1,11 +1,16 @@
-// The few MPI calls that lanewise makes. All are collectives on host memory, so they need no
-// CUDA-aware MPI and cannot match a program's own messages.
+// The few MPI calls that lanewise makes. Rows and their counts go on a duplicate that is kept with
+// the program's communicator, so they cannot match its own messages.
 #pragma once
 
 #include <mpi.h>
+#if defined(OPEN_MPI)
+#include <mpi-ext.h>
+#endif
 
+#include <array>
 #include <cstdint>
 #include <lanewise/detail/mpi/reduce.hpp>
+#include <memory>
 #include <stdexcept>
 #include <string>
 
@@ -28,8 +33,17 @@ class mpi_communicator final : public communicator {
     check(MPI_Comm_size(comm, &size_));
   }
 
+  [[nodiscard]] const char* operation() const noexcept { return operation_; }
   [[nodiscard]] int rank() const override { return rank_; }
   [[nodiscard]] int size() const override { return size_; }
+
+  [[nodiscard]] bool is_cuda_aware() const override {
+#if defined(MPIX_CUDA_AWARE_SUPPORT) || defined(MPIX_GPU_SUPPORT_CUDA)  // Open MPI's, and MPICH's.
+    return MPIX_Query_cuda_support() != 0;
+#else
+    return false;
+#endif
+  }
 
   void all_gather(const void* own, void* all, int bytes) const override {
     check(MPI_Allgather(own, bytes, MPI_BYTE, all, bytes, MPI_BYTE, comm_));
@@ -37,6 +51,15 @@ class mpi_communicator final : public communicator {
 
   void all_add(std::int64_t* numbers, int count) const override {
     check(MPI_Allreduce(MPI_IN_PLACE, numbers, count, MPI_INT64_T, MPI_SUM, comm_));
+  }
+
+  void all_least(std::int64_t* numbers, int count) const override {
+    check(MPI_Allreduce(MPI_IN_PLACE, numbers, count, MPI_INT64_T, MPI_MIN, comm_));
+  }
+
+  // On the program's communicator, MPICH 4.0 hangs if a lone rank is waiting for any message.
+  void all_to_all(const std::uint64_t* sent, std::uint64_t* received) const override {
+    check(MPI_Alltoall(sent, 1, MPI_UINT64_T, received, 1, MPI_UINT64_T, for_trade()));
   }
 
   void broadcast(void* data, int bytes, int root) const override {
@@ -48,7 +71,55 @@ class mpi_communicator final : public communicator {
     check(MPI_Alltoallv(sent, bytes, offsets, MPI_BYTE, received, bytes, offsets, MPI_BYTE, comm_));
   }
 
+  void allow_trade() const override {
+    if (duplicate() == nullptr) {
+      auto own = std::make_unique<MPI_Comm>();
+      check(MPI_Comm_dup(comm_, own.get()));
+      check(MPI_Comm_set_attr(comm_, key_of_duplicate(), own.release()));
+    }
+  }
+
+  void trade(list<const parcel> sent, list<const parcel> received) const override {
+    MPI_Comm own = for_trade();
+    std::array<MPI_Request, 2 * max_parcels> requests{};
+    MPI_Request* next = requests.data();
+    for (const parcel& each : received) {
+      check(MPI_Irecv(each.data, each.bytes, MPI_BYTE, each.rank, 0, own, next++));
+    }
+    for (const parcel& each : sent) {
+      check(MPI_Isend(each.data, each.bytes, MPI_BYTE, each.rank, 0, own, next++));
+    }
+    check(MPI_Waitall(static_cast<int>(next - requests.data()), requests.data(),
+                      MPI_STATUSES_IGNORE));
+  }
+
  private:
+  [[nodiscard]] int key_of_duplicate() const {
+    static const int key = [this] {
+      const auto free = [](MPI_Comm /*of*/, int /*key*/, void* value, void* /*state*/) {
+        return MPI_Comm_free(std::unique_ptr<MPI_Comm>(static_cast<MPI_Comm*>(value)).get());
+      };
+      int made = MPI_KEYVAL_INVALID;
+      check(MPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, free, &made, nullptr));
+      return made;
+    }();
+    return key;
+  }
+
+  /// Null until `allow_trade`.
+  [[nodiscard]] const MPI_Comm* duplicate() const {
+    MPI_Comm* own = nullptr;
+    int is_there = 0;
+    check(MPI_Comm_get_attr(comm_, key_of_duplicate(), static_cast<void*>(&own), &is_there));
+    return is_there != 0 ? own : nullptr;
+  }
+
+  [[nodiscard]] MPI_Comm for_trade() const {
+    const MPI_Comm* const own = duplicate();
+    require(own != nullptr, "the communicator is no longer the one that the halo was made on");
+    return *own;
+  }
+
   [[nodiscard]] std::string message(const char* fault) const {
     return std::string("lanewise::") + operation_ + ": " + fault;
   }

@@ -33,21 +33,23 @@ constexpr std::uint64_t signature_of(type_list<Ts...> /*types*/, std::uint64_t s
 template <class OwnPart, class Fold>
 auto fold_across(const collective_call& together, std::size_t size, OwnPart own_part, Fold fold) {
   using part = decltype(own_part());
-  std::vector<std::byte> parts((static_cast<std::size_t>(together.ranks.size()) + 1) *
-                               sizeof(part));
-  std::byte* const own = parts.data() + parts.size() - sizeof(part);
-  const std::vector<std::size_t> sizes = work_together(together, size, [&] {
+  constexpr std::size_t entry_bytes = sizeof(part) + 1;  // The last byte says whether there is one.
+  const auto rank_count = static_cast<std::size_t>(together.ranks.size());
+  std::vector<std::byte> parts((rank_count + 1) * entry_bytes);
+  std::byte* const own = &parts[rank_count * entry_bytes];
+  work_together(together, [&] {
     if (size > 0 || together.ranks.rank() == 0) {
       const part found = own_part();
       memcpy(own, static_cast<const void*>(&found), sizeof found);
+      own[sizeof found] = std::byte{1};
     }
   });
-  together.ranks.all_gather(own, parts.data(), sizeof(part));
+  together.ranks.all_gather(own, parts.data(), entry_bytes);
 
   std::optional<part> total(from_bytes<part>(parts.data()));
-  for (std::size_t rank = 1; rank < sizes.size(); ++rank) {
-    if (sizes[rank] > 0) {
-      total.emplace(fold(*total, from_bytes<part>(&parts[rank * sizeof(part)])));
+  for (const std::byte* entry = &parts[entry_bytes]; entry != own; entry += entry_bytes) {
+    if (entry[sizeof(part)] != std::byte{0}) {
+      total.emplace(fold(*total, from_bytes<part>(entry)));
     }
   }
   return *total;

@@ -1,6 +1,7 @@
 // Things that are slow to make, kept between their uses. Any thread may take one or put one back.
 #pragma once
 
+#include <array>
 #include <lanewise/detail/backend/config.hpp>
 #include <mutex>
 #include <utility>
@@ -39,6 +40,18 @@ class spares {
   std::mutex mutex_;
   std::vector<Item> items_;
 };
+
+/// Memory, by the power of two that is its size.
+using spare_blocks = std::array<spares<void*>, 64>;
+
+template <class Free>
+void free_all(spare_blocks& blocks, Free free) {
+  for (spares<void*>& of_one_size : blocks) {
+    for (void* const block : of_one_size.take_all()) {
+      free(block);
+    }
+  }
+}
 
 }  // namespace detail
 LANEWISE_END_NAMESPACE

@@ -1,0 +1,107 @@
+// Ghosts: copies of some rows on the ranks that need them. `<lanewise/mpi.hpp>` includes this.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <lanewise/detail/mpi/communicator.hpp>
+#include <lanewise/detail/mpi/rows.hpp>
+#include <lanewise/lanewise.hpp>
+#include <type_traits>
+#include <utility>
+
+LANEWISE_BEGIN_NAMESPACE
+namespace mpi {
+
+/// A plan to use many times, for any columns. It moves, and is not copied. Making it and using it
+/// are collective, and wait. The communicator must last as long as it is used.
+///
+/// A trailing `unchecked` on a use skips the ranks' agreement on errors, so that only neighbours
+/// wait for each other. A bad argument then throws on its own rank alone.
+class halo {
+ public:
+  /// Row `indices[i]` is wanted on rank `ranks[i]`, which may be this one. A row may be named
+  /// often. Ghosts are ordered by source rank, and then as the source listed them. Throws
+  /// `std::out_of_range` for a negative index, or a rank that does not exist.
+  template <class Indices, class Ranks>
+  halo(const Indices& indices, const Ranks& ranks, MPI_Comm comm) : comm_(comm) {
+    make_plan(detail::positions_of(indices), detail::ranks_of(ranks), nullptr);
+  }
+
+  /// The same, where ghost `j` lies at row `places[j]`. Throws `std::invalid_argument` unless there
+  /// is one for each ghost.
+  template <class Indices, class Ranks, class Places>
+  halo(const Indices& indices, const Ranks& ranks, const Places& places, MPI_Comm comm)
+      : comm_(comm) {
+    const detail::positions erased = detail::positions_of(places);
+    make_plan(detail::positions_of(indices), detail::ranks_of(ranks), &erased);
+  }
+
+  [[nodiscard]] std::size_t ghost_count() const noexcept {
+    return plan_.links.empty() ? 0 : plan_.ghost_count;
+  }
+
+  /// Copies the rows out to their ghosts. A container takes the size that it needs, unless there
+  /// are places. `ghosts` may follow the named rows in one table or, with places, be the very same
+  /// range. Throws `std::out_of_range` if either is too short for the plan.
+  template <class Source, class Ghosts, class... Tags>
+  void gather(const Source& source, Ghosts&& ghosts, Tags... tags) const {
+    static_assert(detail::is_array<Ghosts> || detail::is_table<Ghosts>,
+                  "lanewise: ghosts lie in a container, a device_span or a soa_span.");
+    const detail::mpi_communicator ranks("mpi::halo::gather", comm_);
+    auto columns = detail::access::targets(std::forward<Ghosts>(ghosts));
+    detail::gather_ghosts(use(ranks, detail::column_types_of<Source>{}, 0, tags...),
+                          detail::source_ranges<Ghosts>(source), columns);
+  }
+
+  /// Adds each ghost to the row that it came from, in the same order on every run. The operands are
+  /// as for `gather`, of integers, `float` or `double`. Or both are fixed-point grids, which add
+  /// exactly, and throw `std::invalid_argument` unless all have one quantum.
+  template <class Ghosts, class Target, class... Tags>
+  void add_back(const Ghosts& ghosts, Target&& target, Tags... tags) const {
+    const detail::mpi_communicator ranks("mpi::halo::add_back", comm_);
+    if constexpr (detail::is_grid<Ghosts>) {
+      using number = typename Ghosts::value_type;
+      static_assert(std::is_same_v<Target, fixed_point_array<number>&> ||
+                        std::is_same_v<std::decay_t<Target>, fixed_point_span<number>>,
+                    "lanewise: a grid's ghosts are added to a grid of the same type.");
+      const detail::column_addition exactly{detail::addition::fixed_point, ghosts.quantum(),
+                                            target.quantum()};
+      auto cells = detail::as_targets(detail::access::ranges(target));
+      detail::add_ghosts(use(ranks, detail::type_list<number>{}, exactly.target_quantum, tags...),
+                         detail::access::ranges(ghosts), cells, {&exactly, 1});
+    } else {
+      static_assert(detail::is_array<Target> || detail::is_table<Target>,
+                    "lanewise: ghosts are added to a container, a device_span or a soa_span.");
+      const detail::column_types_of<Target> types;
+      auto columns = detail::access::targets(std::forward<Target>(target));
+      detail::add_ghosts(use(ranks, types, 0, tags...), detail::source_ranges<Target>(ghosts),
+                         columns, detail::additions_for(types));
+    }
+  }
+
+ private:
+  void make_plan(const detail::positions& indices, const detail::positions& ranks,
+                 const detail::positions* places) {
+    const detail::mpi_communicator everyone("mpi::halo", comm_);
+    plan_ =
+        detail::plan_halo({everyone.operation(), 0, everyone, "arguments"}, indices, ranks, places);
+  }
+
+  template <class Types, class... Tags>
+  [[nodiscard]] detail::halo_call use(const detail::mpi_communicator& ranks, Types types,
+                                      double quantum, Tags... /*tags*/) const {
+    static_assert((std::is_same_v<Tags, unchecked_t> && ...),
+                  "lanewise: only lanewise::unchecked may follow a halo's operands.");
+    const std::uint64_t seed = plan_.number + detail::from_bytes<std::uint64_t>(&quantum);
+    return {
+        plan_,
+        {ranks.operation(), detail::signature_of(types, seed), ranks, "halo, types and quantum"},
+        sizeof...(Tags) == 0};
+  }
+
+  MPI_Comm comm_;
+  detail::halo_plan plan_;
+};
+
+}  // namespace mpi
+LANEWISE_END_NAMESPACE

@@ -1,0 +1,174 @@
+// The uses of a halo's plan: `gather` and `add_back`.
+#include <array>
+#include <lanewise/detail/abi/mpi.hpp>
+#include <optional>
+#include <stdexcept>
+
+#include "backend/fail.hpp"
+#include "core/call_frame.hpp"
+#include "movement/launchers.hpp"
+#include "mpi/ghost_sums.hpp"
+#include "mpi/halo_lists.hpp"
+#include "mpi/transport.hpp"
+#include "mpi/tuning.hpp"
+
+LANEWISE_BEGIN_NAMESPACE
+namespace detail {
+namespace {
+
+void require_reach(const char* operation, const char* what, largest_entry last, std::size_t size) {
+  if (last.end > size) {
+    fail<std::out_of_range>(operation, "the ", what, " ", last.end - 1, " at position ",
+                            last.position, " does not lie within ", size, " elements");
+  }
+}
+
+/// The part of a column that the plan names, since its ghosts may follow that.
+range named_part(const halo_call& use, const range& column, const range& ghosts) {
+  const halo_plan& plan = use.plan;
+  if (plan.links.empty()) {
+    fail<std::invalid_argument>(use.together.operation, "the halo was moved from");
+  }
+  require_reach(use.together.operation, "index", plan.last_row, column.size);
+  if (plan.last_place) {
+    require_reach(use.together.operation, "place", *plan.last_place, ghosts.size);
+  }
+  return plan.last_place && is_same_range(column, ghosts) ? column
+                                                          : column.part(0, plan.last_row.end);
+}
+
+/// What both uses need, once their columns are known to be long enough.
+struct halo_frame {
+  call_frame frame;
+  wire_format format;
+  halo_lists lists;
+  std::optional<transport> carrier;
+
+  halo_frame(const halo_call& use, list<const target> written, column_list read)
+      : frame(use.together.operation, written[0].where.stream, written, read),
+        format(read),
+        lists(use.plan) {
+    const char* const operation = use.together.operation;
+    require_disjoint(operation, written, read,
+                     use.plan.last_place ? overlap::same_range : overlap::none);
+    read.push_back(use.plan.lists.elements());
+    common_device(operation, written, read);
+    frame.require_can_wait();
+    frame.run([] {});  // The columns' streams need no order afterwards, since the call waits.
+    carrier.emplace(frame.caller(), use.together.ranks, format.bytes());
+  }
+
+  [[nodiscard]] position_list rows() const { return {lists.rows, 0, true}; }
+  [[nodiscard]] position_list places() const { return {lists.places, 0, true}; }
+};
+
+/// Calls `step` on this rank alone, or else has all ranks agree that it has worked.
+void take_step(const halo_call& use, callback<> step) {
+  use.is_checked ? work_together(use.together, step) : step();
+}
+
+/// The ghosts of this rank's own rows need no message.
+void copy_own_ghosts(const halo_frame& job, const link& own, list<const range> sources,
+                     list<const range> ghosts) {
+  const std::size_t count = own.sent.count;
+  if (count == 0) {
+    return;
+  }
+  if (job.lists.places != nullptr) {
+    launch_element_copy(job.frame.caller(), ghosts, sources, count,
+                        {indexed::both, {job.lists.own_places, count, true}});
+    return;
+  }
+  launch_element_copy(job.frame.caller(), column_list(ghosts, own.received.first, count), sources,
+                      count, {indexed::source, job.rows().part(0, count)});
+}
+
+}  // namespace
+
+// NOLINTBEGIN(bugprone-unchecked-optional-access): the second step has what the first has made.
+
+void gather_ghosts(const halo_call& use, list<const range> sources, list<target> ghosts) {
+  const profiler_range named(use.together.operation);
+  std::optional<halo_frame> job;
+  std::optional<target_sizing> sizing;
+  take_step(use, [&] {
+    column_list read;
+    for (std::size_t i = 0; i < sources.size(); ++i) {
+      read.push_back(named_part(use, sources[i], ghosts[i]));
+    }
+    job.emplace(use, ghosts, read);
+    sizing.emplace(use.together.operation, ghosts,
+                   use.plan.last_place ? ghosts[0].size : use.plan.ghost_count);
+  });
+
+  take_step(use, [&] {
+    const call& caller = job->frame.caller();
+    const column_list written(ghosts);
+    const auto pack = [&](row_run entries, std::byte* records) {
+      job->format.convert(caller, direction::to_records, records, sources, job->rows(), entries);
+    };
+    const auto unpack = [&](row_run some, std::byte* records) {
+      job->format.convert(caller, direction::to_columns, records, written, job->places(), some);
+    };
+    job->carrier->run(use.plan.links, heading::out, pack, unpack,
+                      [&] { copy_own_ghosts(*job, use.plan.links[0], sources, written); });
+  });
+  sizing->commit();
+}
+
+void add_ghosts(const halo_call& use, list<const range> ghosts, list<target> targets,
+                list<const column_addition> additions) {
+  const char* const operation = use.together.operation;
+  const profiler_range named(operation);
+  std::optional<halo_frame> job;
+  std::optional<block_lease> landing;  // The sums read bytes at random, which the bus is slow at.
+  take_step(use, [&] {
+    for (std::size_t i = 0; i < targets.size(); ++i) {
+      targets[i] = {named_part(use, targets[i], ghosts[i]), nullptr};
+      if (additions[i].ghost_quantum != additions[i].target_quantum) {
+        fail<std::invalid_argument>(operation, "the ghosts' quantum is ",
+                                    additions[i].ghost_quantum, ", but the target's is ",
+                                    additions[i].target_quantum);
+      }
+    }
+    if (!use.plan.last_place && ghosts[0].size != use.plan.ghost_count) {
+      fail<std::invalid_argument>(operation, "there are ", use.plan.ghost_count, " ghosts, but ",
+                                  ghosts[0].size, " rows to add");
+    }
+    job.emplace(use, targets, column_list(ghosts));
+    landing.emplace(job->frame.caller(), tuning::round_bytes, block_kind::device);
+  });
+
+  take_step(use, [&] {
+    const call& caller = job->frame.caller();
+    const wire_format& format = job->format;
+    const auto pack = [&](row_run some, std::byte* records) {
+      format.convert(caller, direction::to_records, records, ghosts, job->places(), some);
+    };
+    const auto add_records = [&](row_run entries, std::byte* records) {
+      const range landed{landing->data(), entries.count, format.bytes(), {}};
+      launch_copy(caller, {&landed, 1},
+                  std::array{range{records, entries.count, format.bytes(), {}}});
+      for (std::size_t i = 0; i < targets.size(); ++i) {
+        launch_ghost_sums(caller, targets[i], additions[i].kind,
+                          {job->lists, entries, {landed.data + format.offset(i), landed.pitch}});
+      }
+    };
+    const auto add_own = [&] {
+      const link& own = use.plan.links[0];
+      const std::uint64_t* const places = job->lists.own_places;
+      for (std::size_t i = 0; i < targets.size(); ++i) {
+        const range values =
+            places != nullptr ? ghosts[i] : ghosts[i].part(own.received.first, own.received.count);
+        launch_ghost_sums(caller, targets[i], additions[i].kind,
+                          {job->lists, own.sent, values.elements(), places});
+      }
+    };
+    job->carrier->run(use.plan.links, heading::back, pack, add_records, add_own);
+  });
+}
+
+// NOLINTEND(bugprone-unchecked-optional-access)
+
+}  // namespace detail
+LANEWISE_END_NAMESPACE

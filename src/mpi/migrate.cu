@@ -1,0 +1,147 @@
+// `mpi::migrate`. The rows that leave are sent from where they lie, and arrivals wait in scratch.
+// So a table changes only once every rank has all of its rows, and the room for them.
+#include <array>
+#include <lanewise/detail/abi/mpi.hpp>
+#include <lanewise/detail/kernels/rows/mark.hpp>
+#include <optional>
+
+#include "core/call_frame.hpp"
+#include "movement/launchers.hpp"
+#include "mpi/routes.hpp"
+#include "mpi/transport.hpp"
+#include "rows/borrow.hpp"
+#include "rows/removal.hpp"
+
+LANEWISE_BEGIN_NAMESPACE
+namespace detail {
+namespace {
+
+struct is_other_rank {
+  std::uint32_t own;
+
+  LANEWISE_DEVICE bool operator()(std::uint32_t rank) const { return rank != own; }
+};
+
+// NOLINTBEGIN(bugprone-unchecked-optional-access): each step has what the ones before it made.
+
+/// Its steps, in order. The ranks agree after each that it has worked.
+class migration {
+ public:
+  /// Finds the rows that leave, and where they go.
+  migration(const collective_call& together, list<target> columns, const positions& ranks,
+            bool keeps_order)
+      : everyone_(together.ranks),
+        columns_(columns),
+        old_(columns),
+        format_(old_),
+        frame_(together.operation, columns[0].where.stream, columns, {&ranks, 1}),
+        kept_(columns[0].size) {
+    require_equal_sizes(together.operation, std::array<range, 2>{columns[0], ranks});
+    frame_.require_can_wait();
+    frame_.run([&] {
+      const range leaving = list_leaving(ranks, keeps_order);
+      routes_.emplace(frame_, columns[0], everyone_, leaving, ranks, ranks_by::row);
+    });
+  }
+
+  void tell_ranks() { routes_->tell_ranks(); }
+
+  void make_room() {
+    links_ = routes_->links();
+    arrived_ = routes_->received_count();
+    transport_.emplace(caller(), everyone_, format_.bytes());
+    inbox_ = borrow(frame_, columns_[0], {arrived_, format_.bytes()});
+    sent_rows_ = borrow(frame_, columns_[0], {old_[0].size - kept_, sizeof(std::uint64_t)});
+    sizing_.emplace(caller().operation, columns_, kept_ + arrived_);
+    routes_->launch_listing(reinterpret_cast<std::uint64_t*>(sent_rows_->elements().data));
+  }
+
+  void send_and_receive() const {
+    const auto pack = [&](row_run rows, std::byte* records) {
+      format_.convert(caller(), direction::to_records, records, old_,
+                      position_list::of(sent_rows_->elements()), rows);
+    };
+    const auto keep = [&](row_run rows, std::byte* records) {
+      const range slot{records, rows.count, format_.bytes(), {}};
+      launch_copy(caller(), std::array{inbox_->elements().part(rows.first, rows.count)},
+                  {&slot, 1});
+    };
+    transport_->run(links_, heading::out, pack, keep, [] {});
+  }
+
+  /// Returns the number of rows that stay.
+  std::size_t settle() {
+    if (kept_ < old_[0].size) {
+      removal_->launch();
+    }
+    const column_list table(columns_);
+    if (kept_ > 0) {
+      launch_copy(caller(), table, column_list(old_, 0, kept_));  // Only if it has had to grow.
+    }
+    if (arrived_ > 0) {
+      format_.convert(caller(), direction::to_columns, inbox_->elements().data, table, {},
+                      {kept_, arrived_});
+    }
+    sizing_->commit();
+    wait(caller());
+    return kept_;
+  }
+
+ private:
+  [[nodiscard]] const call& caller() const { return frame_.caller(); }
+
+  range list_leaving(const range& ranks, bool keeps_order) {
+    if (ranks.size == 0) {
+      return {};
+    }
+    const auto mark = [&](const call& on, list<const range> inputs, std::byte* bits) {
+      launch_mark<std::uint32_t>(on, inputs,
+                                 is_other_rank{static_cast<std::uint32_t>(everyone_.rank())}, bits);
+    };
+    const marker erased(mark);
+    removal& chosen =
+        removal_.emplace(caller(), old_, selection{{&ranks, 1}, &erased}, keeps_order);
+    const std::size_t count = chosen.count();
+    kept_ -= count;
+    buffer& rows = leaving_.emplace(borrow(frame_, columns_[0], {count, sizeof(std::uint64_t)}));
+    rows.set_size(count);
+    list_all(caller(), chosen.rows(), ranks.size, rows.elements());
+    return rows.elements();
+  }
+
+  const communicator& everyone_;
+  list<target> columns_;
+  column_list old_;
+  wire_format format_;
+  call_frame frame_;
+  std::size_t kept_;
+  std::size_t arrived_ = 0;
+  std::optional<removal> removal_;
+  std::optional<buffer> leaving_;
+  std::optional<routes> routes_;
+  std::vector<link> links_;
+  std::optional<transport> transport_;
+  std::optional<buffer> inbox_;
+  std::optional<buffer> sent_rows_;
+  std::optional<target_sizing> sizing_;
+};
+
+}  // namespace
+
+std::size_t migrate(const collective_call& together, list<target> columns, const positions& ranks,
+                    bool keeps_order) {
+  const profiler_range named(together.operation);
+  std::optional<migration> job;
+  std::size_t kept = 0;
+  work_together(together, [&] { job.emplace(together, columns, ranks, keeps_order); });
+  job->tell_ranks();
+  work_together(together, [&] { job->make_room(); });
+  work_together(together, [&] { job->send_and_receive(); });
+  work_together(together, [&] { kept = job->settle(); });
+  return kept;
+}
+
+// NOLINTEND(bugprone-unchecked-optional-access)
+
+}  // namespace detail
+LANEWISE_END_NAMESPACE

@@ -1,0 +1,49 @@
+// Sorts a list of rows by where they go, and tells each rank how many to expect.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <lanewise/detail/abi/mpi.hpp>
+#include <optional>
+#include <vector>
+
+#include "core/call_frame.hpp"
+#include "rows/sorted_pairs.hpp"
+
+LANEWISE_BEGIN_NAMESPACE
+namespace detail {
+
+/// Which rank the `i`-th of the listed rows goes to.
+enum class ranks_by : unsigned char {
+  entry,  ///< `ranks[i]`.
+  row     ///< `ranks[rows[i]]`, or none if that is `mpi::drop`.
+};
+
+class routes {
+ public:
+  /// `rows` must outlive it. Waits, and throws `std::out_of_range` for a rank that does not exist.
+  routes(const call_frame& frame, const target& on_behalf_of, const communicator& everyone,
+         const range& rows, const positions& ranks, ranks_by form);
+
+  /// Collective.
+  void tell_ranks();
+
+  // The rest may follow that.
+
+  [[nodiscard]] std::vector<link> links() const;
+  [[nodiscard]] std::size_t received_count() const;
+
+  /// Launches what lists the rows in the order of the links, and last those that go nowhere.
+  void launch_listing(std::uint64_t* sorted) const;
+
+ private:
+  call caller_;
+  const communicator& everyone_;
+  range rows_;
+  std::optional<sorted_pairs> pairs_;
+  std::vector<std::uint64_t> sent_;  // For each rank.
+  std::vector<std::uint64_t> received_;
+};
+
+}  // namespace detail
+LANEWISE_END_NAMESPACE
