@@ -14,4 +14,8 @@ endforeach()
 add_example(particles_serial particles/serial.cu lanewise::lanewise)
 if(TARGET lanewise::mpi)
   add_example(particles_mpi particles/mpi.cu lanewise::mpi)
+
+  # With no product fused into a sum, every copy of a function gives the same bits.
+  add_example(lanewise_melt melt/main.cu lanewise::mpi)
+  target_compile_options(lanewise_melt PRIVATE $<IF:$<COMPILE_LANGUAGE:CUDA>,--fmad=false,-ffp-contract=off>)
 endif()

@@ -1,7 +1,7 @@
 // The simulation on any number of ranks. Usage: mpirun -n 3 particles_mpi [STARS [CYCLES]]
 #include <lanewise/mpi.hpp>
 
-#include "../print.hpp"
+#include "../on_ranks.hpp"
 #include "run.hpp"
 
 namespace {
@@ -22,16 +22,4 @@ struct all_ranks {
 
 }  // namespace
 
-int main(int argc, char** argv) {
-  MPI_Init(&argc, &argv);
-  int rank = 0;
-  int ranks = 0;
-  MPI_Comm_rank(MPI_COMM_WORLD, &rank);
-  MPI_Comm_size(MPI_COMM_WORLD, &ranks);
-  try {
-    run<all_ranks>(argc, argv, rank, ranks);
-  } catch (const std::exception& error) {
-    MPI_Abort(MPI_COMM_WORLD, complain(error));  // The others may be waiting for this rank.
-  }
-  MPI_Finalize();
-}
+int main(int argc, char** argv) { run_on_ranks(argc, argv, run<all_ranks>); }

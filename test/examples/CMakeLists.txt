@@ -20,3 +20,18 @@ foreach(ranks 1 2 3)
   add_mpi_test(examples.particles.${ranks}_ranks ${same_output} ${serial} -- ${on_ranks} ${ranks}
                $<TARGET_FILE:particles_mpi> ${stars_and_cycles})
 endforeach()
+
+# The least box that eight ranks can split, and enough steps to regroup several times.
+set(melt $<TARGET_FILE:lanewise_melt>)
+set(small_melt ${melt} 7 25)
+set(melt_figures ${if_usable} ${CMAKE_CURRENT_SOURCE_DIR}/melt_figures)
+add_mpi_test(examples.melt ${melt_figures} small ${on_ranks} 1 ${small_melt})
+foreach(ranks 2 4 8)
+  add_mpi_test(examples.melt.${ranks}_ranks ${same_output} ${on_ranks} 1 ${small_melt} --
+               ${on_ranks} ${ranks} ${small_melt})
+endforeach()
+if(LANEWISE_SANITIZE)
+  add_skipped_test(examples.melt.full "too slow under the sanitizers")
+else()
+  add_mpi_test(examples.melt.full ${melt_figures} full ${on_ranks} 2 ${melt})
+endif()
