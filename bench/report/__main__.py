@@ -3,6 +3,7 @@
 import argparse
 import sys
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 
 from . import charts, jobs, tables
@@ -49,6 +50,7 @@ def make_files(docs: Path, runs: Sequence[Run], counters: Counters | None) -> di
         ("rows", jobs.ROWS, tables.over_copy_and_peer),
         ("host-rows", jobs.HOST_ROWS, tables.ratios),
         ("cells", jobs.CELLS, tables.ratios),
+        ("ranks", jobs.RANKS, partial(tables.ratios, with_times=True)),
     ]
     for region, lines, table in families:
         rows = "|".join(job.rows for job in lines)

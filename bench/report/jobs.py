@@ -161,6 +161,15 @@ CELLS = [
     Job("Four exact sums, over four calls", r"four_exact_sums/.*", "four-calls"),
 ]
 
+RANKS = [
+    Job("`migrate`", r"(host/)?ranks/migrate/in_order"),
+    Job("The same with `any_order`", r"(host/)?ranks/migrate/any_order"),
+    *(
+        Job(f"`halo::gather` of 10^{power} rows", f"(host/)?ranks/halo/{10**power}")
+        for power in range(3, 7)
+    ),
+]
+
 HOST_ROWS = [
     Job("`remove_if` and `select_from`", r"host/rows/(remove_if|select)/.*"),
     Job("`sort_by`, over a sort of row numbers and a gather", r"host/rows/sort_by/.*"),

@@ -8,6 +8,7 @@
 #include <memory>
 #include <string>
 
+#include "support/pooled.hpp"
 #include "support/tables.hpp"
 
 namespace bench {
@@ -19,9 +20,6 @@ using index_array = lanewise::device_array<std::uint32_t>;
 inline constexpr std::size_t particle_bytes = 65;
 inline constexpr std::size_t many_particles = 1 << 24;
 inline constexpr std::size_t few_particles = 1 << 17;
-
-/// Thrust at its best: its temporaries come from a pool, and it waits only for a result.
-inline lanewise::exec_policy pooled() { return lanewise::exec_policy(lanewise::stream_ref()); }
 
 inline void add_particle_row(const std::string& name, std::size_t size,
                              const std::function<trial()>& make) {

@@ -51,12 +51,13 @@ std::string format(const char* pattern, Values... values) {
 }
 
 /// The contenders take turns within each round, so that a drifting clock favours none.
-std::vector<double> median_times(timer time, const std::vector<contender>& all) {
+std::vector<double> median_times(timer time, const std::vector<contender>& all,
+                                 std::size_t rounds) {
   std::vector<std::vector<double>> samples(all.size());
   std::vector<double> spent(all.size());
-  for (std::size_t round = 0; round < most_rounds; ++round) {
+  for (std::size_t round = 0; round < (rounds > 0 ? rounds : most_rounds); ++round) {
     for (std::size_t i = 0; i < all.size(); ++i) {
-      if (round < least_rounds || spent[i] < seconds_each) {
+      if (round < std::max(rounds, least_rounds) || spent[i] < seconds_each) {
         all[i].prepare();
         spent[i] += wall_time([&] { samples[i].push_back(time(all[i].run)); });
       }
@@ -87,7 +88,7 @@ std::string measure(benchmark::State& state, const std::string& name, timer time
     return "right, and not timed";
   }
 
-  const std::vector<double> times = median_times(time, all);
+  const std::vector<double> times = median_times(time, all, job.rounds);
   const double ours = times[0];
   while (state.KeepRunning()) {
     state.SetIterationTime(ours);

@@ -35,6 +35,7 @@ struct trial {
   std::size_t bytes;  ///< The fewest that the job must read and write.
   contender lanewise;
   std::vector<contender> others;
+  std::size_t rounds = 0;  ///< Ranks must all take as many. Zero leaves it to the clock.
 };
 
 /// Every GPU row must reach this much of each peer's speed.
