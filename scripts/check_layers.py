@@ -11,14 +11,15 @@ from pathlib import Path
 # From the bottom up. A file belongs to the first layer with a pattern for its path, and may
 # include that layer and those below. `@` stands for include/lanewise/.
 HEADER_LAYERS = [
-    r"@detail/backend/|@(errors|grid_stride|memory_resource|stream_ref|tags|version)\.",
+    r"@detail/backend/"
+    r"|@(errors|grid_stride|memory_resource|resource_adaptor|stream_ref|tags|version)\.",
     r"@detail/types/|@operators\.",
     r"@detail/abi/",
     r"@detail/tile/",
     r"@detail/kernels/",
     r"@detail/containers/|@(exact_accumulator|reversed_view)\.",
     r"@operations/",
-    r"@(device_\w+|field_span|fixed_point_\w+|lanewise|soa|soa_span)\.",
+    r"@(column_set|device_\w+|field_span|fixed_point_\w+|lanewise|soa|soa_span)\.",
     r"@detail/(mpi|thrust)/|@(mpi|thrust)[./]",
 ]
 TOP_HEADER_LAYER_FOR_SOURCES = 5

@@ -8,7 +8,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <lanewise/mpi.hpp>
-#include <optional>
 
 #include "borders.hpp"
 
@@ -110,7 +109,7 @@ class simulation {
     atoms_.sort_by(keys_);
 
     const border_list borders = borders_of(box_, atoms_.column<place>());
-    halo_.emplace(borders.first(), borders.second(), comm_);
+    halo_ = mpi::halo(borders.first(), borders.second(), comm_);
     lanewise::device_array<cell> places;
     with_ghosts(places, atoms_.column<place>());
     keys_.transform_from(slot_of{box_}, places);
@@ -127,10 +126,9 @@ class simulation {
   /// Gives `all` a column of the atoms, and then of their ghosts.
   template <class T>
   void with_ghosts(lanewise::device_array<T>& all, lanewise::device_span<T> own) const {
-    const mpi::halo& halo = halo_.value();
     all.copy_from(own);
-    all.resize(own.size() + halo.ghost_count(), lanewise::no_init);
-    halo.gather(own, all.subspan(own.size(), halo.ghost_count()), lanewise::unchecked);
+    all.resize(own.size() + halo_.ghost_count(), lanewise::no_init);
+    halo_.gather(own, all.subspan(own.size(), halo_.ghost_count()), lanewise::unchecked);
   }
 
   domain box_;
@@ -139,7 +137,7 @@ class simulation {
   lanewise::soa<std::uint32_t, vector3, vector3, cell, vector3, double> atoms_;
   double travel_ = 0;  // The furthest that an atom can have moved since `regroup`.
 
-  std::optional<mpi::halo> halo_;
+  mpi::halo halo_;
   lanewise::device_array<int> keys_;
   lanewise::device_array<std::uint32_t> by_slot_;
   lanewise::device_array<std::uint32_t> starts_;

@@ -32,14 +32,18 @@ class device_array : public detail::storage_members<device_span, device_array, T
   using base = detail::storage_members<device_span, device_array, T>;
 
  public:
+  ///@{
+  /// The usual names of a container.
   using value_type = T;
   using size_type = std::size_t;
   using iterator = thrust::device_ptr<T>;
   using const_iterator = thrust::device_ptr<const T>;
+  ///@}
 
   /// Empty. It makes no CUDA call, and takes its device when it first allocates.
   device_array() noexcept : base({}, nullptr) {}
 
+  /// Empty, on the current device.
   explicit device_array(stream_ref stream, memory_resource* resource = nullptr)
       : base(detail::on_current_device(name, stream), resource) {}
 
@@ -50,6 +54,7 @@ class device_array : public detail::storage_members<device_span, device_array, T
     this->resize_and_initialize(name, size);
   }
 
+  /// `size` copies of `value`.
   template <class Value = T, std::enable_if_t<detail::is_fill_value<Value, T>, int> = 0>
   device_array(std::size_t size, const Value& value, stream_ref stream = {},
                memory_resource* resource = nullptr)
@@ -87,12 +92,15 @@ class device_array : public detail::storage_members<device_span, device_array, T
     detail::copy_from_host(name, this->targets()[0], elements.begin(), elements.size());
   }
 
+  ///@{
   /// The elements' address in device memory. It carries no stream.
   [[nodiscard]] T* data() & noexcept { return this->view().data(); }
   [[nodiscard]] const T* data() const& noexcept { return this->view().data(); }
   void data() const&& = delete;
+  ///@}
 
-  // As on a `device_span`.
+  ///@{
+  /// A view of one member of every element, as on a `device_span`.
   template <class Member, class Record>
   [[nodiscard]] auto field(Member Record::* member) & {
     return this->view().field(member);
@@ -103,6 +111,7 @@ class device_array : public detail::storage_members<device_span, device_array, T
   }
   template <class Member, class Record>
   void field(Member Record::* member) const&& = delete;
+  ///@}
 
  private:
   friend detail::access;

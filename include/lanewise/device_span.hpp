@@ -61,12 +61,16 @@ class device_span : public detail::view_members<device_span, device_array, T>,
                 "lanewise: elements must be trivially copyable.");
 
  public:
+  ///@{
+  /// The usual names of a container.
   using element_type = T;
   using value_type = std::remove_const_t<T>;
   using size_type = std::size_t;
   using iterator = thrust::device_ptr<T>;
   using const_iterator = thrust::device_ptr<const T>;
+  ///@}
 
+  /// Empty.
   device_span() = default;
   LANEWISE_VIEW_ASSIGNMENT(device_span)
 
@@ -91,19 +95,24 @@ class device_span : public detail::view_members<device_span, device_array, T>,
   explicit device_span(Container& container)
       : device_span(container, detail::own_stream(container)) {}
 
+  /// Views the same memory, with a stream.
   template <class U, std::size_t Extent, std::enable_if_t<detail::is_viewable_as<U, T>, int> = 0>
   LANEWISE_HOST_DEVICE device_span(cuda::std::span<U, Extent> span, stream_ref stream = {})
       : device_span(span.data(), span.size(), stream) {}
 
+  /// Makes the elements const.
   template <class U, std::enable_if_t<std::is_same_v<const U, T> && !std::is_const_v<U>, int> = 0>
   LANEWISE_HOST_DEVICE device_span(const device_span<U>& other) noexcept
       : data_(other.data_), size_(other.size_), where_(other.where_) {}
 
-  // Views an array, on its stream. A const one gives const elements, and a temporary gives nothing.
+  ///@{
+  /// Views an array, on its stream. A const one gives const elements, and a temporary gives
+  /// nothing.
   device_span(std::conditional_t<std::is_const_v<T>, const device_array<value_type>,
                                  device_array<value_type>>& array)
       : device_span(array.view()) {}
   device_span(const device_array<value_type>&&) = delete;
+  ///@}
 
   /// Drops the stream.
   template <class U, std::enable_if_t<detail::is_viewable_as<T, U>, int> = 0>
@@ -111,7 +120,10 @@ class device_span : public detail::view_members<device_span, device_array, T>,
     return {data_, size_};
   }
 
+  /// The elements' address.
   [[nodiscard]] LANEWISE_HOST_DEVICE T* data() const noexcept { return data_; }
+
+  /// The number of elements.
   [[nodiscard]] LANEWISE_HOST_DEVICE std::size_t size() const noexcept { return size_; }
 
   /// For kernels. On the host, use `get` and `set`.
@@ -127,8 +139,11 @@ class device_span : public detail::view_members<device_span, device_array, T>,
     return part;
   }
 
+  ///@{
+  /// Thrust iterators. They carry no stream.
   [[nodiscard]] iterator begin() const noexcept { return iterator(data_); }
   [[nodiscard]] iterator end() const noexcept { return iterator(data_ + size_); }
+  ///@}
 
   /// A view of one member of every element, where a C array counts as a `std::array`. Throws
   /// `std::invalid_argument` if it is misaligned.
@@ -164,6 +179,8 @@ class device_span : public detail::view_members<device_span, device_array, T>,
   detail::stream_on_device where_;
 };
 
+///@{
+/// A `device_span` takes its element type from what it views.
 template <class T>
 device_span(device_array<T>&) -> device_span<T>;
 template <class T>
@@ -172,5 +189,6 @@ template <class Container>
 device_span(Container&, stream_ref = {}) -> device_span<detail::foreign_element<Container>>;
 template <class T, std::size_t Extent>
 device_span(cuda::std::span<T, Extent>, stream_ref = {}) -> device_span<T>;
+///@}
 
 LANEWISE_END_NAMESPACE

@@ -89,6 +89,7 @@ class exact_accumulator {
                                      detail::access::ranges(range), function);
   }
 
+  /// Adds another sum, and loses nothing.
   exact_accumulator& operator+=(const exact_accumulator& other) noexcept;
 
   /// The sum, rounded once to the nearest `float` or `double`, ties to even. An exact zero is +0,

@@ -17,37 +17,45 @@ LANEWISE_BEGIN_NAMESPACE
 ///
 /// It touches no byte of another member, so other streams may write those meanwhile.
 /// Pass it to a kernel by value: `[]`, `size` and `empty` work there.
+/// Its copies do not wait, and throw `std::invalid_argument` for unequal sizes or an overlap.
 /// Its reductions are in operations/reductions.hpp.
 template <class T>
 class field_span : public detail::column_reductions<field_span<T>, std::remove_const_t<T>> {
  public:
+  ///@{
+  /// The usual names of a container.
   using element_type = T;
   using value_type = std::remove_const_t<T>;
   using size_type = std::size_t;
+  ///@}
 
   LANEWISE_VIEW_ASSIGNMENT(field_span)
 
+  ///@{
+  /// Those of the records.
   [[nodiscard]] LANEWISE_HOST_DEVICE std::size_t size() const noexcept { return members_.size; }
   [[nodiscard]] LANEWISE_HOST_DEVICE bool empty() const noexcept { return size() == 0; }
   [[nodiscard]] stream_ref stream() const noexcept { return members_.where.stream; }
+  ///@}
 
   /// For kernels.
   LANEWISE_HOST_DEVICE T& operator[](std::size_t index) const noexcept {
     return *reinterpret_cast<T*>(detail::strided<std::byte>{members_.data, members_.pitch}[index]);
   }
 
-  // These return at once, and throw `std::invalid_argument` for unequal sizes or an overlap.
+  /// Sets this member of every record.
   void fill(const value_type& value) const {
     detail::fill("fill", detail::access::targets(*this), detail::addresses_of(value));
   }
 
+  /// Takes the members from a column.
   template <class Source>
   void copy_from(const Source& source) const {
     detail::require_alike<field_span, Source>();
     detail::copy("copy_from", detail::access::targets(*this), detail::access::ranges(source));
   }
 
-  /// A container takes this view's size.
+  /// Copies the members to a column. A container takes this view's size.
   template <class Target>
   void copy_to(Target&& destination) const {
     detail::require_alike<Target, field_span>();

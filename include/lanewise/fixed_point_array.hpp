@@ -14,8 +14,11 @@ LANEWISE_BEGIN_NAMESPACE
 template <class T>
 class fixed_point_array {
  public:
+  ///@{
+  /// The usual names of a container.
   using value_type = T;
   using size_type = std::size_t;
+  ///@}
 
   /// All zeros. No single value that is added may exceed `bound` in magnitude, though a sum may.
   /// Throws `std::invalid_argument` unless it is positive and finite.
@@ -23,10 +26,11 @@ class fixed_point_array {
                     memory_resource* resource = nullptr)
       : bound_(detail::checked_bound(bound)), cells_(size, stream, resource) {}
 
+  /// What a function or a kernel adds into.
   [[nodiscard]] fixed_point_span<T> view() & noexcept { return span(); }
 
-  // The rest are as on that view.
-
+  ///@{
+  /// As on a `fixed_point_span`.
   [[nodiscard]] std::size_t size() const noexcept { return cells_.size(); }
   [[nodiscard]] T bound() const noexcept { return bound_; }
   [[nodiscard]] stream_ref stream() const noexcept { return cells_.stream(); }
@@ -47,6 +51,7 @@ class fixed_point_array {
   }
 
   void zero() { span().zero(); }
+  ///@}
 
  private:
   friend detail::access;

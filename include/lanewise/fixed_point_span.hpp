@@ -21,14 +21,23 @@ class fixed_point_span {
                 "lanewise: a fixed-point grid is of float or double.");
 
  public:
+  ///@{
+  /// The usual names of a container.
   using value_type = T;
   using size_type = std::size_t;
+  ///@}
 
+  /// Empty.
   fixed_point_span() = default;
   LANEWISE_VIEW_ASSIGNMENT(fixed_point_span)
 
+  /// The number of cells.
   [[nodiscard]] LANEWISE_HOST_DEVICE std::size_t size() const noexcept { return cells_.size(); }
+
+  /// The greatest magnitude of a value that may be added.
   [[nodiscard]] LANEWISE_HOST_DEVICE T bound() const noexcept { return bound_.value; }
+
+  /// The grid's stream.
   [[nodiscard]] stream_ref stream() const noexcept { return cells_.stream(); }
 
   /// The power of two that values are rounded to: at most 2^-31 of the bound for `float`, and 2^-63

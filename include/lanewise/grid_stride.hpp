@@ -12,10 +12,13 @@ LANEWISE_BEGIN_NAMESPACE
 /// On the host, the calling thread gets them all.
 class grid_stride {
  public:
+  /// Enough of an iterator for a range-based loop.
   class iterator {
    public:
+    /// The index.
     LANEWISE_HOST_DEVICE std::size_t operator*() const noexcept { return index_; }
 
+    /// Goes on to this thread's next index.
     LANEWISE_HOST_DEVICE iterator& operator++() noexcept {
       index_ += step_;
       return *this;
@@ -40,12 +43,15 @@ class grid_stride {
   LANEWISE_HOST_DEVICE explicit grid_stride(Integer count) noexcept
       : count_(count > 0 ? static_cast<std::size_t>(count) : 0) {}
 
+  ///@{
+  /// The calling thread's indices.
   [[nodiscard]] LANEWISE_HOST_DEVICE iterator begin() const noexcept {
     const detail::thread_place thread = detail::own_thread();
     return {thread.rank, thread.count};
   }
 
   [[nodiscard]] LANEWISE_HOST_DEVICE iterator end() const noexcept { return {count_, 0}; }
+  ///@}
 
  private:
   std::size_t count_;

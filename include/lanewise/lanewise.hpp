@@ -1,6 +1,7 @@
 // The containers, the views and all that goes with them. It needs no nvcc.
 #pragma once
 
+#include <lanewise/column_set.hpp>
 #include <lanewise/device_array.hpp>
 #include <lanewise/device_span.hpp>
 #include <lanewise/errors.hpp>
@@ -11,6 +12,7 @@
 #include <lanewise/grid_stride.hpp>
 #include <lanewise/memory_resource.hpp>
 #include <lanewise/operators.hpp>
+#include <lanewise/resource_adaptor.hpp>
 #include <lanewise/reversed_view.hpp>
 #include <lanewise/soa.hpp>
 #include <lanewise/soa_span.hpp>

@@ -34,6 +34,11 @@ memory_resource* set_default_memory_resource(memory_resource* resource) noexcept
 /// Freeing waits for the device.
 [[nodiscard]] memory_resource* cuda_malloc_resource() noexcept;
 
+/// Page-locked host memory, which kernels reach over the bus, and which the host may read after
+/// `synchronize()`. `copy_from` and `interleave_from` into such a container do not wait. Allocating
+/// is slow and freeing waits for the device, so keep the container.
+[[nodiscard]] memory_resource* pinned_memory_resource() noexcept;
+
 /// Waits for the devices, and hands the pools' free memory and the idle scratch back to the driver.
 /// It must not be called during graph capture, or while another thread destroys a context.
 void trim_memory();

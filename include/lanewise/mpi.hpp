@@ -44,6 +44,7 @@ template <class Range, class Init, class Op, class Function>
   });
 }
 
+/// The least and the greatest element, as the member `minmax` finds them.
 template <class Range, class T = typename Range::value_type>
 [[nodiscard]] std::pair<T, T> minmax(const Range& range, MPI_Comm comm) {
   constexpr const char* operation = "mpi::minmax";
@@ -89,35 +90,37 @@ template <class Range, class Function>
   return sums.value();
 }
 
-/// Reverses the whole of an array or a `soa`, or of views of them. Each rank keeps its length.
+/// Reverses the whole of an array, a `soa`, a view or a `column_set`. Each rank keeps its length.
 template <class Range>
 void reverse_in_place(Range&& range, MPI_Comm comm) {
-  static_assert(detail::is_array<Range> || detail::is_table<Range>,
-                "lanewise: mpi::reverse_in_place takes a container, a device_span or a soa_span.");
-  constexpr const char* operation = "mpi::reverse_in_place";
-  detail::reverse_across({operation, detail::signature_of(detail::column_types_of<Range>{}),
-                          detail::mpi_communicator(operation, comm)},
-                         detail::access::targets(std::forward<Range>(range)));
+  static_assert(
+      detail::has_columns<Range>,
+      "lanewise: mpi::reverse_in_place takes a container, a device_span, a soa_span or a set.");
+  const detail::mpi_communicator ranks("mpi::reverse_in_place", comm);
+  const detail::collective_call together{ranks.operation(),
+                                         detail::signature_of(detail::types_of(range)), ranks};
+  auto columns = detail::erase_together(
+      together, true, [&] { return detail::access::targets(std::forward<Range>(range)); });
+  detail::reverse_across(together, columns);
 }
 
 /// The rank that has `migrate` remove a row.
 inline constexpr std::int32_t drop = -1;
 
-/// Sends row `i` of a container to rank `ranks[i]`, which are 32-bit integers, and may be one of
-/// its columns. The rows that stay come first, as `remove_if` leaves them with or without
-/// `any_order`, and their number is returned. Arrivals follow by source rank, each in its source's
-/// order. Throws `std::out_of_range` for a rank that does not exist.
+/// Sends row `i` of a container, or of a `column_set` of them, to rank `ranks[i]`, which are 32-bit
+/// integers, and may be one of its columns. The rows that stay come first, as `remove_if` leaves
+/// them with or without `any_order`, and their number is returned. Arrivals follow by source rank,
+/// each in its source's order. Throws `std::out_of_range` for a rank that does not exist.
 template <class Table, class Ranks, class... Tags>
 std::size_t migrate(Table&& table, const Ranks& ranks, MPI_Comm comm, Tags... /*tags*/) {
-  detail::require_owner<Table>();
   static_assert((std::is_same_v<Tags, any_order_t> && ...),
                 "lanewise: only lanewise::any_order may follow the communicator.");
   const detail::mpi_communicator everyone("mpi::migrate", comm);
-  auto columns = detail::access::targets(std::forward<Table>(table));
-  return detail::migrate(
-      {everyone.operation(), detail::signature_of(detail::column_types_of<Table>{}), everyone,
-       "types"},
-      columns, detail::ranks_of(ranks), sizeof...(Tags) == 0);
+  const detail::collective_call together{
+      everyone.operation(), detail::signature_of(detail::types_of(table)), everyone, "types"};
+  auto columns = detail::erase_together(
+      together, true, [&] { return detail::owned_targets(std::forward<Table>(table)); });
+  return detail::migrate(together, columns, detail::ranks_of(ranks), sizeof...(Tags) == 0);
 }
 
 }  // namespace mpi

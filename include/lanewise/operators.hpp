@@ -47,10 +47,11 @@ LANEWISE_HOST_DEVICE T extreme(const T& a, const T& b) {
 
 }  // namespace detail
 
-// Integers wrap. Halves go by way of CUDA's functions, since a program may have turned their
-// operators off.
+// Halves go by way of CUDA's functions, since a program may have turned their operators off.
 
+/// Adds. Integers wrap.
 struct plus {
+  /// Combines two values.
   template <class A, class B>
   LANEWISE_HOST_DEVICE constexpr auto operator()(const A& a, const B& b) const {
     if constexpr (detail::are_halves<A, B>) {
@@ -66,7 +67,9 @@ struct plus {
   }
 };
 
+/// Multiplies. Integers wrap.
 struct multiplies {
+  /// Combines two values.
   template <class A, class B>
   LANEWISE_HOST_DEVICE constexpr auto operator()(const A& a, const B& b) const {
     if constexpr (detail::are_halves<A, B>) {
@@ -84,6 +87,7 @@ struct multiplies {
 
 /// Gives NaN if either operand is one, and takes −0 for less than +0.
 struct minimum {
+  /// Combines two values.
   template <class A, class B>
   LANEWISE_HOST_DEVICE auto operator()(const A& a, const B& b) const {
     return detail::extreme<false, std::common_type_t<A, B>>(a, b);
@@ -92,27 +96,34 @@ struct minimum {
 
 /// Gives NaN if either operand is one, and takes +0 for greater than −0.
 struct maximum {
+  /// Combines two values.
   template <class A, class B>
   LANEWISE_HOST_DEVICE auto operator()(const A& a, const B& b) const {
     return detail::extreme<true, std::common_type_t<A, B>>(a, b);
   }
 };
 
+/// The bits that both have.
 struct bit_and {
+  /// Combines two values.
   template <class A, class B>
   LANEWISE_HOST_DEVICE constexpr auto operator()(const A& a, const B& b) const {
     return a & b;
   }
 };
 
+/// The bits that either has.
 struct bit_or {
+  /// Combines two values.
   template <class A, class B>
   LANEWISE_HOST_DEVICE constexpr auto operator()(const A& a, const B& b) const {
     return a | b;
   }
 };
 
+/// The bits that only one has.
 struct bit_xor {
+  /// Combines two values.
   template <class A, class B>
   LANEWISE_HOST_DEVICE constexpr auto operator()(const A& a, const B& b) const {
     return a ^ b;

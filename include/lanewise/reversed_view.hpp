@@ -15,16 +15,23 @@ LANEWISE_BEGIN_NAMESPACE
 template <class View>
 class reversed_view {
  public:
+  /// As in a container.
   using size_type = std::size_t;
 
   LANEWISE_VIEW_ASSIGNMENT(reversed_view)
 
+  ///@{
+  /// Those of the view that this was made from.
   [[nodiscard]] LANEWISE_HOST_DEVICE std::size_t size() const noexcept { return forwards_.size(); }
   [[nodiscard]] LANEWISE_HOST_DEVICE bool empty() const noexcept { return size() == 0; }
   [[nodiscard]] stream_ref stream() const noexcept { return forwards_.stream(); }
+  ///@}
 
+  ///@{
+  /// Thrust iterators. They carry no stream.
   [[nodiscard]] auto begin() const { return forwards_.rbegin(); }
   [[nodiscard]] auto end() const { return forwards_.rend(); }
+  ///@}
 
   /// The view that this was made from.
   [[nodiscard]] LANEWISE_HOST_DEVICE View reversed() const noexcept { return forwards_; }
@@ -34,10 +41,17 @@ class reversed_view {
     return forwards_[size() - 1 - index];
   }
 
+  /// One of a table's columns, read backwards.
   template <std::size_t Index>
   [[nodiscard]] LANEWISE_HOST_DEVICE auto column() const noexcept {
     const auto chosen = forwards_.template column<Index>();
     return reversed_view<std::remove_const_t<decltype(chosen)>>(detail::access{}, chosen);
+  }
+
+  /// The same for a name of an `enum class`.
+  template <auto Name, detail::if_scoped<Name> = 0>
+  [[nodiscard]] LANEWISE_HOST_DEVICE auto column() const noexcept {
+    return column<static_cast<std::size_t>(Name)>();
   }
 
  private:

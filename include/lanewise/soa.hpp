@@ -18,12 +18,17 @@ class soa : public detail::storage_members<soa_span, soa, Ts...>,
   using base = detail::storage_members<soa_span, soa, Ts...>;
 
  public:
+  ///@{
+  /// The usual names of a container.
   using size_type = std::size_t;
   using iterator = typename soa_span<Ts...>::iterator;
   using const_iterator = typename soa_span<Ts...>::const_iterator;
+  ///@}
 
+  /// Empty. It makes no CUDA call, and takes its device when it first allocates.
   soa() noexcept : base({}, nullptr) {}
 
+  /// Empty, on the current device.
   explicit soa(stream_ref stream, memory_resource* resource = nullptr)
       : base(detail::on_current_device(name, stream), resource) {}
 
@@ -46,7 +51,8 @@ class soa : public detail::storage_members<soa_span, soa, Ts...>,
     detail::adopt(this->buffers_, detail::concatenate(detail::access::targets(columns)...));
   }
 
-  // As on a `soa_span`. A temporary gives no views, since they would outlive it.
+  ///@{
+  /// A `device_span` of one column. A temporary gives none, since it would outlive it.
   template <std::size_t Index>
   [[nodiscard]] auto column() & {
     return this->view().template column<Index>();
@@ -57,7 +63,10 @@ class soa : public detail::storage_members<soa_span, soa, Ts...>,
   }
   template <std::size_t Index>
   void column() const&& = delete;
+  ///@}
 
+  ///@{
+  /// A `soa_span` of the chosen columns, in that order.
   template <std::size_t... Is>
   [[nodiscard]] auto columns() & {
     return this->view().template columns<Is...>();
@@ -68,16 +77,48 @@ class soa : public detail::storage_members<soa_span, soa, Ts...>,
   }
   template <std::size_t... Is>
   void columns() const&& = delete;
+  ///@}
 
+  ///@{
+  /// The same for the names of an `enum class`.
+  template <auto Name, detail::if_scoped<Name> = 0>
+  [[nodiscard]] auto column() & {
+    return this->view().template column<Name>();
+  }
+  template <auto Name, detail::if_scoped<Name> = 0>
+  [[nodiscard]] auto column() const& {
+    return this->view().template column<Name>();
+  }
+  template <auto Name, detail::if_scoped<Name> = 0>
+  void column() const&& = delete;
+
+  template <auto... Names, detail::if_scoped<Names...> = 0>
+  [[nodiscard]] auto columns() & {
+    return this->view().template columns<Names...>();
+  }
+  template <auto... Names, detail::if_scoped<Names...> = 0>
+  [[nodiscard]] auto columns() const& {
+    return this->view().template columns<Names...>();
+  }
+  template <auto... Names, detail::if_scoped<Names...> = 0>
+  void columns() const&& = delete;
+  ///@}
+
+  ///@{
+  /// The columns of a pair.
   [[nodiscard]] auto first() & { return this->view().first(); }
   [[nodiscard]] auto first() const& { return this->view().first(); }
   [[nodiscard]] auto second() & { return this->view().second(); }
   [[nodiscard]] auto second() const& { return this->view().second(); }
-  [[nodiscard]] auto data() & { return this->view().data(); }
-  [[nodiscard]] auto data() const& { return this->view().data(); }
   void first() const&& = delete;
   void second() const&& = delete;
+  ///@}
+  ///@{
+  /// Each column's address in device memory, as a `std::tuple`.
+  [[nodiscard]] auto data() & { return this->view().data(); }
+  [[nodiscard]] auto data() const& { return this->view().data(); }
   void data() const&& = delete;
+  ///@}
 
  private:
   friend detail::access;

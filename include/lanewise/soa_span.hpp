@@ -30,10 +30,14 @@ class soa_span : public detail::view_members<soa_span, soa, Ts...>,
   using owner = soa<std::remove_const_t<Ts>...>;
 
  public:
+  ///@{
+  /// The usual names of a container.
   using size_type = std::size_t;
   using iterator = thrust::zip_iterator<thrust::tuple<thrust::device_ptr<Ts>...>>;
   using const_iterator = thrust::zip_iterator<thrust::tuple<thrust::device_ptr<const Ts>...>>;
+  ///@}
 
+  /// Empty.
   soa_span() = default;
   LANEWISE_VIEW_ASSIGNMENT(soa_span)
 
@@ -42,19 +46,24 @@ class soa_span : public detail::view_members<soa_span, soa, Ts...>,
     detail::require_equal_sizes("soa_span", ranges());
   }
 
+  /// Makes columns const.
   template <class... Us, std::enable_if_t<(detail::is_viewable_as<Us, Ts> && ...), int> = 0>
   soa_span(const soa_span<Us...>& other) noexcept
       : soa_span(detail::access{}, detail::access::ranges(other)) {}
 
-  // Views a `soa`. A const one gives const elements, and a temporary gives nothing.
+  ///@{
+  /// Views a `soa`. A const one gives const elements, and a temporary gives nothing.
   soa_span(std::conditional_t<(std::is_const_v<Ts> && ...), const owner, owner>& table)
       : soa_span(table.view()) {}
   soa_span(const owner&&) = delete;
+  ///@}
 
+  /// The number of rows.
   [[nodiscard]] LANEWISE_HOST_DEVICE std::size_t size() const noexcept {
     return column<0>().size();
   }
 
+  /// A view of one column.
   template <std::size_t Index>
   [[nodiscard]] LANEWISE_HOST_DEVICE auto column() const noexcept {
     return cuda::std::get<Index>(columns_);
@@ -66,9 +75,23 @@ class soa_span : public detail::view_members<soa_span, soa, Ts...>,
     return soa_span<typename decltype(column<Is>())::element_type...>(column<Is>()...);
   }
 
-  // The columns of a pair.
+  /// The same for a name of an `enum class`.
+  template <auto Name, detail::if_scoped<Name> = 0>
+  [[nodiscard]] LANEWISE_HOST_DEVICE auto column() const noexcept {
+    return column<static_cast<std::size_t>(Name)>();
+  }
+
+  /// The same for names of an `enum class`.
+  template <auto... Names, detail::if_scoped<Names...> = 0>
+  [[nodiscard]] auto columns() const {
+    return columns<static_cast<std::size_t>(Names)...>();
+  }
+
+  ///@{
+  /// The columns of a pair.
   [[nodiscard]] LANEWISE_HOST_DEVICE auto first() const noexcept { return pair_column<0>(); }
   [[nodiscard]] LANEWISE_HOST_DEVICE auto second() const noexcept { return pair_column<1>(); }
+  ///@}
 
   /// Each column's address in device memory, as a `std::tuple`.
   [[nodiscard]] std::tuple<Ts*...> data() const noexcept {
@@ -81,11 +104,14 @@ class soa_span : public detail::view_members<soa_span, soa, Ts...>,
                            every_column{});
   }
 
+  ///@{
+  /// Zips of the columns' Thrust iterators. They carry no stream.
   [[nodiscard]] iterator begin() const {
     return iterator(build<thrust::tuple<thrust::device_ptr<Ts>...>>(
         [](auto column) { return column.begin(); }, every_column{}));
   }
   [[nodiscard]] iterator end() const { return begin() + static_cast<std::ptrdiff_t>(size()); }
+  ///@}
 
  private:
   friend detail::access;
@@ -121,9 +147,12 @@ class soa_span : public detail::view_members<soa_span, soa, Ts...>,
   cuda::std::tuple<device_span<Ts>...> columns_;
 };
 
+///@{
+/// A `soa_span` takes its types from what it views.
 template <class... Ts>
 soa_span(soa<Ts...>&) -> soa_span<Ts...>;
 template <class... Ts>
 soa_span(const soa<Ts...>&) -> soa_span<const Ts...>;
+///@}
 
 LANEWISE_END_NAMESPACE

@@ -25,6 +25,7 @@ inline constexpr bool
 /// The default, and stream 0 whatever the compiler's flags, is `cudaStreamLegacy`.
 class stream_ref {
  public:
+  /// The legacy default stream.
   constexpr stream_ref() noexcept = default;
 
   /// From a `cudaStream_t`, but not from a literal `0`, which could be meant as a value.
@@ -48,6 +49,11 @@ class stream_ref {
 
   /// Waits for the stream's work. Throws `cuda_error`, also during graph capture.
   void synchronize() const;
+
+  /// Makes later work on this stream follow the work so far on `other`, and does not wait. It is
+  /// for spans that your function holds, which lanewise cannot see. During graph capture it orders
+  /// only streams of the same capture.
+  void wait_for(stream_ref other) const;
 
  private:
   detail::native_stream handle_ = nullptr;

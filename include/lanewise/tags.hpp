@@ -5,22 +5,27 @@
 
 LANEWISE_BEGIN_NAMESPACE
 
+/// The type of `no_init`.
 struct no_init_t {
   explicit no_init_t() = default;
 };
 
+/// The type of `unchecked`.
 struct unchecked_t {
   explicit unchecked_t() = default;
 };
 
+/// The type of `random_order`.
 struct random_order_t {
   explicit random_order_t() = default;
 };
 
+/// The type of `any_order`.
 struct any_order_t {
   explicit any_order_t() = default;
 };
 
+/// The type of `low_memory`.
 struct low_memory_t {
   explicit low_memory_t() = default;
 };

@@ -54,6 +54,7 @@ using pooled_policy = decltype(nosync_policy(std::declval<temporary_allocator>()
 /// waits only where Thrust returns a value. During graph capture the temporaries are the graph's.
 class exec_policy : public detail::pooled_policy {
  public:
+  /// Runs on `where`.
   explicit exec_policy(stream_ref where = {})
       : detail::pooled_policy(detail::nosync_policy(
             detail::temporary_allocator{default_memory_resource(), where}, where)) {}

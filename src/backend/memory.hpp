@@ -10,6 +10,7 @@ namespace detail {
 
 memory_resource* pool_resource() noexcept;
 memory_resource* direct_resource() noexcept;
+memory_resource* pinned_resource() noexcept;
 
 /// Frees the pools' free memory, and all scratch that nothing is using.
 void trim_kept_memory();

@@ -59,7 +59,10 @@ void order_streams(const char* operation, stream_ref earlier, stream_ref later);
 
 void wait(const call& caller);
 
-/// Copies between host and device memory in stream order, and waits.
+/// Copies between host and device memory in stream order. It waits only for pageable memory.
+void start_transfer(const call& caller, void* destination, const void* source, std::size_t bytes);
+
+/// The same, and waits.
 void transfer(const call& caller, void* destination, const void* source, std::size_t bytes);
 
 }  // namespace detail

@@ -47,6 +47,7 @@ target_sizing::target_sizing(const char* operation, list<target> targets, std::s
     if (column.owner != nullptr && column.owner->capacity() < size) {
       grown_.push_back(column.owner->with_capacity(operation, column.owner->capacity_for(size)));
       column.data = grown_.back().elements().data;
+      order_streams(operation, column.where.stream, targets[0].where.stream);
     }
     column.size = size;
   }

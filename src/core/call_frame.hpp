@@ -53,7 +53,7 @@ class call_frame {
 class target_sizing {
  public:
   /// Checks the views' sizes, and points each target at the memory to write, which is new for an
-  /// owner that is too small.
+  /// owner that is too small. The first target's stream may use all of it at once.
   target_sizing(const char* operation, list<target> targets, std::size_t size);
 
   /// Hands the size and any new memory to the owners.

@@ -25,6 +25,8 @@ memory_resource* set_default_memory_resource(memory_resource* resource) noexcept
 
 memory_resource* cuda_malloc_resource() noexcept { return detail::direct_resource(); }
 
+memory_resource* pinned_memory_resource() noexcept { return detail::pinned_resource(); }
+
 void trim_memory() { detail::trim_kept_memory(); }
 
 void* detail::allocate_temporary(memory_resource& resource, std::size_t bytes, stream_ref stream) {

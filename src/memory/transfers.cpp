@@ -71,4 +71,10 @@ void set_element(const range& destination, std::size_t index, const void* host) 
 
 void stream_ref::synchronize() const { detail::wait_on({*this}); }
 
+void stream_ref::wait_for(stream_ref other) const {
+  constexpr const char* operation = "wait_for";
+  const detail::device_scope scope(operation, {other});
+  detail::order_streams(operation, other, *this);
+}
+
 LANEWISE_END_NAMESPACE

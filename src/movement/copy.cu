@@ -2,6 +2,7 @@
 #include <lanewise/detail/abi/movement.hpp>
 #include <lanewise/detail/tile/multi_column_launch.hpp>
 
+#include "backend/memory.hpp"
 #include "core/call_frame.hpp"
 #include "movement/launchers.hpp"
 #include "movement/move_kernel.hpp"
@@ -9,6 +10,22 @@
 LANEWISE_BEGIN_NAMESPACE
 namespace detail {
 namespace {
+
+/// Never on the host back end, whose resources are all one.
+bool is_pinned(const target& column) {
+  return column.owner != nullptr && column.owner->resource() == pinned_resource() &&
+         pinned_resource() != pool_resource();
+}
+
+/// A kernel would hold every multiprocessor while it waits for the bus. The copy engine leaves them
+/// to other streams.
+void start_transfers(const call& caller, list<const range> targets, list<const range> sources) {
+  for (std::size_t i = 0; i < targets.size(); ++i) {
+    if (targets[i].data != sources[i].data) {
+      start_transfer(caller, targets[i].data, sources[i].data, sources[i].bytes());
+    }
+  }
+}
 
 /// All of an operand's columns have one kind of pitch, so the first stands for them.
 void copy_on(const char* operation, stream_ref stream, list<target> targets,
@@ -24,7 +41,8 @@ void copy_on(const char* operation, stream_ref stream, list<target> targets,
   write_targets(operation, stream, targets, sources[0].size, sources, overlap::same_range,
                 [&](const call_frame& frame, list<const range> written) {
                   if (written[0].is_contiguous() && sources[0].is_contiguous()) {
-                    launch_copy(frame.caller(), written, sources);
+                    (is_pinned(targets[0]) ? start_transfers : launch_copy)(frame.caller(), written,
+                                                                            sources);
                   } else if (written[0].data != sources[0].data) {
                     launch_element_copy(frame.caller(), written, sources, sources[0].size);
                   }

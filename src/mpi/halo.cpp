@@ -83,6 +83,26 @@ void copy_own_ghosts(const halo_frame& job, const link& own, list<const range> s
                       count, {indexed::source, job.rows().part(0, count)});
 }
 
+addition addition_in(const summand_types& types, std::size_t column) {
+  return types.quantum ? addition::fixed_point : addition_for(types.columns[column].kind);
+}
+
+/// Only a set's columns can be of the wrong kind.
+void require_can_add(const char* operation, const summand_types& ghosts,
+                     const summand_types& targets) {
+  if (ghosts.quantum != targets.quantum) {
+    fail<std::invalid_argument>(operation, "the ghosts' quantum is ", ghosts.quantum.value_or(0),
+                                ", but the target's is ", targets.quantum.value_or(0));
+  }
+  for (std::size_t i = 0; i < targets.columns.size(); ++i) {
+    if (addition_in(targets, i) == addition::none ||
+        ghosts.columns[i].kind != targets.columns[i].kind) {
+      fail<std::invalid_argument>(operation, "column ", i,
+                                  " must hold one type of integer, float or double on both sides");
+    }
+  }
+}
+
 }  // namespace
 
 // NOLINTBEGIN(bugprone-unchecked-optional-access): the second step has what the first has made.
@@ -117,19 +137,15 @@ void gather_ghosts(const halo_call& use, list<const range> sources, list<target>
 }
 
 void add_ghosts(const halo_call& use, list<const range> ghosts, list<target> targets,
-                list<const column_addition> additions) {
+                const summand_types& of_ghosts, const summand_types& of_targets) {
   const char* const operation = use.together.operation;
   const profiler_range named(operation);
   std::optional<halo_frame> job;
   std::optional<block_lease> landing;  // The sums read bytes at random, which the bus is slow at.
   take_step(use, [&] {
+    require_can_add(operation, of_ghosts, of_targets);
     for (std::size_t i = 0; i < targets.size(); ++i) {
       targets[i] = {named_part(use, targets[i], ghosts[i]), nullptr};
-      if (additions[i].ghost_quantum != additions[i].target_quantum) {
-        fail<std::invalid_argument>(operation, "the ghosts' quantum is ",
-                                    additions[i].ghost_quantum, ", but the target's is ",
-                                    additions[i].target_quantum);
-      }
     }
     if (!use.plan.last_place && ghosts[0].size != use.plan.ghost_count) {
       fail<std::invalid_argument>(operation, "there are ", use.plan.ghost_count, " ghosts, but ",
@@ -150,7 +166,7 @@ void add_ghosts(const halo_call& use, list<const range> ghosts, list<target> tar
       launch_copy(caller, {&landed, 1},
                   std::array{range{records, entries.count, format.bytes(), {}}});
       for (std::size_t i = 0; i < targets.size(); ++i) {
-        launch_ghost_sums(caller, targets[i], additions[i].kind,
+        launch_ghost_sums(caller, targets[i], addition_in(of_targets, i),
                           {job->lists, entries, {landed.data + format.offset(i), landed.pitch}});
       }
     };
@@ -160,7 +176,7 @@ void add_ghosts(const halo_call& use, list<const range> ghosts, list<target> tar
       for (std::size_t i = 0; i < targets.size(); ++i) {
         const range values =
             places != nullptr ? ghosts[i] : ghosts[i].part(own.received.first, own.received.count);
-        launch_ghost_sums(caller, targets[i], additions[i].kind,
+        launch_ghost_sums(caller, targets[i], addition_in(of_targets, i),
                           {job->lists, own.sent, values.elements(), places});
       }
     };

@@ -71,17 +71,19 @@ class migration {
 
   /// Returns the number of rows that stay.
   std::size_t settle() {
-    if (kept_ < old_[0].size) {
-      removal_->launch();
-    }
-    const column_list table(columns_);
-    if (kept_ > 0) {
-      launch_copy(caller(), table, column_list(old_, 0, kept_));  // Only if it has had to grow.
-    }
-    if (arrived_ > 0) {
-      format_.convert(caller(), direction::to_columns, inbox_->elements().data, table, {},
-                      {kept_, arrived_});
-    }
+    frame_.run([&] {
+      if (kept_ < old_[0].size) {
+        removal_->launch();
+      }
+      const column_list table(columns_);
+      if (kept_ > 0) {
+        launch_copy(caller(), table, column_list(old_, 0, kept_));  // Only if it has had to grow.
+      }
+      if (arrived_ > 0) {
+        format_.convert(caller(), direction::to_columns, inbox_->elements().data, table, {},
+                        {kept_, arrived_});
+      }
+    });
     sizing_->commit();
     wait(caller());
     return kept_;

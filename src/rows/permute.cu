@@ -118,7 +118,12 @@ void permute_rows(const call_frame& frame, list<target> columns, const position_
     }
   }
 
-  if (columns[0].owner != nullptr && table_bytes >= tuning::exchange_from_bytes) {
+  // Storage stays with its stream, and the members of a set may each have their own.
+  const auto can_exchange = [&](const target& column) {
+    return column.owner != nullptr && column.where.stream == caller.stream;
+  };
+  if (table_bytes >= tuning::exchange_from_bytes &&
+      std::all_of(columns.begin(), columns.end(), can_exchange)) {
     std::vector<buffer> spares = borrow_spares(caller, columns, table_bytes, !options.saves_memory);
     if (!spares.empty()) {
       permute_by_exchanging(caller, columns, rows, spares);

@@ -28,8 +28,10 @@ bool has_bits(const lanewise::device_array<T>& found, const std::vector<T>& expe
 template <class T>
 std::uint64_t digest(const lanewise::device_array<T>& numbers) {
   std::uint64_t hash = 0;
-  for (const std::byte byte : bytes_of(numbers.to_host())) {
-    hash = (hash ^ static_cast<std::uint64_t>(byte)) * 1099511628211;
+  const std::vector<T> elements = numbers.to_host();
+  const auto* const bytes = reinterpret_cast<const unsigned char*>(elements.data());
+  for (std::size_t i = 0; i < elements.size() * sizeof(T); ++i) {
+    hash = (hash ^ bytes[i]) * 1099511628211;
   }
   return hash;
 }

@@ -38,6 +38,15 @@ BOOST_AUTO_TEST_CASE(a_change_of_stream_keeps_the_order) {
   BOOST_TEST(holds(pair.second(), {6, 6, 6, 6}));
 }
 
+BOOST_AUTO_TEST_CASE(a_stream_waits_for_another) {
+  ints array(4, 0, slow);
+  const lanewise::device_span unseen(array.data(), 4, fast);
+  slow.delay();
+  array.fill(5);
+  unseen.stream().wait_for(array.stream());
+  BOOST_TEST(holds(unseen, {5, 5, 5, 5}));
+}
+
 BOOST_AUTO_TEST_CASE(host_values_are_free_on_return) {
   ints array(2, 0, slow);
   int value = 5;

@@ -178,4 +178,19 @@ BOOST_AUTO_TEST_CASE(more_columns_than_one_launch_takes) {
               std::get<17>(sums) == 1700051U));
 }
 
+BOOST_AUTO_TEST_CASE(columns_have_names_of_any_kind) {
+  enum class field : char { id, mass };
+  enum plain : char { id, mass };
+  constexpr std::integral_constant<int, 1> second;
+  lanewise::soa<int, float> table({1, 2}, {3, 4});
+  const auto& fixed = table;
+  table.column<field::id>().fill(7);
+  table.columns<field::mass, id>().reverse_in_place();
+  BOOST_TEST(support::holds(fixed.column<field::id>(), {7, 7}));
+  BOOST_TEST(support::holds(fixed.columns<field::mass>().column<id>(), {4, 3}));
+  BOOST_TEST(table.reversed().column<field::mass>().reversed().data() ==
+             table.column<mass>().data());
+  BOOST_TEST((table.column<second>().data() == table.columns<second, 0>().first().data()));
+}
+
 BOOST_AUTO_TEST_SUITE_END()

@@ -145,6 +145,11 @@ void grow_and_shrink(table& rows) {
   rows.resize(rows.size() / 2);
 }
 
+void grow_and_shrink(const lanewise::column_set& rows) {
+  rows.resize(2 * rows.size(), no_init);
+  rows.resize(rows.size() / 2, no_init);
+}
+
 constexpr std::size_t periods_for_records =
     lanewise::detail::tuning::gather_by_records_from_bytes / (4 * period) + 1;
 
@@ -321,6 +326,8 @@ std::vector<operation> list_operations() {
     entry("shrink_to_fit", allocates, [](auto on) { shrink(on.owner(), fewer_than(on.all.size())); }, is_cut_short),
     entry("resize_down", launches_nothing, [](auto on) { on.owner().resize(fewer_than(on.all.size()), no_init); }, is_cut_short),
     entry("clear", launches_nothing, [](auto on) { on.owner().clear(); }, [](const operands& on) { return on.holds_rows(0, rotated{}); }),
+    entry("column_set_reverse_from", sizes_target, [](auto on) { lanewise::column_set(on.target()).reverse_from(lanewise::column_set(on.source())); }),
+    entry("column_set_resize", allocates, [](auto on) { grow_and_shrink(lanewise::column_set(on.owner())); }),
     entry("set_stream", launches_nothing, [](auto on) { visit_stream(on.owner(), on.all.input_stream()); }),
   };
   // clang-format on

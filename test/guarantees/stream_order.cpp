@@ -137,6 +137,19 @@ BOOST_AUTO_TEST_CASE(none_waits_for_a_thread_in_a_transfer, *boost::unit_test::l
   });
 }
 
+BOOST_AUTO_TEST_CASE(a_snapshot_does_not_wait, *boost::unit_test::label("timing")) {
+  const lanewise::soa_pair<float> table(1 << 20, inputs);
+  lanewise::soa_pair<float> columns(targets, lanewise::pinned_memory_resource());
+  lanewise::device_array<float> records(targets, lanewise::pinned_memory_resource());
+  for (const int milliseconds : {0, 100}) {  // The first time allocates.
+    inputs.delay(milliseconds);
+    columns.copy_from(table);
+    records.interleave_from(table);
+  }
+  lanewise::stream_ref().wait_for(targets);
+  BOOST_TEST((is_busy(inputs) && is_busy(targets)));
+}
+
 BOOST_AUTO_TEST_CASE(only_those_that_say_so_wait_at_all, *boost::unit_test::label("timing")) {
   for_each_operation([&](const operation& each, const reference& plain) {
     operands on(plain.setting_for(1, targets));

@@ -19,6 +19,9 @@ namespace mpi {
 /// wait for each other. A bad argument then throws on its own rank alone.
 class halo {
  public:
+  /// Has no communicator, and so cannot be used until a plan is assigned to it.
+  halo() = default;
+
   /// Row `indices[i]` is wanted on rank `ranks[i]`, which may be this one. A row may be named
   /// often. Ghosts are ordered by source rank, and then as the source listed them. Throws
   /// `std::out_of_range` for a negative index, or a rank that does not exist.
@@ -36,6 +39,7 @@ class halo {
     make_plan(detail::positions_of(indices), detail::ranks_of(ranks), &erased);
   }
 
+  /// The number of ghosts that this rank gets.
   [[nodiscard]] std::size_t ghost_count() const noexcept {
     return plan_.links.empty() ? 0 : plan_.ghost_count;
   }
@@ -45,12 +49,12 @@ class halo {
   /// range. Throws `std::out_of_range` if either is too short for the plan.
   template <class Source, class Ghosts, class... Tags>
   void gather(const Source& source, Ghosts&& ghosts, Tags... tags) const {
-    static_assert(detail::is_array<Ghosts> || detail::is_table<Ghosts>,
-                  "lanewise: ghosts lie in a container, a device_span or a soa_span.");
+    static_assert(detail::has_columns<Ghosts>,
+                  "lanewise: ghosts lie in a container, a device_span, a soa_span or a set.");
     const detail::mpi_communicator ranks("mpi::halo::gather", comm_);
-    auto columns = detail::access::targets(std::forward<Ghosts>(ghosts));
-    detail::gather_ghosts(use(ranks, detail::column_types_of<Source>{}, 0, tags...),
-                          detail::source_ranges<Ghosts>(source), columns);
+    const detail::halo_call call = use(ranks, detail::types_of(source), 0, tags...);
+    auto [sources, columns] = erase(call, source, std::forward<Ghosts>(ghosts));
+    detail::gather_ghosts(call, sources, columns);
   }
 
   /// Adds each ghost to the row that it came from, in the same order on every run. The operands are
@@ -64,18 +68,22 @@ class halo {
       static_assert(std::is_same_v<Target, fixed_point_array<number>&> ||
                         std::is_same_v<std::decay_t<Target>, fixed_point_span<number>>,
                     "lanewise: a grid's ghosts are added to a grid of the same type.");
-      const detail::column_addition exactly{detail::addition::fixed_point, ghosts.quantum(),
-                                            target.quantum()};
+      const auto types = detail::erase_types(detail::type_list<number>{});
       auto cells = detail::as_targets(detail::access::ranges(target));
-      detail::add_ghosts(use(ranks, detail::type_list<number>{}, exactly.target_quantum, tags...),
-                         detail::access::ranges(ghosts), cells, {&exactly, 1});
+      detail::add_ghosts(use(ranks, types, target.quantum(), tags...),
+                         detail::access::ranges(ghosts), cells, {types, ghosts.quantum()},
+                         {types, target.quantum()});
     } else {
-      static_assert(detail::is_array<Target> || detail::is_table<Target>,
-                    "lanewise: ghosts are added to a container, a device_span or a soa_span.");
-      const detail::column_types_of<Target> types;
-      auto columns = detail::access::targets(std::forward<Target>(target));
-      detail::add_ghosts(use(ranks, types, 0, tags...), detail::source_ranges<Target>(ghosts),
-                         columns, detail::additions_for(types));
+      static_assert(
+          detail::has_columns<Target>,
+          "lanewise: ghosts are added to a container, a device_span, a soa_span or a set.");
+      static_assert(
+          detail::can_add_back(detail::column_types_of<Target>{}),
+          "lanewise: add_back is for integers, float and double, and for fixed-point grids.");
+      const detail::summand_types types{detail::types_of(target), {}};
+      const detail::halo_call call = use(ranks, types.columns, 0, tags...);
+      auto [sources, columns] = erase(call, ghosts, std::forward<Target>(target));
+      detail::add_ghosts(call, sources, columns, {detail::types_of(ghosts), {}}, types);
     }
   }
 
@@ -87,9 +95,18 @@ class halo {
         detail::plan_halo({everyone.operation(), 0, everyone, "arguments"}, indices, ranks, places);
   }
 
-  template <class Types, class... Tags>
-  [[nodiscard]] detail::halo_call use(const detail::mpi_communicator& ranks, Types types,
-                                      double quantum, Tags... /*tags*/) const {
+  template <class Source, class Target>
+  static auto erase(const detail::halo_call& call, const Source& source, Target&& target) {
+    return detail::erase_together(call.together, call.is_checked, [&] {
+      auto sources = detail::source_ranges(target, source);
+      return std::pair(std::move(sources), detail::access::targets(std::forward<Target>(target)));
+    });
+  }
+
+  template <class... Tags>
+  [[nodiscard]] detail::halo_call use(const detail::mpi_communicator& ranks,
+                                      detail::list<const detail::column_type> types, double quantum,
+                                      Tags... /*tags*/) const {
     static_assert((std::is_same_v<Tags, unchecked_t> && ...),
                   "lanewise: only lanewise::unchecked may follow a halo's operands.");
     const std::uint64_t seed = plan_.number + detail::from_bytes<std::uint64_t>(&quantum);
@@ -99,7 +116,7 @@ class halo {
         sizeof...(Tags) == 0};
   }
 
-  MPI_Comm comm_;
+  MPI_Comm comm_ = MPI_COMM_NULL;
   detail::halo_plan plan_;
 };
 

@@ -16,7 +16,7 @@ LANEWISE_BEGIN_NAMESPACE
 namespace detail::LANEWISE_MEMBERS_OF {
 
 template <class Self, class T>
-struct array_operations : movement_members<Self, T>,
+struct array_operations : typed_movement_members<Self, T>,
                           array_record_members<Self>,
                           row_members<Self>,
                           position_members<Self>,
@@ -26,7 +26,7 @@ struct array_operations : movement_members<Self, T>,
                           column_reductions<Self, std::remove_const_t<T> > {};
 
 template <class Self, class... Ts>
-struct table_operations : movement_members<Self, Ts...>,
+struct table_operations : typed_movement_members<Self, Ts...>,
                           table_record_members<Self>,
                           row_members<Self>,
                           segment_members<Self>,

@@ -13,26 +13,12 @@
 LANEWISE_BEGIN_NAMESPACE
 namespace detail::LANEWISE_MEMBERS_OF {
 
-template <class Self, class... Ts>
+template <class Self>
 struct movement_members {
-  /// Sets every element to the bits of its column's value.
-  void fill(const Ts&... values) LANEWISE_CONST_IF_VIEW {
-    detail::fill("fill", fixed_targets_of<Self>(this), addresses_of(values...));
-  }
-
   /// Copies the bits of `source`: a container or any view, which may be of the very same range.
   template <class Source>
   void copy_from(const Source& source) LANEWISE_CONST_IF_VIEW {
-    require_alike<Self, Source>();
-    detail::copy("copy_from", targets_of<Self>(this), access::ranges(source));
-  }
-
-  /// Returns a reversed container on the same stream. Its memory is from a container's own
-  /// resource, and for a view from the default one.
-  [[nodiscard]] auto reverse() const {
-    auto result = access::empty_like(whole<Self>(this));
-    detail::reverse("reverse", access::targets(result), ranges_of<Self>(this));
-    return result;
+    detail::copy("copy_from", targets_of<Self>(this), alike_ranges(whole<Self>(this), source));
   }
 
   /// Reverses the elements with no scratch memory.
@@ -43,7 +29,8 @@ struct movement_members {
   /// Writes `source` backwards. It may be the very same range.
   template <class Source>
   void reverse_from(const Source& source) LANEWISE_CONST_IF_VIEW {
-    detail::reverse("reverse_from", targets_of<Self>(this), source_ranges<Self>(source));
+    detail::reverse("reverse_from", targets_of<Self>(this),
+                    source_ranges(whole<Self>(this), source));
   }
 
   /// Reverses each row of a row-major matrix. Throws `std::invalid_argument` if `width` is zero or
@@ -58,6 +45,22 @@ struct movement_members {
   template <class Offsets, class... Tags>
   void reverse_segments_in_place(const Offsets& offsets, Tags... tags) LANEWISE_CONST_IF_VIEW {
     reverse_segments(fixed_targets_of<Self>(this), positions_of(offsets, tags...));
+  }
+};
+
+template <class Self, class... Ts>
+struct typed_movement_members : movement_members<Self> {
+  /// Sets every element to the bits of its column's value.
+  void fill(const Ts&... values) LANEWISE_CONST_IF_VIEW {
+    detail::fill("fill", fixed_targets_of<Self>(this), addresses_of(values...));
+  }
+
+  /// Returns a reversed container on the same stream. Its memory is from a container's own
+  /// resource, and for a view from the default one.
+  [[nodiscard]] auto reverse() const {
+    auto result = access::empty_like(whole<Self>(this));
+    detail::reverse("reverse", access::targets(result), ranges_of<Self>(this));
+    return result;
   }
 };
 

@@ -66,16 +66,22 @@ struct column_reductions : row_reductions<Self, T> {
                      reduction_of(column(), init, fold));
   }
 
-  // The least and greatest of numbers, where -0 is less than +0 and any NaN gives NaN. With no
-  // elements, `min` is infinity or the type's largest value, and `max` the opposite.
+  /// The least number, where -0 is less than +0 and any NaN gives NaN. With no elements, infinity
+  /// or the type's largest value.
   [[nodiscard]] T min() const { return extremes("min").first; }
+
+  /// The opposite of `min`.
   [[nodiscard]] T max() const { return extremes("max").second; }
+
+  /// `min` and `max`, from one pass.
   [[nodiscard]] std::pair<T, T> minmax() const { return extremes("minmax"); }
 
-  // The first index of those, or of a NaN; with no elements, `size()`.
+  /// The first index of the least number, or of a NaN; with no elements, `size()`.
   [[nodiscard]] std::size_t argmin() const {
     return find_position("argmin", column()[0], number_type(), false);
   }
+
+  /// The same for the greatest.
   [[nodiscard]] std::size_t argmax() const {
     return find_position("argmax", column()[0], number_type(), true);
   }

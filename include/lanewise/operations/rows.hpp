@@ -32,21 +32,18 @@ struct row_members {
   /// of its records. It may be a view of this very container. Does not wait.
   template <class Source>
   void append(const Source& source) LANEWISE_CONST_IF_VIEW {
-    require_owner<Self>();
+    auto columns = owned_targets(whole<Self>(this));
     if constexpr (is_table<Self> && is_array<Source>) {
-      append_records(targets_of<Self>(this), access::ranges(source)[0],
-                     layout_of<Source, Self>("append"));
+      append_records(columns, access::ranges(source)[0], layout_of<Source, Self>("append"));
     } else {
-      require_alike<Self, Source>();
-      detail::append(targets_of<Self>(this), access::ranges(source));
+      detail::append(columns, alike_ranges(whole<Self>(this), source));
     }
   }
 
   /// Takes `count` rows out of a container, and slides the later ones down. Does not wait. Throws
   /// `std::out_of_range` unless they lie within it.
   void erase(std::size_t offset, std::size_t count) LANEWISE_CONST_IF_VIEW {
-    require_owner<Self>();
-    detail::erase(targets_of<Self>(this), offset, count);
+    detail::erase(owned_targets(whole<Self>(this)), offset, count);
   }
 
   /// Moves the rows that are not chosen to the front, in order, and waits for their number. A
@@ -68,7 +65,7 @@ struct row_members {
   template <class Source, class Selection>
   std::size_t select_from(const Source& source, const Selection& chosen) LANEWISE_CONST_IF_VIEW {
     auto columns = targets_of<Self>(this);
-    const auto sources = source_ranges<Self>(source);
+    const auto sources = source_ranges(whole<Self>(this), source);
     return with_selection(
         [&](const selection& rows) { return select_rows(columns, sources, rows); }, chosen, source);
   }
@@ -79,7 +76,7 @@ struct row_members {
   void gather_from(const Source& source, const Indices& indices, Tags... /*tags*/)
       LANEWISE_CONST_IF_VIEW {
     constexpr order_options options = index_options_of<Tags...>();
-    gather(targets_of<Self>(this), source_ranges<Self>(source),
+    gather(targets_of<Self>(this), source_ranges(whole<Self>(this), source),
            erase_positions(indices, options.is_checked), options.is_scattered);
   }
 
@@ -89,7 +86,7 @@ struct row_members {
   void scatter_from(const Source& source, const Indices& indices, Tags... /*tags*/)
       LANEWISE_CONST_IF_VIEW {
     constexpr order_options options = index_options_of<Tags...>();
-    scatter(targets_of<Self>(this), source_ranges<Self>(source),
+    scatter(targets_of<Self>(this), source_ranges(whole<Self>(this), source),
             erase_positions(indices, options.is_checked), options.is_scattered);
   }
 

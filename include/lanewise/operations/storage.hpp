@@ -27,8 +27,13 @@ class storage_members {
                 "lanewise: a container's element type cannot be const; make the container const.");
 
  public:
+  /// The number of elements, or of rows.
   [[nodiscard]] std::size_t size() const noexcept { return buffers_[0].elements().size; }
+
+  /// Whether the size is 0.
   [[nodiscard]] bool empty() const noexcept { return size() == 0; }
+
+  /// Where its operations run.
   [[nodiscard]] stream_ref stream() const noexcept { return buffers_[0].elements().where.stream; }
 
   /// The size that it can take without allocating.
@@ -64,6 +69,8 @@ class storage_members {
 
   /// Exchanges elements, streams and resources in constant time.
   void swap(Owner<Ts...>& other) noexcept { buffers_.swap(other.buffers_); }
+
+  /// The same.
   friend void swap(Owner<Ts...>& a, Owner<Ts...>& b) noexcept { a.swap(b); }
 
   /// A copy, with the same stream and resource.
@@ -76,13 +83,17 @@ class storage_members {
   /// Waits for the work on the container's stream.
   void synchronize() const { detail::synchronize(ranges()); }
 
-  // Views and iterators. A temporary gives none, since they would outlive it.
+  ///@{
+  /// A view of the whole. A temporary gives no views or iterators, since they would outlive it.
   [[nodiscard]] View<Ts...> view() & { return access::make<View<Ts...>>(ranges()); }
   [[nodiscard]] View<const Ts...> view() const& {
     return access::make<View<const Ts...>>(ranges());
   }
   void view() const&& = delete;
+  ///@}
 
+  ///@{
+  /// A view of `count` elements from `offset`. Throws `std::out_of_range`.
   [[nodiscard]] View<Ts...> subspan(std::size_t offset, std::size_t count) & {
     return view().subspan(offset, count);
   }
@@ -90,11 +101,17 @@ class storage_members {
     return view().subspan(offset, count);
   }
   void subspan(std::size_t offset, std::size_t count) const&& = delete;
+  ///@}
 
+  ///@{
+  /// A view that reads the elements backwards, and moves nothing.
   [[nodiscard]] auto reversed() & { return view().reversed(); }
   [[nodiscard]] auto reversed() const& { return view().reversed(); }
   void reversed() const&& = delete;
+  ///@}
 
+  ///@{
+  /// Thrust iterators. They carry no stream.
   [[nodiscard]] auto begin() & { return view().begin(); }
   [[nodiscard]] auto begin() const& { return view().begin(); }
   [[nodiscard]] auto end() & { return view().end(); }
@@ -115,6 +132,7 @@ class storage_members {
   void cend() const&& = delete;
   void crbegin() const&& = delete;
   void crend() const&& = delete;
+  ///@}
 
  private:
   friend Owner<Ts...>;

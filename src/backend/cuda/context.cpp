@@ -47,6 +47,14 @@ cudaStream_t make_side_stream(const char* operation) {
 
 }  // namespace
 
+void free_now(const char* operation, void* block, memory_kind kind) {
+  if (kind == memory_kind::pinned) {
+    check(cudaFreeHost(block), operation, "cudaFreeHost");
+  } else {
+    check(cudaFree(block), operation, "cudaFree");
+  }
+}
+
 life_sign::life_sign(const char* operation) {
   check(cudaHostAlloc(&memory_, 1, cudaHostAllocPortable), operation, "cudaHostAlloc");
   check(read_attribute(operation, memory_, CU_POINTER_ATTRIBUTE_BUFFER_ID, buffer_id_), operation,
@@ -93,12 +101,11 @@ void context::trim(const char* operation) {
     check(cudaEventDestroy(slot.last_use), operation, "cudaEventDestroy");
     check(cudaFree(slot.memory), operation, "cudaFree");
   }
-  free_all(pinned_blocks,
-           [&](void* block) { check(cudaFreeHost(block), operation, "cudaFreeHost"); });
-  free_all(device_blocks, [&](void* block) { check(cudaFree(block), operation, "cudaFree"); });
+  free_all(pinned_blocks, [&](void* block) { free_now(operation, block, memory_kind::pinned); });
+  free_all(device_blocks, [&](void* block) { free_now(operation, block, memory_kind::direct); });
   for (deferred_free& each : deferred_frees.take_all()) {
     if (each.graph.expired()) {
-      check(cudaFree(each.block), operation, "cudaFree");
+      free_now(operation, each.block, each.kind);
     } else {
       deferred_frees.put(std::move(each));
     }
@@ -111,7 +118,7 @@ void context::trim(const char* operation) {
 bool context::release_remains(const char* operation) {
   constexpr const char* reason = "the call at hand has nothing to do with this context";
   for (const deferred_free& each : deferred_frees.take_all()) {
-    if (each.is_pooled) {
+    if (each.kind == memory_kind::pooled) {
       ignore(driver(operation).free(reinterpret_cast<CUdeviceptr>(each.block)), reason);
     }
   }

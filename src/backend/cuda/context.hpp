@@ -13,11 +13,16 @@
 LANEWISE_BEGIN_NAMESPACE
 namespace detail {
 
+enum class memory_kind : unsigned char { pooled, direct, pinned };
+
+/// Frees at once, and waits for the device.
+void free_now(const char* operation, void* block, memory_kind kind);
+
 /// Memory that was given up during graph capture. Freeing it then would spoil the capture, and
 /// the graph may still use it.
 struct deferred_free {
   void* block;
-  bool is_pooled;
+  memory_kind kind;
   std::weak_ptr<void> graph;  ///< Expires with the graph.
 };
 

@@ -17,7 +17,7 @@ namespace detail {
 namespace {
 
 /// Leaves `block` to `trim_memory()` if freeing it on the call's stream would touch a capture.
-bool defer_if_captured(const call& caller, context& home, void* block, bool is_pooled) {
+bool defer_if_captured(const call& caller, context& home, void* block, memory_kind kind) {
   cudaStreamCaptureStatus status = cudaStreamCaptureStatusNone;
   const cudaError_t answer = cudaStreamIsCapturing(caller.stream, &status);
   ignore(answer, "the legacy stream fails so while a blocking stream is being captured");
@@ -29,12 +29,12 @@ bool defer_if_captured(const call& caller, context& home, void* block, bool is_p
     keep_with_graph(caller.operation, capture_of(caller.operation, caller.stream).graph,
                     graph_token);
   }
-  home.deferred_frees.put({block, is_pooled, graph_token});
+  home.deferred_frees.put({block, kind, graph_token});
   return true;
 }
 
-/// The context's pool, or else `cudaMalloc`, with any alignment and the library's exceptions.
-template <bool UsesPool>
+/// CUDA's allocators, with any alignment and the library's exceptions.
+template <memory_kind Wanted>
 class cuda_resource final : public memory_resource {
  public:
   void* allocate(std::size_t bytes, std::size_t alignment, stream_ref stream) override {
@@ -46,9 +46,10 @@ class cuda_resource final : public memory_resource {
                                    : obtain(caller, &block, bytes + slack);
     if (status == cudaErrorMemoryAllocation) {
       ignore(status, "the exception reports it");
-      fail<out_of_memory>(caller.operation, "no room for ", bytes, " bytes on the device");
+      fail<out_of_memory>(caller.operation, "no room for ", bytes, " bytes ",
+                          Wanted == memory_kind::pinned ? "of pinned memory" : "on the device");
     }
-    check(status, caller.operation, "device allocation");
+    check(status, caller.operation, "allocation");
     if (slack == 0) {
       return block;
     }
@@ -74,27 +75,30 @@ class cuda_resource final : public memory_resource {
   }
 
  private:
-  static bool is_pooled(const context& home) { return UsesPool && home.pool() != nullptr; }
+  static memory_kind kind_in(const context& home) {
+    return Wanted == memory_kind::pooled && home.pool() == nullptr ? memory_kind::direct : Wanted;
+  }
 
   static cudaError_t obtain(const call& caller, void** block, std::size_t bytes) {
     const context& home = context_of(caller);
-    if (is_pooled(home)) {
+    if (kind_in(home) == memory_kind::pooled) {
       return cudaMallocFromPoolAsync(block, bytes, home.pool(), caller.stream);
     }
     const context_scope inside(caller.operation, home.handle());
-    return cudaMalloc(block, bytes);
+    return Wanted == memory_kind::pinned ? cudaHostAlloc(block, bytes, cudaHostAllocPortable)
+                                         : cudaMalloc(block, bytes);
   }
 
   static void release(const call& caller, void* block) {
     context& home = context_of(caller);
-    if (defer_if_captured(caller, home, block, is_pooled(home))) {
+    if (defer_if_captured(caller, home, block, kind_in(home))) {
       return;
     }
-    if (is_pooled(home)) {
+    if (kind_in(home) == memory_kind::pooled) {
       check(cudaFreeAsync(block, caller.stream), caller.operation, "cudaFreeAsync");
     } else {  // `cudaFree` is known to wait for the device, but does not promise to.
       check(cudaStreamSynchronize(caller.stream), caller.operation, "cudaStreamSynchronize");
-      check(cudaFree(block), caller.operation, "cudaFree");
+      free_now(caller.operation, block, Wanted);
     }
   }
 
@@ -104,9 +108,17 @@ class cuda_resource final : public memory_resource {
 
 }  // namespace
 
-memory_resource* pool_resource() noexcept { return &immortal<cuda_resource<true>>(); }
+memory_resource* pool_resource() noexcept {
+  return &immortal<cuda_resource<memory_kind::pooled>>();
+}
 
-memory_resource* direct_resource() noexcept { return &immortal<cuda_resource<false>>(); }
+memory_resource* direct_resource() noexcept {
+  return &immortal<cuda_resource<memory_kind::direct>>();
+}
+
+memory_resource* pinned_resource() noexcept {
+  return &immortal<cuda_resource<memory_kind::pinned>>();
+}
 
 }  // namespace detail
 LANEWISE_END_NAMESPACE

@@ -102,11 +102,15 @@ void wait(const call& caller) {
   check(cudaStreamSynchronize(caller.stream), caller.operation, "cudaStreamSynchronize");
 }
 
+void start_transfer(const call& caller, void* destination, const void* source, std::size_t bytes) {
+  check(cudaMemcpyAsync(destination, source, bytes, cudaMemcpyDefault, caller.stream),
+        caller.operation, "cudaMemcpyAsync");
+}
+
 void transfer(const call& caller, void* destination, const void* source, std::size_t bytes) {
   // A copy of pageable memory would wait for the stream with a lock held that other threads need.
   wait(caller);
-  check(cudaMemcpyAsync(destination, source, bytes, cudaMemcpyDefault, caller.stream),
-        caller.operation, "cudaMemcpyAsync");
+  start_transfer(caller, destination, source, bytes);
   wait(caller);
 }
 

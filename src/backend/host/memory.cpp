@@ -1,4 +1,4 @@
-// On the host both built-in resources are the C library's heap, which is a pool already.
+// On the host all built-in resources are the C library's heap, which is a pool already.
 #include "backend/memory.hpp"
 
 #include <algorithm>
@@ -32,6 +32,8 @@ class heap_resource final : public memory_resource {
 memory_resource* pool_resource() noexcept { return &immortal<heap_resource>(); }
 
 memory_resource* direct_resource() noexcept { return pool_resource(); }
+
+memory_resource* pinned_resource() noexcept { return pool_resource(); }
 
 }  // namespace detail
 LANEWISE_END_NAMESPACE

@@ -28,8 +28,13 @@ void order_streams(const char* /*operation*/, stream_ref /*earlier*/, stream_ref
 
 void wait(const call& /*caller*/) {}
 
-void transfer(const call& /*caller*/, void* destination, const void* source, std::size_t bytes) {
+void start_transfer(const call& /*caller*/, void* destination, const void* source,
+                    std::size_t bytes) {
   std::memmove(destination, source, bytes);
+}
+
+void transfer(const call& caller, void* destination, const void* source, std::size_t bytes) {
+  start_transfer(caller, destination, source, bytes);
 }
 
 }  // namespace detail

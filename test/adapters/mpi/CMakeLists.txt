@@ -3,7 +3,7 @@ if(NOT TARGET lanewise::mpi)
   return()
 endif()
 
-set(sources collectives.cu halos.cpp migration.cpp mpi_spy.cpp traffic.cpp)
+set(sources collectives.cu halos.cpp migration.cpp mpi_spy.cpp sets.cpp traffic.cpp)
 if(LANEWISE_BACKEND STREQUAL "cuda")
   list(APPEND sources capture.cpp)
 endif()

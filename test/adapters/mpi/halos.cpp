@@ -116,6 +116,17 @@ BOOST_AUTO_TEST_CASE(ghosts_come_by_source_and_as_listed) {
   }
 }
 
+BOOST_AUTO_TEST_CASE(a_plan_may_be_assigned_later) {
+  mpi::halo later;
+  const device_array<int> rows{5, 5, 5};
+  device_array<int> ghosts;
+  BOOST_TEST(later.ghost_count() == 0U);
+  BOOST_TEST(throws<std::invalid_argument>([&] { later.gather(rows, ghosts); }, {"MPI_COMM_NULL"}));
+  later = small_plan();
+  later.gather(rows, ghosts);
+  BOOST_TEST(holds(ghosts, {5, 5}));
+}
+
 BOOST_AUTO_TEST_CASE(more_than_the_window_holds) {
   using wide = support::blob<20001>;
   for (int round = 0; round < 2; ++round) {

@@ -167,6 +167,12 @@ struct widens {
   const lanewise::device_array<int> none;
   lanewise::device_array<mixed> records;
   lanewise::mpi::halo(none, none, MPI_COMM_WORLD).add_back(records, records);
+#elif defined(set_of_a_temporary)
+  lanewise::column_set().add(floats.clone());
+#elif defined(set_of_a_reversed_view)
+  lanewise::column_set().add(floats.reversed());
+#elif defined(set_chosen_by_a_function)
+  lanewise::column_set(floats).remove_if(first_of{});
 #elif defined(selection_without_nvcc)
   lanewise::soa_pair<float>().remove_if(first_of{});
 #elif defined(reverse_from_a_reversed_view)

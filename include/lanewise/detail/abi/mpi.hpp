@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <lanewise/detail/abi/buffer.hpp>
 #include <lanewise/detail/abi/range.hpp>
+#include <lanewise/detail/types/column_type.hpp>
 #include <optional>
 #include <vector>
 
@@ -125,17 +126,23 @@ struct halo_call {
 
 void gather_ghosts(const halo_call& use, list<const range> sources, list<target> ghosts);
 
-enum class addition : unsigned char { integer, floating, fixed_point };
+enum class addition : unsigned char { none, integer, floating, fixed_point };
 
-/// How to add up one column.
-struct column_addition {
-  addition kind;
-  double ghost_quantum = 0;
-  double target_quantum = 0;
+constexpr addition addition_for(scalar_kind kind) {
+  if (kind == scalar_kind::signed_integer || kind == scalar_kind::unsigned_integer) {
+    return addition::integer;
+  }
+  return kind == scalar_kind::floating ? addition::floating : addition::none;
+}
+
+/// One side of an `add_back`.
+struct summand_types {
+  list<const column_type> columns;
+  std::optional<double> quantum;  ///< If it is a fixed-point grid.
 };
 
 void add_ghosts(const halo_call& use, list<const range> ghosts, list<target> targets,
-                list<const column_addition> additions);
+                const summand_types& of_ghosts, const summand_types& of_targets);
 
 }  // namespace detail
 LANEWISE_END_NAMESPACE

@@ -9,7 +9,8 @@
 LANEWISE_BEGIN_NAMESPACE
 namespace detail {
 
-// These three take owners.
+// These four take owners.
+void resize_rows(list<target> columns, std::size_t size);
 void append(list<target> columns, list<const range> sources);
 void append_records(list<target> columns, const range& records, const record_layout& layout);
 void erase(list<target> columns, std::size_t offset, std::size_t count);

@@ -22,6 +22,7 @@ template <class T>
 class field_span;
 template <class View>
 class reversed_view;
+class column_set;
 
 namespace detail {
 
@@ -81,6 +82,13 @@ constexpr bool is_array = traits_of<Operand>::kind == layout::array && is_contig
 template <class Operand>
 constexpr bool is_table = traits_of<Operand>::kind == layout::table && is_contiguous<Operand>;
 
+/// A set has no traits, since it learns its columns at run time.
+template <class Operand>
+constexpr bool is_set = std::is_convertible_v<std::remove_reference_t<Operand>*, const column_set*>;
+
+template <class Operand>
+constexpr bool has_columns = is_array<Operand> || is_table<Operand> || is_set<Operand>;
+
 template <class A, class B>
 constexpr bool are_alike = traits_of<A>::kind == traits_of<B>::kind &&
                            std::is_same_v<column_types_of<A>, column_types_of<B>>;
@@ -102,6 +110,11 @@ struct access {
                                     !std::is_const_v<std::remove_reference_t<Operand>>),
                   "lanewise: a const or temporary container cannot be written to.");
     return operand.targets();
+  }
+
+  template <class Set>
+  static const auto& types(const Set& set) {
+    return set.types_;
   }
 
   /// An empty container for a result that is to be like `operand`.

@@ -2,11 +2,13 @@
 #pragma once
 
 #include <array>
+#include <lanewise/detail/abi/sets.hpp>
 #include <lanewise/detail/containers/access.hpp>
 #include <lanewise/detail/types/element.hpp>
 #include <lanewise/tags.hpp>
 #include <memory>
 #include <type_traits>
+#include <utility>
 
 LANEWISE_BEGIN_NAMESPACE
 namespace detail {
@@ -17,18 +19,39 @@ constexpr void require_alike() {
                 "lanewise: the source must be a container or view of the target's element types.");
 }
 
-template <class Target>
-constexpr void require_owner() {
-  static_assert(traits_of<Target>::owns, "lanewise: a view cannot change its size.");
+/// The columns of an operand that is to change its size.
+template <class Operand>
+auto owned_targets(Operand&& operand) {
+  static_assert(traits_of<Operand>::owns || is_set<Operand>,
+                "lanewise: a view cannot change its size.");
+  auto columns = access::targets(std::forward<Operand>(operand));
+  if constexpr (is_set<Operand>) {
+    require_owners(columns);
+  }
+  return columns;
 }
 
-/// The columns of `source`, which is to be read into a `Target`.
+/// The columns of `source`, at any pitch, which is to be read into `target`.
 template <class Target, class Source>
-auto source_ranges(const Source& source) {
-  require_alike<Target, Source>();
+auto alike_ranges([[maybe_unused]] const Target& target, const Source& source) {
+  if constexpr (is_set<Target> || is_set<Source>) {
+    static_assert(is_set<Source> || traits_of<Source>::kind != layout::none,
+                  "lanewise: the source must be a container, a view or a column_set.");
+    auto columns = access::ranges(source);
+    require_equal_elements(access::ranges(target), columns);
+    return columns;
+  } else {
+    require_alike<Target, Source>();
+    return access::ranges(source);
+  }
+}
+
+/// The same, for an operation that needs them contiguous.
+template <class Target, class Source>
+auto source_ranges(const Target& target, const Source& source) {
   static_assert(is_contiguous<Source>,
                 "lanewise: only copy_from and transform_from read a reversed view or a field.");
-  return access::ranges(source);
+  return alike_ranges(target, source);
 }
 
 /// One value for each column, as `fill` takes them.

@@ -51,8 +51,10 @@ std::size_t with_selection(Use use, const Selection& chosen, const Inputs&... in
     return with_function(use, chosen, decltype((column_types_of<Inputs>{} + ...)){},
                          concatenate(access::ranges(inputs)...));
   } else {
+    static_assert(!(is_set<Inputs> || ...),
+                  "lanewise: a function needs the element types, so a column_set takes flags.");
     static_assert(
-        traits_of<Selection>::kind != layout::none,
+        (is_set<Inputs> || ...),
         "lanewise: indices_from takes flags, or a function and then containers or views.");
     return 0;
   }

@@ -7,6 +7,7 @@
 #include <lanewise/detail/abi/transfers.hpp>
 #include <lanewise/detail/containers/access.hpp>
 #include <lanewise/detail/containers/folds.hpp>
+#include <lanewise/detail/types/column_type.hpp>
 #include <lanewise/detail/types/host_value.hpp>
 #include <lanewise/exact_accumulator.hpp>
 #include <optional>
@@ -18,14 +19,19 @@ namespace detail {
 
 /// Differs between lists of types whose sizes, or kinds of number, differ. Two structs of one size
 /// count as the same, since the ranks may be running different programs.
-template <class... Ts>
-constexpr std::uint64_t signature_of(type_list<Ts...> /*types*/, std::uint64_t seed = 0) {
-  [[maybe_unused]] constexpr std::uint64_t prime = 1099511628211;
-  ((seed = (seed * prime + sizeof(Ts)) * prime +
-           static_cast<std::uint64_t>(2 * range_of<Ts>().digits + is_complex<Ts>) * 8 +
-           static_cast<std::uint64_t>(scalar_type_of<Ts>().kind)),
-   ...);
+inline std::uint64_t signature_of(list<const column_type> types, std::uint64_t seed = 0) {
+  constexpr std::uint64_t prime = 1099511628211;
+  for (const column_type& type : types) {
+    seed = (seed * prime + type.bytes) * prime +
+           static_cast<std::uint64_t>(2 * type.digits + (type.is_complex ? 1 : 0)) * 8 +
+           static_cast<std::uint64_t>(type.kind);
+  }
   return seed;
+}
+
+template <class... Ts>
+std::uint64_t signature_of(type_list<Ts...> types, std::uint64_t seed = 0) {
+  return signature_of(erase_types(types), seed);
 }
 
 /// Every rank folds the ranks' parts in the same order, so all get the same bits.

@@ -1,9 +1,9 @@
 // Checks the types of what moves between ranks, and then erases them.
 #pragma once
 
-#include <array>
 #include <lanewise/detail/abi/mpi.hpp>
 #include <lanewise/detail/containers/arguments.hpp>
+#include <lanewise/detail/types/column_type.hpp>
 #include <lanewise/fixed_point_array.hpp>
 #include <type_traits>
 #include <utility>
@@ -19,12 +19,33 @@ positions ranks_of(const Ranks& ranks) {
   return {access::ranges(ranks)[0], std::is_signed_v<rank>, true};
 }
 
+template <class Operand>
+list<const column_type> types_of([[maybe_unused]] const Operand& operand) {
+  if constexpr (is_set<Operand>) {
+    return access::types(operand);
+  } else {
+    static constexpr auto types = erase_types(column_types_of<Operand>{});
+    return types;
+  }
+}
+
+/// Returns `erase()`, which gives the operands' columns. A set is checked there, and may be at
+/// fault on one rank alone. That rank then joins the call's first agreement, to tell the others.
+template <class Erase>
+auto erase_together(const collective_call& together, bool is_checked, Erase erase) {
+  try {
+    return erase();
+  } catch (...) {
+    if (is_checked) {
+      work_together(together, [] { throw; });
+    }
+    throw;
+  }
+}
+
 template <class... Ts>
-std::array<column_addition, sizeof...(Ts)> additions_for(type_list<Ts...> /*columns*/) {
-  static_assert(
-      (((is_integer<Ts> && !std::is_same_v<Ts, bool>) || is_any_of<Ts, float, double>) && ...),
-      "lanewise: add_back is for integers, float and double, and for fixed-point grids.");
-  return {column_addition{is_integer<Ts> ? addition::integer : addition::floating}...};
+constexpr bool can_add_back(type_list<Ts...> /*columns*/) {
+  return ((addition_for(scalar_type_of<Ts>().kind) != addition::none) && ...);
 }
 
 template <class Operand>

@@ -13,11 +13,17 @@
 #include <cstddef>
 #include <cuda/std/iterator>
 #include <cuda/std/tuple>
+#include <cuda/version>
 #include <lanewise/detail/backend/thrust_names.hpp>
+#include <lanewise/detail/backend/thrust_reverse_pointer.hpp>
 #include <lanewise/detail/containers/access.hpp>
 #include <lanewise/detail/types/element.hpp>
 #include <type_traits>
 #include <utility>
+
+#if CCCL_VERSION >= 3005000
+#include <cuda/iterator>
+#endif
 
 LANEWISE_BEGIN_NAMESPACE
 namespace detail {
@@ -71,23 +77,39 @@ struct iterator_columns<Iterator, Backwards, std::enable_if_t<is_reverse_iterato
   }
 };
 
-template <template <class...> class Tuple, class... Iterators, bool Backwards>
-struct iterator_columns<thrust::zip_iterator<Tuple<Iterators...>>, Backwards> {
+template <bool Backwards, class... Iterators>
+struct zipped_columns {
   using walks = decltype((typename iterator_columns<Iterators, Backwards>::walks{} + ...));
 
-  static auto ranges(const thrust::zip_iterator<Tuple<Iterators...>>& first, std::size_t size,
-                     stream_ref stream) {
-    return join(first.get_iterator_tuple(), size, stream, std::index_sequence_for<Iterators...>{});
-  }
-
- private:
-  template <std::size_t... Is>
-  static auto join(const Tuple<Iterators...>& each, std::size_t size, stream_ref stream,
+  template <class Tuple, std::size_t... Is>
+  static auto join(const Tuple& each, std::size_t size, stream_ref stream,
                    std::index_sequence<Is...> /*all*/) {
     return concatenate(
         iterator_columns<Iterators, Backwards>::ranges(cuda::std::get<Is>(each), size, stream)...);
   }
 };
+
+template <template <class...> class Tuple, class... Iterators, bool Backwards>
+struct iterator_columns<thrust::zip_iterator<Tuple<Iterators...>>, Backwards>
+    : zipped_columns<Backwards, Iterators...> {
+  static auto ranges(const thrust::zip_iterator<Tuple<Iterators...>>& first, std::size_t size,
+                     stream_ref stream) {
+    return iterator_columns::join(first.get_iterator_tuple(), size, stream,
+                                  std::index_sequence_for<Iterators...>{});
+  }
+};
+
+#if CCCL_VERSION >= 3005000
+template <class... Iterators, bool Backwards>
+struct iterator_columns<cuda::zip_iterator<Iterators...>, Backwards>
+    : zipped_columns<Backwards, Iterators...> {
+  static auto ranges(const cuda::zip_iterator<Iterators...>& first, std::size_t size,
+                     stream_ref stream) {  // It has no documented way to its iterators.
+    return iterator_columns::join(first.__iterators(), size, stream,
+                                  std::index_sequence_for<Iterators...>{});
+  }
+};
+#endif
 
 template <class Iterator, bool Backwards = false>
 using walks_of = typename iterator_columns<Iterator, Backwards>::walks;

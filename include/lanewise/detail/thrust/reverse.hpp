@@ -69,13 +69,13 @@ LANEWISE_CALLS_EITHER_SIDE
 template <class Policy, class Iterator>
 LANEWISE_HOST_DEVICE void reverse_elsewhere(const policy_base<Policy>& policy, Iterator first,
                                             Iterator last) {
-  if constexpr (yields_zipped_rows<Iterator>) {
-    if (in_kernel || !runs_on_gpu<Policy>) {
-      reverse_zipped_rows(first, last);
-      return;
-    }
+  if constexpr (!yields_zipped_rows<Iterator>) {
+    thrust::reverse(policy, first, last);
+  } else if constexpr (runs_on_gpu<Policy>) {
+    in_kernel ? reverse_zipped_rows(first, last) : thrust::reverse(policy, first, last);
+  } else {
+    reverse_zipped_rows(first, last);
   }
-  thrust::reverse(policy, first, last);
 }
 
 struct reverse_function {

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <lanewise/detail/backend/config.hpp>
+#include <type_traits>
 
 LANEWISE_BEGIN_NAMESPACE
 namespace detail {
@@ -20,6 +21,13 @@ template <class... Ts, class Use>
 void with_type_of_size(std::size_t bytes, Use use) {
   ((bytes == sizeof(Ts) ? use(Ts{}) : void()), ...);
 }
+
+template <class T>
+constexpr bool is_scoped_enum = std::is_enum_v<T> && !std::is_convertible_v<T, std::size_t>;
+
+/// Admits columns' names if one is of an `enum class`. Anything else converts to an index.
+template <auto... Names>
+using if_scoped = std::enable_if_t<(is_scoped_enum<decltype(Names)> || ...), int>;
 
 enum class layout : unsigned char { none, array, table };
 

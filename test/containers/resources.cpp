@@ -1,0 +1,102 @@
+// Pinned memory, and the adaptor of other libraries' resources. The package tests use the real
+// ones.
+#include <cstdint>
+#include <stdexcept>
+
+#include "support/checks.hpp"
+
+using lanewise::device_array;
+using lanewise::pinned_memory_resource;
+using support::holds;
+
+namespace {
+
+struct sample {
+  double value;
+  std::int64_t id;
+};
+
+struct alignas(8192) page {
+  char first;
+};
+
+/// In the manner of `cuda::mr`. It can be neither copied nor moved, as a pool cannot.
+struct foreign_pool {
+  support::counting_resource counted;
+  lanewise::stream_ref last_stream;
+  bool is_broken = false;
+
+  foreign_pool() = default;
+  foreign_pool(const foreign_pool&) = delete;
+  foreign_pool& operator=(const foreign_pool&) = delete;
+
+  void* allocate(lanewise::stream_ref stream, std::size_t bytes, std::size_t alignment) {
+    if (bytes > 1000) {
+      is_broken ? throw std::logic_error("broken") : throw std::bad_alloc();
+    }
+    last_stream = stream;
+    return counted.allocate(bytes, alignment, stream);
+  }
+
+  void deallocate(lanewise::stream_ref stream, void* pointer, std::size_t bytes,
+                  std::size_t alignment) noexcept {
+    counted.deallocate(pointer, bytes, alignment, stream);
+  }
+};
+
+}  // namespace
+
+BOOST_AUTO_TEST_SUITE(resources)
+
+BOOST_AUTO_TEST_CASE(the_host_reads_a_snapshot_after_synchronize) {
+  const support::stream busy;
+  const support::stream own;
+  lanewise::soa<double, std::int64_t> table(1001, busy);
+  lanewise::soa<double, std::int64_t> columns(1001, own, pinned_memory_resource());
+  device_array<sample> records(own, pinned_memory_resource());
+  records.interleave_from(table);
+  BOOST_TEST(!support::is_on_the_device(records.data()));
+
+  busy.delay();
+  table.fill(0.5, 7);
+  records.interleave_from(table);
+  columns.copy_from(table);
+  table.fill(0, 0);
+  records.synchronize();
+  BOOST_TEST(std::all_of(records.data(), records.data() + 1001,
+                         [](const sample& each) { return each.value == 0.5 && each.id == 7; }));
+  BOOST_TEST(std::count(columns.first().data(), columns.first().data() + 1001, 0.5) == 1001);
+  BOOST_TEST(std::count(columns.second().data(), columns.second().data() + 1001, 7) == 1001);
+}
+
+BOOST_AUTO_TEST_CASE(a_pinned_container_is_like_any_other) {
+  device_array<int> numbers({3, 1, 2}, {}, pinned_memory_resource());
+  numbers.append(numbers);
+  numbers.copy_from(numbers);
+  numbers.sort_by(numbers);
+  numbers.remove_if(device_array<int>{1, 0, 0, 0, 0, 0});
+  numbers.copy_from(numbers.reversed());
+  BOOST_TEST((holds(numbers, {3, 3, 2, 2, 1}) && numbers.reduce() == 11));
+  BOOST_TEST(support::throws<lanewise::out_of_memory>(
+      [&] { return pinned_memory_resource()->allocate(SIZE_MAX / 2 + 1, 256, {}); }, {"no room"}));
+
+  const device_array<page> pages(3, lanewise::no_init, {}, pinned_memory_resource());
+  BOOST_TEST(reinterpret_cast<std::uintptr_t>(pages.data()) % alignof(page) == 0U);
+}
+
+BOOST_AUTO_TEST_CASE(an_adaptor_passes_calls_on) {
+  const support::stream stream;
+  foreign_pool pool;
+  lanewise::resource_adaptor adaptor(pool);
+  {
+    device_array<int> numbers({1, 2, 3}, stream, &adaptor);
+    BOOST_TEST((pool.counted.live_bytes == 12 && pool.last_stream == stream.get()));
+    BOOST_TEST(support::throws<lanewise::out_of_memory>([&] { numbers.resize(1000); }, {"resize"}));
+    pool.is_broken = true;
+    BOOST_TEST(support::throws<std::logic_error>([&] { numbers.resize(1000); }, {"broken"}));
+    BOOST_TEST(holds(numbers, {1, 2, 3}));
+  }
+  BOOST_TEST(pool.counted.live_bytes == 0U);
+}
+
+BOOST_AUTO_TEST_SUITE_END()
