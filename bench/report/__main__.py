@@ -50,6 +50,7 @@ def make_files(docs: Path, runs: Sequence[Run], counters: Counters | None) -> di
         ("rows", jobs.ROWS, tables.over_copy_and_peer),
         ("host-rows", jobs.HOST_ROWS, tables.ratios),
         ("cells", jobs.CELLS, tables.ratios),
+        ("your-code", jobs.YOUR_CODE, tables.ratios),
         ("ranks", jobs.RANKS, partial(tables.ratios, with_times=True)),
     ]
     for region, lines, table in families:

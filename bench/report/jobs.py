@@ -161,6 +161,13 @@ CELLS = [
     Job("Four exact sums, over four calls", r"four_exact_sums/.*", "four-calls"),
 ]
 
+YOUR_CODE = [
+    Job("A `column_set` of 10 columns, over the `soa`", r"column_set/10_.*", "soa"),
+    Job("The same with 40", r"column_set/40_.*", "soa"),
+    Job("Snapshot by `interleave_from`, over a transfer", r"snapshot/interleave/.*", "transfer"),
+    Job("The same by `copy_from`", r"snapshot/copy/.*", "transfer"),
+]
+
 RANKS = [
     Job("`migrate`", r"(host/)?ranks/migrate/in_order"),
     Job("The same with `any_order`", r"(host/)?ranks/migrate/any_order"),

@@ -191,6 +191,8 @@ std::string add_rows() {
   add_selection_rows();
   add_sort_rows();
   add_slide_rows();
+  add_set_rows();
+  add_snapshot_rows();
   add_transform_rows();
   add_sum_rows();
   add_reduction_rows();

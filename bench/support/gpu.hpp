@@ -104,6 +104,8 @@ void add_gather_rows();
 void add_selection_rows();
 void add_sort_rows();
 void add_slide_rows();
+void add_set_rows();
+void add_snapshot_rows();
 void add_transform_rows();
 void add_interleave_rows();
 void add_sum_rows();
