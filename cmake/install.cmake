@@ -13,7 +13,28 @@ write_basic_package_version_file(lanewise-config-version.cmake COMPATIBILITY Any
 install(
   FILES ${PROJECT_BINARY_DIR}/lanewise-config.cmake
         ${PROJECT_BINARY_DIR}/lanewise-config-version.cmake cmake/lanewise-dependencies.cmake
+        cmake/lanewise-sources.cmake
   DESTINATION ${package_dir})
+
+# For Makefiles. nvcc takes the CUDA back end's flags too.
+set(pc_dir ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+set(pc_prefix ${CMAKE_INSTALL_PREFIX})
+cmake_path(RELATIVE_PATH pc_prefix BASE_DIRECTORY ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig)
+if(LANEWISE_BACKEND STREQUAL "cuda")
+  list(GET CUDAToolkit_INCLUDE_DIRS 0 pc_cuda)
+  cmake_path(GET pc_cuda PARENT_PATH pc_cuda)
+  set(pc_cflags [[-I${cuda}/include]])
+  set(pc_libs [[-L${cuda}/lib -L${cuda}/lib64 -lcudart_static -ldl -lrt -lpthread]])
+else()
+  get_target_property(pc_cflags lanewise INTERFACE_COMPILE_DEFINITIONS)
+  list(JOIN pc_cflags " -D" pc_cflags)
+  set(pc_cflags "-D${pc_cflags} ${OpenMP_CXX_FLAGS}")
+  set(pc_libs ${OpenMP_CXX_FLAGS})
+endif()
+file(READ cmake/lanewise.pc.in pc_text)
+string(CONFIGURE "${pc_text}" pc_text @ONLY)
+file(GENERATE OUTPUT lanewise.pc CONTENT "${pc_text}")
+install(FILES ${PROJECT_BINARY_DIR}/lanewise.pc DESTINATION ${pc_dir})
 
 if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_GENERATOR TGZ)

@@ -19,15 +19,9 @@ endfunction()
 
 # Gives one of the project's own targets its sources and compiler settings. None reaches a user.
 function(lanewise_own_target target)
-  target_sources(${target} PRIVATE ${ARGN})
+  lanewise_target_sources(${target} ${ARGN})
   set_target_properties(
     ${target} PROPERTIES CXX_STANDARD 17 CXX_EXTENSIONS OFF CUDA_STANDARD 17 CUDA_EXTENSIONS OFF)
-
-  if(LANEWISE_BACKEND STREQUAL "host")
-    set(kernel_sources ${ARGN})
-    list(FILTER kernel_sources INCLUDE REGEX "\\.cu$")
-    set_source_files_properties(${kernel_sources} PROPERTIES LANGUAGE CXX)
-  endif()
 
   set(cxx_flags -Wall -Wextra -Wpedantic -Wshadow)
   set(cuda_flags -Xcompiler=-Wall,-Wextra)

@@ -103,6 +103,9 @@ download_nvcc() {
   ln -sfn libcudart.so.13 "$downloads/cuda/nvidia/cu13/lib/libcudart.so"
 }
 
+# RMM, for the tests. It brings today's CCCL along, and its package needs CMake 4.
+download_rmm() { download rmm 'librmm-cu13==26.10.*' 'cmake==4.*'; }
+
 # Installs the build tools. Sets has_nvcc, backend to the one that can run here, and no_gpu to the
 # reason if that is the host.
 set_up() {

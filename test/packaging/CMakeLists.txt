@@ -36,6 +36,13 @@ foreach(standard 17 20)
   endif()
 endforeach()
 
+set(todays_cccl ${LANEWISE_RMM_WHEELS}/librmm/include/rapids)
+if(EXISTS ${todays_cccl})
+  compile_headers(cccl_3_5 together 17 g++ -I${todays_cccl} -fsyntax-only -Wall -Werror ${OpenMP_CXX_FLAGS})
+else()
+  add_skipped_test(headers.cccl_3_5 "no wheel of RMM")
+endif()
+
 if(LANEWISE_BACKEND STREQUAL "host")
   add_skippable_test(layers ${CMAKE_CURRENT_SOURCE_DIR}/layers_test)
 endif()

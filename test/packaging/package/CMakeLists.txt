@@ -5,19 +5,20 @@ list(JOIN CMAKE_CUDA_ARCHITECTURES "\\;" architectures)
 set(environment
     SOURCE=${PROJECT_SOURCE_DIR} BUILD=${PROJECT_BINARY_DIR} WORK=${work}
     BACKEND=${LANEWISE_BACKEND} VERSION=${PROJECT_VERSION} CMAKE_GENERATOR=${CMAKE_GENERATOR}
-    CXX=${CMAKE_CXX_COMPILER} CCCL_ROOT=${CCCL_DIR} CXXFLAGS= HAS_MPI=${MPI_CXX_FOUND})
+    CXX=${CMAKE_CXX_COMPILER} CCCL_ROOT=${CCCL_DIR} CXXFLAGS= HAS_MPI=${MPI_CXX_FOUND}
+    RMM=${LANEWISE_RMM_WHEELS})
 
+set(ways installed installed_with_cuda makefile archive)
 if(LANEWISE_BACKEND STREQUAL "cuda")
   list(APPEND environment CUDACXX=${CMAKE_CUDA_COMPILER} CUDAToolkit_ROOT=${CUDAToolkit_BIN_DIR}/..)
-  set(ways installed installed_with_cuda archive other_toolkit default_architectures subdirectory
-           two_libraries)
+  list(APPEND ways neighbours other_toolkit default_architectures subdirectory two_libraries)
   if(LANEWISE_COMPILE_ONLY)
     add_skipped_test(package.fetched_shared "it is built and run for the host back end")
   else()
     list(APPEND ways fetched_shared)
   endif()
 else()
-  set(ways installed archive fetched_shared) # FetchContent ends in add_subdirectory.
+  list(APPEND ways fetched_shared) # FetchContent ends in add_subdirectory.
 endif()
 if(LANEWISE_SANITIZE)
   list(APPEND environment LDFLAGS=-fsanitize=address,undefined)

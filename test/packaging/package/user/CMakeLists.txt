@@ -1,7 +1,8 @@
-# A user's project. USE says how it gets lanewise, and WITH_CUDA whether it has an nvcc file.
+# A user's project. USE says how it gets lanewise, and WITH_CUDA whether it has a .cu file.
+# With ENABLES_CUDA it compiles that by itself.
 cmake_minimum_required(VERSION 3.22)
 project(user LANGUAGES CXX)
-if(WITH_CUDA)
+if(ENABLES_CUDA)
   enable_language(CUDA)
 endif()
 
@@ -24,10 +25,12 @@ endif()
 add_executable(user main.cpp)
 target_link_libraries(user PRIVATE lanewise::lanewise)
 target_compile_definitions(user PRIVATE VERSION="${VERSION}")
-if(WITH_CUDA)
+if(ENABLES_CUDA)
   target_sources(user PRIVATE sort.cu)
-  target_compile_definitions(user PRIVATE WITH_CUDA)
+elseif(WITH_CUDA)
+  lanewise_target_sources(user sort.cu)
 endif()
+target_compile_definitions(user PRIVATE $<$<BOOL:${WITH_CUDA}>:WITH_CUDA>)
 
 # A shared library that links lanewise, and a program that loads several such.
 if(WITH_PLUGINS)

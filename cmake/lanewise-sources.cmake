@@ -1,0 +1,21 @@
+# Usage: lanewise_target_sources(TARGET FILE ...)
+# Adds private sources, of which the .cu files are compiled for lanewise's back end: by nvcc, or as
+# C++. Call it outside any function, as it may have to enable CUDA.
+macro(lanewise_target_sources target)
+  get_property(lanewise_architectures GLOBAL PROPERTY LANEWISE_ARCHITECTURES)
+  if(lanewise_architectures STREQUAL "host")
+    set(lanewise_kernel_sources ${ARGN})
+    list(FILTER lanewise_kernel_sources INCLUDE REGEX "[.]cu$")
+    set_property(SOURCE ${lanewise_kernel_sources} TARGET_DIRECTORY ${target} PROPERTY LANGUAGE CXX)
+  elseif(NOT CMAKE_CUDA_COMPILER_LOADED)
+    if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
+      set(CMAKE_CUDA_ARCHITECTURES ${lanewise_architectures})
+    endif()
+    enable_language(CUDA)
+    get_property(lanewise_is_set TARGET ${target} PROPERTY CUDA_ARCHITECTURES SET)
+    if(NOT lanewise_is_set) # The target is older than the language.
+      set_property(TARGET ${target} PROPERTY CUDA_ARCHITECTURES ${CMAKE_CUDA_ARCHITECTURES})
+    endif()
+  endif()
+  target_sources(${target} PRIVATE ${ARGN})
+endmacro()
