@@ -2,6 +2,9 @@
 #pragma once
 
 #include <mpi.h>
+#if !defined(LANEWISE_BACKEND_HOST)
+#include <cuda_runtime_api.h>
+#endif
 
 #include <exception>
 
@@ -10,6 +13,9 @@
 /// Calls `run(argc, argv, rank, ranks)`.
 template <class Run>
 void run_on_ranks(int argc, char** argv, Run run) {
+#if !defined(LANEWISE_BACKEND_HOST)
+  cudaSetDevice(0);  // A CUDA-aware MPI may need that first. `run` would meet its failure again.
+#endif
   MPI_Init(&argc, &argv);
   int rank = 0;
   int ranks = 0;

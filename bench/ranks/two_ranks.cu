@@ -166,6 +166,7 @@ trial halo_trial(std::size_t count) {
 }
 
 void start_mpi() {
+  lanewise::stream_ref().synchronize();  // A CUDA-aware MPI may need a context first.
   MPI_Init(nullptr, nullptr);
   std::atexit([] { MPI_Finalize(); });
   int ranks = 0;

@@ -21,17 +21,16 @@ using floating_types = std::tuple<float, double>;
 
 template <class T>
 bool has_bits(const lanewise::device_array<T>& found, const std::vector<T>& expected) {
-  return bytes_of(found.to_host()) == bytes_of(expected);
+  const std::vector<T> on_host = found.to_host();
+  return std::equal(on_host.begin(), on_host.end(), expected.begin(), expected.end(), same_bits<T>);
 }
 
 /// One number for all the bits of a result, to pin it.
 template <class T>
 std::uint64_t digest(const lanewise::device_array<T>& numbers) {
   std::uint64_t hash = 0;
-  const std::vector<T> elements = numbers.to_host();
-  const auto* const bytes = reinterpret_cast<const unsigned char*>(elements.data());
-  for (std::size_t i = 0; i < elements.size() * sizeof(T); ++i) {
-    hash = (hash ^ bytes[i]) * 1099511628211;
+  for (const std::byte byte : bytes_of(numbers.to_host())) {
+    hash = (hash ^ static_cast<std::uint64_t>(byte)) * 1099511628211;
   }
   return hash;
 }

@@ -11,7 +11,10 @@
 namespace {
 
 struct running_mpi {
-  running_mpi() { MPI_Init(nullptr, nullptr); }
+  running_mpi() {
+    lanewise::stream_ref().synchronize();  // A CUDA-aware MPI may need a context first.
+    MPI_Init(nullptr, nullptr);
+  }
   running_mpi(const running_mpi&) = delete;
   running_mpi& operator=(const running_mpi&) = delete;
   ~running_mpi() { MPI_Finalize(); }
