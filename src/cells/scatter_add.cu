@@ -2,6 +2,7 @@
 // take three steps: find the largest that each cell gets, add them all in fixed point at that
 // scale, and round the sum together with the cell's old value.
 #include <cstdint>
+#include <cuda/atomic>
 #include <lanewise/detail/abi/cells.hpp>
 #include <lanewise/detail/types/fixed_point.hpp>
 #include <lanewise/detail/types/type_list.hpp>
@@ -149,7 +150,9 @@ struct cell_scratch {
   /// Zeroes one cell's.
   LANEWISE_DEVICE void operator()(std::size_t /*step*/, std::size_t cell) const {
     for (std::size_t i = 0; i < sum_words + scale_words; ++i) {
-      atomic_take(i < sum_words ? words + cell * sum_words + i : scales() + cell);
+      std::uint32_t& word = i < sum_words ? words[cell * sum_words + i] : scales()[cell];
+      cuda::atomic_ref<std::uint32_t, cuda::thread_scope_device>(word).store(
+          0, cuda::memory_order_relaxed);
     }
   }
 };
