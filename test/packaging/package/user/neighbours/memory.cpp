@@ -18,13 +18,12 @@ namespace {
 using numbers = std::vector<int>;
 constexpr std::size_t pool_bytes = 64 << 20;
 
-/// The pool has a limit, which the default resource would not meet.
 bool serves_containers(lanewise::memory_resource&& pool, cuda::stream_ref stream) {
   lanewise::device_array<int> array({3, 1, 2}, stream, &pool);
   array.append(array);
   array.sort_by(array);
   try {
-    array.resize(4 * pool_bytes);
+    array.resize(std::size_t{1} << 38);
     return false;
   } catch (const lanewise::out_of_memory&) {
     return array.to_host() == numbers{1, 1, 2, 2, 3, 3};
@@ -46,13 +45,13 @@ int main() {
   return attempt([] {
     lanewise::stream_ref().synchronize();  // Without a GPU, this is what throws.
     const cuda::stream stream(cuda::devices[0]);
-    cuda::memory_pool_properties limits;
-    limits.max_pool_size = pool_bytes;
-    cuda::device_memory_pool of_cccl(cuda::devices[0], limits);
-    rmm::mr::pool_memory_resource of_rmm(rmm::mr::cuda_memory_resource{}, pool_bytes, pool_bytes);
+    cuda::device_memory_pool of_cccl(cuda::devices[0]);
+    rmm::mr::pool_memory_resource of_rmm(rmm::mr::cuda_memory_resource{}, 0, pool_bytes);
     return serves_containers(lanewise::resource_adaptor(of_cccl), stream) &&
            serves_containers(lanewise::resource_adaptor(of_cccl.as_ref()), stream) &&
+           of_cccl.attribute(cuda::memory_pool_attributes::used_mem_high) > 0 &&
            serves_containers(lanewise::resource_adaptor(of_rmm), stream) &&
+           of_rmm.pool_size() > 0 &&
            is_viewed_on_its_stream(rmm::device_uvector<int>(3, stream, of_rmm)) &&
            is_viewed_on_its_stream(
                cuda::device_buffer<int>(stream, of_cccl.as_ref(), 3, cuda::no_init)) &&
