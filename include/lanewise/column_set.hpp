@@ -104,20 +104,17 @@ class column_set : public detail::of_views::movement_members<column_set>,
     for (const auto& append_own : members_) {
       append_own(columns);
     }
+    detail::require_table(columns);
     return columns;
   }
 
-  static std::vector<detail::range> checked(const target_list& columns) {
-    std::vector<detail::range> all(columns.begin(), columns.end());
-    detail::require_table(all);
-    return all;
+  [[nodiscard]] std::vector<detail::range> ranges() const {
+    const target_list columns = read_members();
+    return {columns.begin(), columns.end()};
   }
-
-  [[nodiscard]] std::vector<detail::range> ranges() const { return checked(read_members()); }
 
   [[nodiscard]] target_list targets() const {
     target_list columns = read_members();
-    checked(columns);
     for (detail::target& column : columns) {
       column.owner = has_view_ ? nullptr : column.owner;
     }

@@ -1,3 +1,4 @@
+#include <array>
 #include <lanewise/detail/abi/sets.hpp>
 #include <stdexcept>
 
@@ -12,11 +13,13 @@ constexpr const char* set_name = "column_set";
 
 }  // namespace
 
-void require_table(list<const range> columns) {
+void require_table(list<const target> columns) {
   if (columns.size() == 0) {
     fail<std::invalid_argument>(set_name, "the set has no columns");
   }
-  require_equal_sizes(set_name, columns);
+  for (const range& column : columns) {
+    require_equal_sizes(set_name, std::array<range, 2>{columns[0], column});
+  }
 }
 
 void require_writable(list<const target> columns, bool has_const) {

@@ -1,4 +1,5 @@
 // `copy_from` and `copy_to`, which choose a kernel by how the elements lie.
+#include <algorithm>
 #include <lanewise/detail/abi/movement.hpp>
 #include <lanewise/detail/tile/multi_column_launch.hpp>
 
@@ -41,8 +42,8 @@ void copy_on(const char* operation, stream_ref stream, list<target> targets,
   write_targets(operation, stream, targets, sources[0].size, sources, overlap::same_range,
                 [&](const call_frame& frame, list<const range> written) {
                   if (written[0].is_contiguous() && sources[0].is_contiguous()) {
-                    (is_pinned(targets[0]) ? start_transfers : launch_copy)(frame.caller(), written,
-                                                                            sources);
+                    const bool to_host = std::any_of(targets.begin(), targets.end(), is_pinned);
+ (to_host ? start_transfers : launch_copy)(frame.caller(), written, sources);
                   } else if (written[0].data != sources[0].data) {
                     launch_element_copy(frame.caller(), written, sources, sources[0].size);
                   }

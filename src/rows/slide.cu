@@ -133,21 +133,13 @@ struct slide {
   }
 };
 
-column_list parts_of(list<const range> columns, std::size_t offset, std::size_t count) {
-  column_list parts;
-  for (const range& column : columns) {
-    parts.push_back(column.part(offset, count));
-  }
-  return parts;
-}
-
 /// Saves the shorter part, and slides the longer over its place. Returns whether it did the work.
 bool rotate_by_sliding(const call& caller, list<const range> columns, std::size_t middle) {
   const std::size_t rest = columns[0].size - middle;
   const slide longer =
       middle <= rest ? slide{columns, 0, middle, rest} : slide{columns, rest, 0, middle};
   const std::size_t count = std::min(middle, rest);
-  const column_list shorter = parts_of(columns, middle <= rest ? 0 : middle, count);
+  const column_list shorter(columns, middle <= rest ? 0 : middle, count);
 
   const auto room_for = [](std::size_t bytes) { return round_up(bytes, least_alignment); };
   std::size_t bytes = room_for(longer.scratch_bytes());
@@ -167,7 +159,7 @@ bool rotate_by_sliding(const call& caller, list<const range> columns, std::size_
   }
   launch_copy(caller, saved, shorter);
   longer.launch(caller, next);
-  launch_copy(caller, parts_of(columns, middle <= rest ? rest : 0, count), saved);
+  launch_copy(caller, column_list(columns, middle <= rest ? rest : 0, count), saved);
   return true;
 }
 

@@ -145,7 +145,7 @@ BOOST_AUTO_TEST_CASE(thrust_in_a_graph_replays_and_updates) {
   for (auto* resource : {lanewise::default_memory_resource(), lanewise::cuda_malloc_resource(),
                          static_cast<lanewise::memory_resource*>(&own)}) {
     lanewise::set_default_memory_resource(resource);
-    const support::graph steps(stream.get(), scan);
+    const support::graph steps(stream.get(), scan, support::edges::any);
     for (int replay = 0; replay < 4; ++replay) {
       lanewise::trim_memory();
       numbers.fill(0);

@@ -23,10 +23,14 @@ inline bool has_plain_edges(cudaGraph_t captured) {
 #endif
 }
 
+/// lanewise's kernels leave plain edges. Those of newer Thrust may start before the last has ended.
+enum class edges : unsigned char { plain, any };
+
 /// An instance of a clone, which outlives the graph that was captured.
 class graph {
  public:
-  graph(cudaStream_t stream, const std::function<void()>& work) {
+  graph(cudaStream_t stream, const std::function<void()>& work, edges allowed = edges::plain)
+      : allowed_(allowed) {
     cudaGraph_t clone = capture(stream, work);
     BOOST_TEST_REQUIRE(cudaGraphInstantiate(&instance_, clone) == cudaSuccess);
     cudaGraphDestroy(clone);
@@ -49,18 +53,19 @@ class graph {
   }
 
  private:
-  static cudaGraph_t capture(cudaStream_t stream, const std::function<void()>& work) {
+  cudaGraph_t capture(cudaStream_t stream, const std::function<void()>& work) const {
     BOOST_TEST_REQUIRE(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal) == cudaSuccess);
     work();
     cudaGraph_t captured = nullptr;
     BOOST_TEST_REQUIRE(cudaStreamEndCapture(stream, &captured) == cudaSuccess);
-    BOOST_TEST(has_plain_edges(captured));
+    BOOST_TEST((allowed_ == edges::any || has_plain_edges(captured)));
     cudaGraph_t clone = nullptr;
     BOOST_TEST_REQUIRE(cudaGraphClone(&clone, captured) == cudaSuccess);
     cudaGraphDestroy(captured);
     return clone;
   }
 
+  edges allowed_;
   cudaGraphExec_t instance_ = nullptr;
 };
 

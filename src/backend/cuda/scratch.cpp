@@ -106,16 +106,10 @@ block_lease::block_lease(const call& caller, std::size_t bytes, block_kind kind)
   const std::size_t block_bytes = cuda::std::bit_ceil(std::max(bytes, page_bytes));
   spare_blocks& blocks = kind == block_kind::pinned ? home.pinned_blocks : home.device_blocks;
   origin_ = &blocks[cuda::std::countr_zero(block_bytes)];
-  memory_ = origin_->take([&] {
-    if (kind == block_kind::device) {
-      return direct_resource()->allocate(block_bytes, least_alignment, caller.stream);
-    }
-    const context_scope inside(caller.operation, home.handle());
-    void* block = nullptr;
-    check(cudaHostAlloc(&block, block_bytes, cudaHostAllocPortable | cudaHostAllocMapped),
-          caller.operation, "cudaHostAlloc");
-    return block;
-  });
+  memory_resource* const resource =
+      kind == block_kind::pinned ? pinned_resource() : direct_resource();
+  memory_ = origin_->take(
+      [&] { return resource->allocate(block_bytes, least_alignment, caller.stream); });
 }
 
 block_lease::~block_lease() { origin_->put(memory_); }

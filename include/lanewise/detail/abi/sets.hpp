@@ -8,7 +8,7 @@ LANEWISE_BEGIN_NAMESPACE
 namespace detail {
 
 /// There is a column, and all have one length.
-void require_table(list<const range> columns);
+void require_table(list<const target> columns);
 
 /// None is const, and none is named twice.
 void require_writable(list<const target> columns, bool has_const);
