@@ -106,8 +106,8 @@ foreach(file IN LISTS suites)
     add_skippable_test(${suite} lanewise_tests --run_test=${suite})
   endif()
 
-  # The sanitized build imitates a GPU. These suites also run on the paths that a CPU takes.
-  if(LANEWISE_SANITIZE AND suite MATCHES "property|reduce|extremes|fields|indexed|orders|row_functions|segments|selections|slides")
+  # The sanitized build imitates a GPU. The operations' suites also run on the paths that a CPU takes.
+  if(LANEWISE_SANITIZE AND NOT file MATCHES "^(adapters|containers|guarantees)/")
     add_test(NAME ${suite}.cpu_paths COMMAND lanewise_tests --run_test=${suite})
     set_tests_properties(${suite}.cpu_paths PROPERTIES ENVIRONMENT LANEWISE_TEST_CPU_PATHS=1)
   endif()

@@ -5,6 +5,7 @@
 #include <cuda/cmath>
 #include <cuda/std/utility>
 #include <lanewise/detail/abi/cells.hpp>
+#include <lanewise/detail/types/type_list.hpp>
 #include <optional>
 #include <stdexcept>
 
@@ -51,6 +52,18 @@ struct count_runs {
 
   /// The total, which follows the last count, has a place too.
   [[nodiscard]] std::size_t run_count() const { return size / run_size + 1; }
+
+  /// For a CPU: calls `use(row, count)` for a whole run, in order.
+  template <class Use>
+  LANEWISE_DEVICE void for_each_in_run(unsigned run, Use use) const {
+    with_integer(type, [&](auto kind) {
+      const strided<const std::byte> own = counts;  // Copies, which no store changes.
+      Use own_use = use;
+      for (std::size_t row = run * run_size, end = lesser(row + run_size, size); row < end; ++row) {
+        own_use(row, convert<std::uint64_t>(block<lanes>::load<decltype(kind)>(own[row])));
+      }
+    });
+  }
 
   template <class Visit>
   LANEWISE_DEVICE void for_each_tile(unsigned run, Visit visit) const {
@@ -100,15 +113,25 @@ struct run_total_kernel {
       surveys[lane] = {0, runs.size};
       runs.for_each_tile(team.index(), [&](std::size_t first) {
         runs.for_each_count(first, lane, [&](int place, std::uint64_t count) {
-          surveys[lane].total += count;
-          if (count > INT64_MAX && runs.type.kind == scalar_kind::signed_integer) {
-            surveys[lane].first_negative = lesser(surveys[lane].first_negative, first + place);
-          }
+          add(surveys[lane], first + place, count);
         });
       });
     });
     team.combine(surveys, lanes,
                  [](const auto& a, const auto& b) { return count_survey::join(a, b); });
+    hand_in(team, surveys);
+  }
+
+  LANEWISE_DEVICE void add(count_survey& survey, std::size_t row, std::uint64_t count) const {
+    survey.total += count;
+    if (count > INT64_MAX && runs.type.kind == scalar_kind::signed_integer) {
+      survey.first_negative = lesser(survey.first_negative, row);
+    }
+  }
+
+  /// Lane 0 has the run's survey.
+  LANEWISE_DEVICE void hand_in(const block<lanes>& team,
+                               per_lane<count_survey, lanes>& surveys) const {
     team.once([&] { of_runs[team.index()] = surveys[0]; });
     if (result != nullptr && team.arrives_last(arrivals)) {
       join_runs(team, surveys, of_runs, team.count(), runs.size);
@@ -116,6 +139,16 @@ struct run_total_kernel {
     }
   }
 };
+
+template <class Block>
+LANEWISE_DEVICE void cpu_loop(const run_total_kernel& kernel, const Block& block) {
+  count_survey own{0, kernel.runs.size};
+  kernel.runs.for_each_in_run(
+      block.index(), [&](std::size_t row, std::uint64_t count) { kernel.add(own, row, count); });
+  per_lane<count_survey, run_total_kernel::lanes> surveys;
+  surveys[0] = own;
+  kernel.hand_in(block, surveys);
+}
 
 struct offset_kernel {
   static constexpr int lanes = count_runs::lanes;
@@ -173,6 +206,26 @@ struct offset_kernel {
     return total;
   }
 };
+
+template <class Block>
+LANEWISE_DEVICE void cpu_loop(const offset_kernel& kernel, const Block& block) {
+  std::uint64_t before = 0;
+  for (unsigned run = 0; run < block.index(); ++run) {
+    before += static_cast<std::uint64_t>(kernel.of_runs[run].total);
+  }
+  if (block.index() == 0) {
+    kernel.store(kernel.offsets[0], 0);
+  }
+  with_type_of_size<std::uint8_t, std::uint16_t, std::uint32_t, std::uint64_t>(
+      kernel.store.type.bytes, [&](auto width) {
+        kernel.runs.for_each_in_run(
+            block.index(),
+            [before, offsets = kernel.offsets](std::size_t row, std::uint64_t count) mutable {
+              before += count;
+              Block::store(offsets[row + 1], static_cast<decltype(width)>(before));
+            });
+      });
+}
 
 void require_fit(const char* operation, const count_survey& found, const positions& counts,
                  scalar_type type) {

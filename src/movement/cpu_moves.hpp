@@ -9,61 +9,103 @@
 LANEWISE_BEGIN_NAMESPACE
 namespace detail {
 
-/// Moves between `Bytes` and twice as many bytes, as a first and a last piece that may overlap.
+/// Copies `Bytes` from `b` to `a`. If `b` can be written, it swaps them.
 template <int Bytes, class Byte>
-LANEWISE_DEVICE void move_ends(std::byte* a, Byte* b, int bytes) {
-  const auto write = [&](std::byte* to, const piece<Bytes>& first, const piece<Bytes>& last) {
-    memcpy(to, &first, Bytes);
-    memcpy(to + bytes - Bytes, &last, Bytes);
-  };
-  const auto first_of_b = from_bytes<piece<Bytes>>(b);
-  const auto last_of_b = from_bytes<piece<Bytes>>(b + bytes - Bytes);
+LANEWISE_DEVICE void move_piece(std::byte* a, Byte* b) {
+  const auto of_b = from_bytes<piece<Bytes>>(b);
   if constexpr (!std::is_const_v<Byte>) {
-    write(b, from_bytes<piece<Bytes>>(a), from_bytes<piece<Bytes>>(a + bytes - Bytes));
+    memcpy(b, a, Bytes);
   }
-  write(a, first_of_b, last_of_b);
+  memcpy(a, &of_b, Bytes);
 }
 
-/// Copies the element at `b` to `a`. If `b` can be written, it swaps them. A call of `memcpy` with
-/// a size known only at run time would cost more than a small element's bytes.
-template <class Split, class Byte>
-LANEWISE_DEVICE void move_element(Split split, std::byte* a, Byte* b) {
-  constexpr int least_bytes = 3 * Split::unit_bytes;
-  int bytes = split.bytes();
-  if constexpr (Split::is_fixed) {
-    move_ends<decltype(split.units)::value() * Split::unit_bytes>(a, b, bytes);
-  } else if (least_bytes < 4 && bytes < 4) {
-    move_ends<2>(a, b, bytes);
-  } else if (least_bytes < 8 && bytes < 8) {
-    move_ends<4>(a, b, bytes);
-  } else if (least_bytes < 16 && bytes < 16) {
-    move_ends<8>(a, b, bytes);
-  } else {
-    for (; bytes > 32; bytes -= 16, a += 16, b += 16) {
-      move_ends<16>(a, b, 16);
+/// An element that moves as these pieces, one after another.
+template <int... Pieces>
+struct sized_element {
+  static constexpr int bytes = (Pieces + ...);
+
+  template <class Byte>
+  static LANEWISE_DEVICE void move(std::byte* a, Byte* b) {
+    ((move_piece<Pieces>(a, b), a += Pieces, b += Pieces), ...);
+  }
+};
+
+/// An element of `Piece` to twice as many bytes or, for the widest piece, of any more. Its last two
+/// pieces overlap. A call of `memcpy` would cost more than a small element's bytes.
+template <int Piece>
+struct element_from {
+  int bytes;
+
+  template <class Byte>
+  LANEWISE_DEVICE void move(std::byte* a, Byte* b) const {
+    int left = bytes;
+    for (; Piece == word_bytes && left > 2 * Piece; left -= Piece, a += Piece, b += Piece) {
+      move_piece<Piece>(a, b);
     }
-    move_ends<16>(a, b, bytes);
+    const int last = left - Piece;
+    const auto last_of_a = from_bytes<piece<Piece>>(std::is_const_v<Byte> ? b : a + last);
+    const auto last_of_b = from_bytes<piece<Piece>>(b + last);
+    move_piece<Piece>(a, b);
+    memcpy(a + last, &last_of_b, Piece);
+    if constexpr (!std::is_const_v<Byte>) {
+      memcpy(b + last, &last_of_a, Piece);
+    }
+  }
+};
+
+/// Calls `use` with the one of those that suits elements of that size, at any address.
+template <class Use>
+LANEWISE_DEVICE void with_element(int bytes, const Use& use) {
+  switch (bytes) {
+    case 1:
+      return use(sized_element<1>{});
+    case 2:
+      return use(sized_element<2>{});
+    case 3:
+      return use(sized_element<2, 1>{});
+    case 4:
+      return use(sized_element<4>{});
+    case 8:
+      return use(sized_element<8>{});
+    case 16:
+      return use(sized_element<16>{});
+    default:
+      return bytes < 8    ? use(element_from<4>{bytes})
+             : bytes < 16 ? use(element_from<8>{bytes})
+                          : use(element_from<16>{bytes});
   }
 }
 
-/// The same for `size` elements at `a`, and as many at `b` taken backwards.
-template <class Block, class Split, class Byte>
-LANEWISE_DEVICE void move_mirrored(const Block& block, Split split, std::byte* a, Byte* b,
-                                   int size) {
-  Byte* const end = b + size * split.bytes();
-  block.for_each(size, [=](int i) {
-    move_element(split, a + i * split.bytes(), end - (i + 1) * split.bytes());
-  });
+/// Moves `size` elements at `a` from, or swaps them with, as many at `b` taken backwards.
+template <class Element, class Byte>
+LANEWISE_DEVICE void move_mirrored(Element element, std::byte* a, Byte* b, int size) {
+  std::byte* const end = a + size * element.bytes;
+  b += size * element.bytes;
+  if constexpr (std::is_same_v<Element, sized_element<1>>) {  // Not every CPU can shuffle bytes.
+    for (; end - a >= 8; a += 8) {
+      b -= 8;
+      const std::uint64_t of_b = __builtin_bswap64(from_bytes<std::uint64_t>(b));
+      if constexpr (!std::is_const_v<Byte>) {
+        const std::uint64_t of_a = __builtin_bswap64(from_bytes<std::uint64_t>(a));
+        memcpy(b, &of_a, 8);
+      }
+      memcpy(a, &of_b, 8);
+    }
+  }
+  for (; a != end; a += element.bytes) {
+    b -= element.bytes;
+    element.move(a, b);
+  }
 }
 
-/// The same for a run of bytes.
+/// The same for a run of bytes, forwards.
 template <class Byte>
 LANEWISE_DEVICE void move_bytes(std::byte* a, Byte* b, int bytes) {
   if constexpr (std::is_const_v<Byte>) {
     memcpy(a, b, bytes);
   } else {
     for (int i = 0; i < bytes; ++i) {
-      move_ends<1>(a + i, b + i, 1);
+      move_piece<1>(a + i, b + i);
     }
   }
 }

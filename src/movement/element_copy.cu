@@ -114,16 +114,16 @@ struct element_copy_kernel {
 template <indexed Side, class Index, int Capacity, class Block>
 LANEWISE_DEVICE void cpu_loop(const element_copy_kernel<Side, Index, Capacity>& kernel,
                               const Block& block) {
-  kernel.with_own_part(
-      block, [&](const unit_split& element, int rows, auto to, auto from, auto is_wanted) {
-        element.visit([&](auto split) {
-          block.for_each(rows, [=](int i) {
-            if (is_wanted(i)) {
-              move_element(split, to(i), from(i));
-            }
-          });
-        });
-      });
+  kernel.with_own_part(block,
+                       [&](const unit_split& split, int rows, auto to, auto from, auto is_wanted) {
+                         with_element(split.element_bytes(), [&](auto element) {
+                           block.for_each(rows, [=](int i) {
+                             if (is_wanted(i)) {
+                               element.move(to(i), from(i));
+                             }
+                           });
+                         });
+                       });
 }
 
 /// The largest that is at most both limits, and at least 1.

@@ -59,15 +59,20 @@ template <int Capacity, class Block>
 LANEWISE_DEVICE void cpu_loop(const fill_kernel<Capacity>& kernel, const Block& block) {
   const tile own = kernel.tiles[block.index()];
   const strided<std::byte> to{kernel.destination[own.first], kernel.destination.pitch};
-  alignas(word_bytes) std::byte copy[Capacity];  // Which the compiler knows that no store changes.
-  memcpy(copy, kernel.value, kernel.element.element_bytes());
-  const std::byte* const value = copy;
-  kernel.element.visit([&](auto split) {
-    if (to.pitch == split.bytes()) {
-      block.for_each(own.size,
-                     [&](int i) { move_element(split, to.first + i * split.bytes(), value); });
-    } else {
-      block.for_each(own.size, [&](int i) { move_element(split, to[i], value); });
+  const int bytes = kernel.element.element_bytes();
+  constexpr int period = 3 * word_bytes;  // Most sizes divide it, and registers hold it.
+  std::byte pattern[period] = {};
+  with_element(bytes, [&](auto element) {
+    const int step = to.pitch == bytes && period % element.bytes == 0 ? period / element.bytes : 0;
+    for (int i = 0; step > 0 && i < period; ++i) {
+      pattern[i] = kernel.value[i % element.bytes];
+    }
+    int done = 0;
+    for (; step > 0 && done + step <= own.size; done += step) {
+      memcpy(to.first + done * element.bytes, pattern, period);
+    }
+    for (; done < own.size; ++done) {
+      element.move(to[done], &kernel.value[0]);
     }
   });
 }

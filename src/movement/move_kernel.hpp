@@ -105,8 +105,8 @@ LANEWISE_DEVICE void cpu_loop(const move_kernel<Order, Byte>& kernel, const Bloc
   if constexpr (Order == order::same) {
     move_bytes(own.in_a, own.in_b, own.size * kernel.element.element_bytes());
   } else {
-    kernel.element.visit(
-        [&](auto split) { move_mirrored(block, split, own.in_a, own.in_b, own.size); });
+    with_element(kernel.element.element_bytes(),
+                 [&](auto element) { move_mirrored(element, own.in_a, own.in_b, own.size); });
   }
 }
 

@@ -7,6 +7,7 @@
 // nothing.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <lanewise/detail/tile/stage.hpp>
 
@@ -91,10 +92,18 @@ template <class Bounds, class Element, class Block>
 LANEWISE_DEVICE void cpu_loop(const segmented_column<Bounds, Element>& column, const Block& block) {
   cut cuts[2];
   column.find_cuts(block, cuts);
-  column.element.visit([&](auto split) {
-    column.for_each_run(cuts[0], cuts[1], [&](std::byte* front, std::byte* back, int count) {
-      move_mirrored(block, split, front, back, count);
-    });
+  with_element(column.element.element_bytes(), [&](auto element) {
+    const auto swap = [&](std::size_t front, std::size_t back, int count) {
+      move_mirrored(element, column.data + front * element.bytes,
+                    column.data + back * element.bytes, count);
+    };
+    for_each_cut_run(cuts[0], cuts[1], swap);
+    for (std::size_t begin = cuts[0].end, rank = cuts[0].rank; begin < cuts[1].begin; ++rank) {
+      const std::size_t end = std::max(begin, column.bounds[rank]);
+      const std::size_t pairs = (end - begin) / 2;
+      swap(begin, end - pairs, static_cast<int>(pairs));
+      begin = end;
+    }
   });
 }
 

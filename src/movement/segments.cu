@@ -150,8 +150,9 @@ struct large_elements_kernel : segmented_column<Bounds, unit_split> {
 
 template <class Bounds>
 int tile_size_for(const range& column, const unit_split& element, const Bounds& bounds) {
-  const int most =
-      step_bytes_of(element) == 1 ? Bounds::byte_tile_bytes : tuning::segment_tile_bytes;
+  const int most = runs_cpu_loops()              ? tuning::cpu_segment_tile_bytes
+                   : step_bytes_of(element) == 1 ? Bounds::byte_tile_bytes
+                                                 : tuning::segment_tile_bytes;
   const std::size_t bytes = std::clamp<std::size_t>(column.bytes() / tuning::segment_least_tiles,
                                                     tuning::segment_least_tile_bytes, most);
   return bounds.fit_tile(std::max(2, static_cast<int>(bytes / column.element_bytes)));

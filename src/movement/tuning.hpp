@@ -71,6 +71,9 @@ inline constexpr std::size_t gather_near_rows = std::size_t{1} << 16;
 /// and a third more 6%. Rows that are gathered by bytes take `move_tiles`, for 6% on an H200.
 inline constexpr int segment_tile_bytes = 12288;
 
+/// The same on a CPU, where the search for a tile's segments would take a third of the time.
+inline constexpr int cpu_segment_tile_bytes = 1 << 18;
+
 /// A short column has smaller tiles, down to this, so that it has about this many.
 inline constexpr int segment_least_tile_bytes = 512;
 inline constexpr std::size_t segment_least_tiles = 256;

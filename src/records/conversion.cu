@@ -32,8 +32,9 @@ void convert_by_field(const call& caller, direction way, const conversion& job) 
 }  // namespace
 
 void launch_conversion(const call& caller, direction way, const conversion& job) {
-  // A CPU needs no tiles in shared memory, and large records have members that are long enough.
-  if (runs_cpu_loops() || job.layout.bytes > tuning::tiled_record_bytes ||
+  // Large records have members that are long enough to go alone.
+  const bool indexes_records = way == direction::to_columns && indexes_source(job.rows.side);
+  if ((runs_cpu_loops() && indexes_records) || job.layout.bytes > tuning::tiled_record_bytes ||
       job.columns.size() > max_interleaved_columns) {
     convert_by_field(caller, way, job);
   } else if (job.rows.side == indexed::neither) {

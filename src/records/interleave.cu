@@ -9,6 +9,7 @@
 #include <lanewise/detail/tile/unit_split.hpp>
 
 #include "movement/tuning.hpp"
+#include "records/cpu_strips.hpp"
 #include "records/launchers.hpp"
 #include "records/tuning.hpp"
 
@@ -113,6 +114,17 @@ class interleave_kernel {
     } else {
       block.for_each_warp(count_, [&](int i, warp team) { unstage(team, column_at(i)); });
     }
+  }
+
+  template <class Block>
+  friend LANEWISE_DEVICE void cpu_loop(const interleave_kernel& kernel, const Block& block) {
+    const tile own = kernel.tiles_[block.index()];
+    record_tile<Way, Block> rows{kernel.records_ + own.first * kernel.record_bytes_,
+                                 kernel.record_bytes_, own.size};
+    for (const member& each : list<const member>(kernel.members_, kernel.count_)) {
+      rows.add_member(each.column, each.bytes, each.offset);
+    }
+    rows.convert(own.first);
   }
 
  private:

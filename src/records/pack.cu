@@ -8,8 +8,10 @@
 #include <lanewise/detail/tile/argument_capacity.hpp>
 #include <lanewise/detail/tile/scattered_copy.hpp>
 #include <lanewise/detail/tile/stage.hpp>
+#include <type_traits>
 
 #include "movement/index_prefetch.hpp"
+#include "records/cpu_strips.hpp"
 #include "records/launchers.hpp"
 #include "records/tuning.hpp"
 
@@ -109,6 +111,23 @@ struct pack_kernel {
     });
   }
 };
+
+/// On a CPU, indexed records go a field at a time instead.
+template <direction Way, indexed Side, int Capacity, class Block,
+          std::enable_if_t<!pack_kernel<Way, Side, Capacity>::indexes_records, int> = 0>
+LANEWISE_DEVICE void cpu_loop(const pack_kernel<Way, Side, Capacity>& kernel, const Block& block) {
+  const std::size_t first = std::size_t{block.index()} * kernel.tile_rows;
+  const auto rows = static_cast<int>(lesser<std::size_t>(kernel.size - first, kernel.tile_rows));
+  const int record_bytes = kernel.record_split.element_bytes();
+  record_tile<Way, Block> own{kernel.records + first * record_bytes, record_bytes, rows};
+  for (const packed_member& each :
+       list<const packed_member>(kernel.members, kernel.member_of_pass[kernel.passes - 1] + 1)) {
+    own.add_member(each.column, each.split.element_bytes(), each.offset);
+  }
+  kernel.indices.is_wide
+      ? own.convert(static_cast<const std::uint64_t*>(kernel.indices.data) + first)
+      : own.convert(static_cast<const std::uint32_t*>(kernel.indices.data) + first);
+}
 
 /// Whole passes if so many rows fit, or else whole warps.
 int tile_rows_for(indexed side, int record_bytes, std::size_t size) {

@@ -72,10 +72,10 @@ LANEWISE_DEVICE void cpu_loop(const pairs_kernel& kernel, const Block& block) {
   std::byte* const pairs = kernel.pairs + 2 * offset;
   const std::byte* const first = kernel.columns[0] + offset;
   const std::byte* const second = kernel.columns[1] + offset;
-  kernel.element.visit([&](auto split) {
+  with_element(kernel.element.element_bytes(), [&](auto element) {
     block.for_each(own.size, [=](int i) {
-      move_element(split, pairs + 2 * i * split.bytes(), first + i * split.bytes());
-      move_element(split, pairs + (2 * i + 1) * split.bytes(), second + i * split.bytes());
+      element.move(pairs + 2 * i * element.bytes, first + i * element.bytes);
+      element.move(pairs + (2 * i + 1) * element.bytes, second + i * element.bytes);
     });
   });
 }

@@ -30,5 +30,11 @@ inline constexpr int few_members = 8;
 inline constexpr int pack_tile_rows = 256;
 inline constexpr int unpack_tile_rows = pack_tile_rows / 2;
 
+/// The rows of a CPU's strip, and how far ahead it prefetches. Strips of 16 or 64, with twice the
+/// lead, lose 25% or more on the way to records of eight members.
+inline constexpr int cpu_strip_rows = 32;
+inline constexpr int cpu_lead_rows = 128;
+inline constexpr int cpu_line_bytes = 64;
+
 }  // namespace detail::tuning
 LANEWISE_END_NAMESPACE

@@ -139,6 +139,23 @@ struct position_fold {
   }
 };
 
+/// A CPU finds extremes far sooner than their places, so it looks for the place in one tile only.
+template <class Element, class Block>
+LANEWISE_DEVICE void cpu_loop(const reduce_kernel<position_fold<Element>, Element>& kernel,
+                              const Block& block) {
+  using order = ordering<Element>;
+  using fold = position_fold<Element>;
+  typename fold::total best{cuda::std::numeric_limits<typename order::key>::max(), UINT64_MAX};
+  if (kernel.tiles.is_contiguous()) {
+    kernel.tiles.fold_serially(block, extremes_fold<Element>{}, [&](auto found, std::size_t first) {
+      const bool has_nan = order::is_nan(found.least) || order::is_nan(found.greatest);
+      const auto least = lesser(found.least ^ kernel.how.flip, found.greatest ^ kernel.how.flip);
+      best = kernel.how(best, typename fold::total{has_nan ? fold::share::lowest : least, first});
+    });
+  }
+  fold_on_cpu(kernel, block, [&](std::size_t first) { return first == best.index; });
+}
+
 }  // namespace
 
 std::array<std::uint64_t, 2> find_extremes(const char* operation, const range& column,

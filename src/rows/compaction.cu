@@ -141,11 +141,24 @@ LANEWISE_DEVICE void cpu_loop(const compact_kernel& kernel, const Block& block) 
   }
   std::byte image[compact_kernel::tile_bytes];
   std::byte* next = image;
-  kernel.element.visit([&](auto split) {
-    kernel.set.for_each(own.first, own.first + own.rows, [&](std::size_t row) {
-      move_element(split, next, kernel.from + row * kernel.pitch);
-      next += split.bytes();
-    });
+  with_element(kernel.element.element_bytes(), [&](auto element) {
+    const auto copy = [&](std::size_t row) {
+      element.move(next, kernel.from + row * kernel.pitch);
+    };
+    if (element.bytes > word_bytes || own.members < own.rows / tuning::cpu_sparse_share) {
+      kernel.set.for_each(own.first, own.first + own.rows, [&](std::size_t row) {
+        copy(row);
+        next += element.bytes;
+      });
+    } else {  // Copies every row, and keeps the members, so that no branch depends on the flags.
+      kernel.set.for_each_mask(own.first, own.first + own.rows,
+                               [&](std::size_t first, int rows, std::uint64_t members) {
+                                 for (int i = 0; i < rows; ++i, members >>= 1) {
+                                   copy(first + i);
+                                   next += (members & 1) * element.bytes;
+                                 }
+                               });
+    }
   });
   kernel.hand_over(block, own);
   if (own.members > 0) {

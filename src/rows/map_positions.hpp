@@ -89,6 +89,15 @@ struct map_kernel {
   }
 };
 
+template <int Count, class Read, class Write, class Block>
+LANEWISE_DEVICE void cpu_loop(const map_kernel<Count, Read, Write>& kernel, const Block& block) {
+  constexpr std::size_t tile_size = tuning::move_lanes * Count;
+  const std::size_t end = lesser((block.index() + 1) * tile_size, kernel.size);
+  for (std::size_t i = block.index() * tile_size; i < end; ++i) {
+    kernel.write(i, kernel.read[i]);
+  }
+}
+
 /// Calls `write(i, read[i])` for each `i` below `size`.
 template <int Count = tuning::units_per_lane, class Read, class Write>
 void launch_map(const call& caller, std::size_t size, Read read, Write write) {

@@ -44,16 +44,25 @@ struct row_set {
     return rank_of_mask(row / mask_rows) + cuda::std::popcount(mask(row / mask_rows) & earlier);
   }
 
+  /// Calls `visit(row, count, members)` for each run of the rows from `first` to before `end` that
+  /// one mask covers. The lowest bit of `members` is `row`'s.
+  template <class Visit>
+  LANEWISE_DEVICE void for_each_mask(std::size_t first, std::size_t end, Visit visit) const {
+    for (std::size_t row = first; row < end; row += mask_rows - row % mask_rows) {
+      std::uint64_t members = mask(row / mask_rows) >> row % mask_rows;
+      members &= end - row < mask_rows ? (std::uint64_t{1} << (end - row)) - 1 : UINT64_MAX;
+      visit(row, static_cast<int>(lesser(end - row, mask_rows - row % mask_rows)), members);
+    }
+  }
+
   /// Calls `visit(row)` for each member from `first` to before `end`, in order.
   template <class Visit>
   LANEWISE_DEVICE void for_each(std::size_t first, std::size_t end, Visit visit) const {
-    for (std::size_t row = first; row < end; row += mask_rows - row % mask_rows) {
-      std::uint64_t left = mask(row / mask_rows) >> row % mask_rows;
-      left &= end - row < mask_rows ? (std::uint64_t{1} << (end - row)) - 1 : UINT64_MAX;
+    for_each_mask(first, end, [&](std::size_t row, int /*count*/, std::uint64_t left) {
       for (; left != 0; left &= left - 1) {
         visit(row + cuda::std::countr_zero(left));
       }
-    }
+    });
   }
 };
 

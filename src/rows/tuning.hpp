@@ -67,5 +67,8 @@ inline constexpr std::size_t sparse_selection_share = 5;
 inline constexpr std::size_t ordered_removal_from_rows = std::size_t{1} << 20;
 inline constexpr std::size_t ordered_removal_share = 8;
 
+/// A CPU looks for each member of a tile where fewer than one row in so many are. An estimate.
+inline constexpr int cpu_sparse_share = 4;
+
 }  // namespace detail::tuning
 LANEWISE_END_NAMESPACE

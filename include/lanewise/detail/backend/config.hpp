@@ -62,6 +62,13 @@
 #define LANEWISE_NO_UNROLL
 #endif
 
+// For a CPU's loop whose body is a single move.
+#if defined(__CUDACC__)
+#define LANEWISE_UNROLL_ON_CPU
+#else
+#define LANEWISE_UNROLL_ON_CPU _Pragma("GCC unroll 8")
+#endif
+
 // CUDA's own tags, declared here so that the host back end needs none of its headers.
 // NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming)
 struct CUstream_st;

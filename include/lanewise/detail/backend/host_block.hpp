@@ -140,7 +140,11 @@ class block {
 
   template <class T>
   void fetch(std::byte* shared, const std::byte* global) const {
-    late_fetches_->push_back({aligned_for<T>(shared), aligned_for<T>(global), sizeof(T)});
+    if (imitates_gpu) {
+      late_fetches_->push_back({aligned_for<T>(shared), aligned_for<T>(global), sizeof(T)});
+    } else {
+      std::memcpy(shared, global, sizeof(T));
+    }
   }
 
   void barrier() const {
@@ -151,6 +155,12 @@ class block {
   }
 
   static void expect(const void* address) { __builtin_prefetch(address, 0, 2); }
+
+  /// Only for a CPU's loops. The bytes need not exist.
+  static void expect_ahead(const void* address, std::size_t bytes) {
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): a pointer may not leave its array.
+    __builtin_prefetch(reinterpret_cast<void*>(reinterpret_cast<std::uintptr_t>(address) + bytes));
+  }
 
   static void prefetch(const void* /*address*/) {}
 
@@ -216,9 +226,14 @@ std::uint32_t reverse_units(std::uint32_t quarter) {
 
 template <class Float>
 Float settled(Float number) {
+#if defined(__SSE2_MATH__)
+  asm("" : "+x"(number));
+  return number;
+#else
   auto bits = from_bytes<piece<sizeof number>>(&number);
   asm("" : "+r"(bits));
   return from_bytes<Float>(&bits);
+#endif
 }
 
 template <class Byte>

@@ -61,9 +61,13 @@ class float_bits {
   /// With its sign. For an infinity or a NaN it means nothing.
   [[nodiscard]] LANEWISE_HOST_DEVICE auto mantissa() const {
     using integer = std::make_signed_t<raw>;
-    // What stays of the exponent's field is the leading bit.
-    const raw with_sign = bits_ - (raw{place_in_field()} << low_bits);
-    return static_cast<integer>(is_negative() ? sign_mask - with_sign : with_sign);
+    if constexpr (is_on_gpu) {  // What stays of the exponent's field is the leading bit.
+      const raw with_sign = bits_ - (raw{place_in_field()} << low_bits);
+      return static_cast<integer>(is_negative() ? sign_mask - with_sign : with_sign);
+    } else {  // A CPU would branch on the sign, and guess wrong.
+      const integer all_if_negative = static_cast<integer>(bits_) >> (8 * sizeof(raw) - 1);
+      return (static_cast<integer>(magnitude()) ^ all_if_negative) - all_if_negative;
+    }
   }
 
   [[nodiscard]] LANEWISE_HOST_DEVICE extreme_tops tops() const {
@@ -135,7 +139,7 @@ struct float_order {
 
   /// From bits to a key or back: turns the order of the negative numbers round.
   static LANEWISE_HOST_DEVICE key turn(key number) {
-    return number < 0 ? number ^ magnitude_mask : number;
+    return number ^ (number >> (8 * sizeof(key) - 1) & magnitude_mask);
   }
 
  private:

@@ -38,9 +38,10 @@ LANEWISE_DEVICE bool join_chunks(const Reader& reader, warp team,
 }
 
 /// Folds the chunk of `segment` that begins in that stretch, if one does.
-template <class Reader>
+/// `fold_shares(totals, first, size)` gives each lane the total of its share of those elements.
+template <class Reader, class FoldShares>
 LANEWISE_DEVICE void fold_chunk(const Reader& reader, warp team, std::size_t segment,
-                                std::size_t stretch) {
+                                std::size_t stretch, FoldShares fold_shares) {
   constexpr int chunk_size = Reader::chunk_size;
   const segment_job& job = reader.job;
   const std::size_t start = job.starts[segment];
@@ -53,9 +54,7 @@ LANEWISE_DEVICE void fold_chunk(const Reader& reader, warp team, std::size_t seg
   const auto size = static_cast<int>(lesser<std::size_t>(whole - chunk * chunk_size, chunk_size));
 
   per_lane<typename Reader::total, warp_lanes> totals;
-  team.for_each(lesser(size, int{warp_lanes}), [&](int lane) {
-    totals[lane] = reader.template fold_share<warp_lanes>(reader.at(first, lane), size - lane);
-  });
+  fold_shares(totals, first, size);
   team.combine(totals, lesser(size, int{warp_lanes}), reader.how);
   if (whole <= chunk_size || join_chunks(reader, team, totals, start / chunk_size * 2, chunk,
                                          cuda::ceil_div(whole, chunk_size))) {

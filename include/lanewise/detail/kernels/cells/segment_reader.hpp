@@ -21,6 +21,7 @@ struct plain_store {
 /// side by side, which takes far fewer instructions.
 template <class Element, class Fold, class Store, bool IsPlainSum>
 struct segment_reader {
+  using element_type = Element;
   using total = typename Fold::total;
 
   static constexpr bool is_plain_sum = IsPlainSum;

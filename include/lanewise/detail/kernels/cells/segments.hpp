@@ -17,6 +17,7 @@
 #include <cstdint>
 #include <cuda/cmath>
 #include <cuda/std/bit>
+#include <lanewise/detail/kernels/cells/cpu_segments.hpp>
 #include <lanewise/detail/kernels/cells/long_segments.hpp>
 #include <lanewise/detail/kernels/cells/segment_reader.hpp>
 #include <lanewise/detail/kernels/reductions/reduce.hpp>
@@ -85,7 +86,13 @@ struct segment_kernel {
     LANEWISE_NO_UNROLL
     for (int side = 0; side < 2; ++side) {
       if (side == 0 ? first > 0 : ends_far) {
-        fold_chunk(reader, team, (side == 0 ? first : end) - 1, stretch);
+        fold_chunk(reader, team, (side == 0 ? first : end) - 1, stretch,
+                   [&](lane_totals& totals, const std::byte* chunk, int size) {
+                     team.for_each(lesser(size, int{warp_lanes}), [&](int lane) {
+                       totals[lane] = reader.template fold_share<warp_lanes>(reader.at(chunk, lane),
+                                                                             size - lane);
+                     });
+                   });
       }
       if (side == 0 && near_count > 0) {
         fold_near(team, near_from(first, near_count), gathered);
@@ -237,6 +244,15 @@ struct segment_kernel {
     }
   }
 };
+
+template <class Reader, class Block>
+LANEWISE_DEVICE void cpu_loop(const segment_kernel<Reader>& kernel, const Block& block) {
+  const std::size_t end =
+      lesser((std::size_t{block.index()} + 1) * kernel.warps, kernel.reader.job.stretch_count);
+  for (std::size_t stretch = std::size_t{block.index()} * kernel.warps; stretch < end; ++stretch) {
+    fold_stretch_on_cpu(kernel.reader, stretch);
+  }
+}
 
 template <class Element, bool IsPlainSum = false, class Fold, class Store = plain_store>
 void launch_segment_fold(const call& caller, const segment_job& job, const Fold& how,

@@ -30,7 +30,9 @@ struct for_each_kernel {
   LANEWISE_DEVICE void operator()(move_block block, shared_storage& /*unused*/) const {
     // In the first tile this wraps round, which puts the rows that it lacks past the end.
     const std::size_t first = std::size_t{block.index()} * tile_rows - shortfall;
-    const auto apply_to = [&](int row) { apply(first + row, std::index_sequence_for<Ts...>{}); };
+    const auto apply_to = [&](int row) {
+      with_row(first + row, function, std::index_sequence_for<Ts...>{});
+    };
     if (first < size && size - first >= tile_rows) {
       LANEWISE_UNROLL
       for (int done = 0; done < tile_rows; done += lanes) {
@@ -45,10 +47,10 @@ struct for_each_kernel {
     }
   }
 
- private:
-  template <std::size_t... Is>
-  LANEWISE_DEVICE void apply(std::size_t row, std::index_sequence<Is...> /*all*/) const {
-    Function callable = function;  // A user's call operator need not be const.
+  template <class Use, std::size_t... Is>
+  LANEWISE_DEVICE void with_row(std::size_t row, const Use& use,
+                                std::index_sequence<Is...> /*all*/) const {
+    Use callable = use;  // A user's call operator need not be const.
     callable(*reinterpret_cast<Ts*>(Contiguous ? columns[Is].first + row * sizeof(Ts)
                                                : columns[Is][row])...);
   }

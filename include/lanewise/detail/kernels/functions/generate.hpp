@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <lanewise/detail/kernels/functions/for_each.hpp>
 #include <lanewise/detail/kernels/functions/transform.hpp>
+#include <utility>
 
 LANEWISE_BEGIN_NAMESPACE
 namespace detail {
@@ -19,6 +20,20 @@ struct generation {
     assign(first, rest..., offset / sizeof(First));
   }
 };
+
+/// A CPU's compiler would not see through that, and so not use vectors.
+template <class Function, layout Layout, class... Ts, class Block>
+LANEWISE_DEVICE void cpu_loop(
+    const for_each_kernel<generation<Function, Layout, Ts...>, true, Ts...>& kernel,
+    const Block& block) {
+  const std::size_t next = (std::size_t{block.index()} + 1) * kernel.tile_rows - kernel.shortfall;
+  for (std::size_t row = next - lesser<std::size_t>(next, kernel.tile_rows);
+       row < lesser(next, kernel.size); ++row) {
+    auto assign = kernel.function.assign;
+    kernel.with_row(
+        row, [&](Ts&... elements) { assign(elements..., row); }, std::index_sequence_for<Ts...>{});
+  }
+}
 
 template <layout Layout, class... Ts, class Function>
 void launch_generate(const call& caller, list<const range> columns, const Function& function) {

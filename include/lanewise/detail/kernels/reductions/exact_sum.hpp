@@ -183,13 +183,18 @@ struct exact_sum_kernel {
     block.barrier();
     fold_warps(block, shared);
     block.barrier();
+    hand_in(block, shared.digits);
+  }
 
+  /// Adds the first warp's digits to the grid's.
+  template <class Digits>
+  LANEWISE_DEVICE void hand_in(const block_type& block, const Digits& digits) const {
     if (block.count() == 1) {
-      block.for_each(sum_count, [&](int i) { memory.result[i] = sum_over_lanes(shared, i); });
+      block.for_each(sum_count, [&](int i) { memory.result[i] = sum_over_lanes(digits, i); });
       return;
     }
     block.for_each(sum_count, [&](int i) {
-      if (const std::int64_t sum = sum_over_lanes(shared, i); sum != 0) {
+      if (const std::int64_t sum = sum_over_lanes(digits, i); sum != 0) {
         atomic_add(memory.sums + i, sum);
       }
     });
@@ -213,19 +218,48 @@ struct exact_sum_kernel {
   }
 
   /// Number `i` of the result. Each row starts at another lane, to use another bank.
-  static LANEWISE_DEVICE std::int64_t sum_over_lanes(const shared_storage& shared, int i) {
+  template <class Digits>
+  static LANEWISE_DEVICE std::int64_t sum_over_lanes(const Digits& digits, int i) {
     const int first_lane = quotient<format::sum_count>(i);
     const int row = (i - first_lane * format::sum_count) / 2;
     const bool is_high = i % 2 == 1;
     std::int64_t sum = 0;
     for (int team = 0; team < warp_lanes / fold::team_lanes; ++team) {
       const std::int64_t digit =
-          shared.digits[row][(first_lane + (team + row) * fold::team_lanes) & (warp_lanes - 1)];
+          digits[row][(first_lane + (team + row) * fold::team_lanes) & (warp_lanes - 1)];
       sum += is_high ? digit >> 32 : digit & UINT32_MAX;
     }
     return sum;
   }
 };
+
+/// Deals the rows out in turn to the digits of one warp, which fit a CPU's nearest cache.
+template <class Result, class Transform>
+struct exact_fold_in_turn : exact_fold<Result, warp_lanes, Transform> {
+  template <class... Elements>
+  [[nodiscard]] LANEWISE_DEVICE auto map(int place, const Elements&... elements) const {
+    const exact_fold<Result, warp_lanes, Transform> own{this->digits, place % warp_lanes,
+                                                        this->transform};
+    own.note(own.map(place, elements...));
+    return typename exact_fold<Result, warp_lanes, Transform>::share{};
+  }
+};
+
+template <class Result, class Transform, class... Elements, class Block>
+LANEWISE_DEVICE void cpu_loop(const exact_sum_kernel<Result, Transform, Elements...>& kernel,
+                              const Block& block) {
+  using kernel_type = exact_sum_kernel<Result, Transform, Elements...>;
+  if (!kernel.tiles.is_contiguous()) {
+    typename kernel_type::shared_storage shared;
+    kernel(block, shared);
+    return;
+  }
+  std::int64_t digits[kernel_type::format::row_count][warp_lanes] = {};
+  kernel.tiles.fold_serially(
+      block, exact_fold_in_turn<Result, Transform>{{digits[0], 0, kernel.transform}},
+      [](const auto& /*share*/, std::size_t /*first*/) {});
+  kernel.hand_in(block, digits);
+}
 
 template <class Result, class... Elements, class Transform>
 void launch_exact_sum(const call& caller, const reduce_job& job, const Transform& transform) {

@@ -105,21 +105,30 @@ struct reduce_kernel {
   }
 };
 
-/// Where the order does not matter, a CPU reads straight on.
-template <class Fold, class... Elements, class Block>
-LANEWISE_DEVICE void cpu_loop(const reduce_kernel<Fold, Elements...>& kernel, const Block& block) {
+/// Where the order does not matter, a CPU reads straight on, in the tiles that `may_matter`.
+template <class Fold, class... Elements, class Block, class Filter>
+LANEWISE_DEVICE void fold_on_cpu(const reduce_kernel<Fold, Elements...>& kernel, const Block& block,
+                                 Filter may_matter) {
   typename reduce_kernel<Fold, Elements...>::lane_totals totals;
   int count = 0;
   if (Fold::is_order_free && kernel.tiles.is_contiguous()) {
-    kernel.tiles.fold_serially(block, kernel.how, [&](const auto& share, std::size_t first) {
-      const auto widened = kernel.how.widen(share, first);
-      totals[0] = count == 0 ? widened : kernel.how(totals[0], widened);
-      count = 1;
-    });
+    kernel.tiles.fold_serially(
+        block, kernel.how,
+        [&](const auto& share, std::size_t first) {
+          const auto widened = kernel.how.widen(share, first);
+          totals[0] = count == 0 ? widened : kernel.how(totals[0], widened);
+          count = 1;
+        },
+        may_matter);
   } else {
     count = kernel.fold_tiles(block, totals);
   }
   kernel.finish(block, totals, count);
+}
+
+template <class Fold, class... Elements, class Block>
+LANEWISE_DEVICE void cpu_loop(const reduce_kernel<Fold, Elements...>& kernel, const Block& block) {
+  fold_on_cpu(kernel, block, every_tile{});
 }
 
 template <class... Elements, class Fold>

@@ -46,6 +46,10 @@ struct column_table {
   }
 };
 
+struct every_tile {
+  LANEWISE_DEVICE bool operator()(std::size_t /*first*/) const { return true; }
+};
+
 /// A lane has about `Loads` loads in flight.
 template <int Lanes, int Loads, class... Elements>
 class row_tiles {
@@ -115,18 +119,22 @@ class row_tiles {
 
   /// For a CPU's loop over contiguous columns: folds a run of neighbouring tiles, and the head in
   /// the first block. Calls `add(share, first)` for each, where `first` counts the head's rows too.
-  template <class Fold, class Add>
-  LANEWISE_DEVICE void fold_serially(const block_type& block, const Fold& how, Add add) const {
+  /// It passes over a tile unless `may_matter` holds for that `first`.
+  template <class Fold, class Add, class Filter = every_tile>
+  LANEWISE_DEVICE void fold_serially(const block_type& block, const Fold& how, Add add,
+                                     Filter may_matter = {}) const {
     const std::size_t start = count() * block.index() / block.count() * tile_size;
     const std::size_t end = count() * (block.index() + 1) / block.count() * tile_size;
     block.once([&] {
       for (std::size_t first = start; first < end; first += tile_size) {
-        const int size = size_of_tile(table.size - first);
-        auto share = map_row<true>(how, first, 0, every_column{});
-        for (int place = 1; place < size; ++place) {
-          share = how(share, map_row<true>(how, first, place, every_column{}));
+        if (may_matter(head_rows + first)) {
+          const int size = size_of_tile(table.size - first);
+          auto share = map_row<true>(how, first, 0, every_column{});
+          for (int place = 1; place < size; ++place) {
+            share = how(share, map_row<true>(how, first, place, every_column{}));
+          }
+          add(share, head_rows + first);
         }
-        add(share, head_rows + first);
       }
     });
     fold_head(

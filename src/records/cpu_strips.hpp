@@ -1,0 +1,136 @@
+// The CPU's way between columns and records. It takes a short strip of rows a member at a time, so
+// that each inner loop knows its element's size, and yet all the columns stream together.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <lanewise/detail/tile/unit_split.hpp>
+#include <utility>
+
+#include "movement/cpu_moves.hpp"
+#include "records/launchers.hpp"
+#include "records/tuning.hpp"
+
+LANEWISE_BEGIN_NAMESPACE
+namespace detail {
+
+/// Some neighbouring records, and their columns.
+template <direction Way, class Block>
+class record_tile {
+ public:
+  record_tile(std::byte* records, int record_bytes, int rows)
+      : records_(records), record_bytes_(record_bytes), rows_(rows) {}
+
+  void add_member(std::byte* column, int bytes, int offset) {
+    members_[count_++] = {column, bytes, offset};
+    used_bytes_ += bytes;
+  }
+
+  /// With the rows from `first` on.
+  void convert(std::size_t first) const {
+    if (!converts_alike<2>(first) && !converts_alike<3>(first) && !converts_alike<4>(first)) {
+      convert_in_strips([=](int i) { return first + i; },
+                        [=](const member& own, int i, int size) {
+                          for (int done = 0; done < size * own.bytes;
+                               done += tuning::cpu_line_bytes) {
+                            Block::expect_ahead(own.column + (first + i) * own.bytes,
+                                                done + tuning::cpu_lead_rows * own.bytes);
+                          }
+                        });
+    }
+  }
+
+  /// With the rows that are listed.
+  template <class Index>
+  void convert(const Index* chosen) const {
+    convert_in_strips([=](int i) { return chosen[i]; },
+                      [=](const member& own, int i, int size) {
+                        for (int done = 0; done < size; done += 2) {
+                          Block::expect_ahead(
+                              own.column + std::size_t{chosen[i + done]} * own.bytes,
+                              tuning::cpu_lead_rows * 2 * own.bytes);
+                        }
+                      });
+  }
+
+ private:
+  struct member {
+    std::byte* column;
+    int bytes;
+    int offset;
+  };
+
+  template <class Element>
+  static LANEWISE_DEVICE void move(Element element, std::byte* in_record, std::byte* in_column) {
+    if constexpr (Way == direction::to_records) {
+      element.move(in_record, static_cast<const std::byte*>(in_column));
+    } else {
+      element.move(in_column, static_cast<const std::byte*>(in_record));
+    }
+  }
+
+  /// `look_ahead(member, first, size)` comes before each member's part of a strip.
+  template <class RowOf, class LookAhead>
+  void convert_in_strips(RowOf row_of, LookAhead look_ahead) const {
+    const std::ptrdiff_t pitch = record_bytes_;
+    if (Way == direction::to_records && used_bytes_ < pitch) {
+      memset(records_, 0, rows_ * pitch);
+    }
+
+    for (int first = 0; first < rows_; first += tuning::cpu_strip_rows) {
+      const int size = lesser(rows_ - first, tuning::cpu_strip_rows);
+      std::byte* const strip = records_ + first * pitch;
+      for (int done = 0; done < size * pitch; done += tuning::cpu_line_bytes) {
+        Block::expect_ahead(strip, done + tuning::cpu_lead_rows * pitch);
+      }
+      for (const member own : list<const member>(members_, count_)) {
+        look_ahead(own, first, size);
+        with_element(own.bytes, [=](auto element) __attribute__((always_inline)) {
+          std::byte* in_record = strip + own.offset;
+          LANEWISE_UNROLL_ON_CPU
+          for (int i = first; i < first + size; ++i, in_record += pitch) {
+            move(element, in_record, own.column + std::size_t{row_of(i)} * element.bytes);
+          }
+        });
+      }
+    }
+  }
+
+  /// A few small members of one size go a row at a time, which a compiler turns into vectors.
+  template <int Count>
+  [[nodiscard]] bool converts_alike(std::size_t first) const {
+    const int bytes = members_[0].bytes;
+    const auto is_in_place = [&](const member& own) {
+      return own.bytes == bytes && own.offset == (&own - members_) * bytes;
+    };
+    if (count_ != Count || record_bytes_ != Count * bytes || bytes > 8 || 8 % bytes != 0 ||
+        !std::all_of(members_, members_ + Count, is_in_place)) {
+      return false;
+    }
+    with_unit(bytes, [&](auto unit) {
+      convert_alike<sizeof unit>(first, std::make_index_sequence<Count>{});
+    });
+    return true;
+  }
+
+  template <int Bytes, std::size_t... Is>
+  void convert_alike(std::size_t first, std::index_sequence<Is...> /*all*/) const {
+    std::byte* const columns[] = {members_[Is].column + first * Bytes...};
+    std::byte* const own = records_;
+    for (std::size_t i = 0, end = rows_; i < end; ++i) {
+      (move(sized_element<Bytes>{}, own + (i * sizeof...(Is) + Is) * Bytes,
+            columns[Is] + i * Bytes),
+       ...);
+    }
+  }
+
+  std::byte* records_;
+  int record_bytes_;
+  int rows_;
+  int count_ = 0;
+  int used_bytes_ = 0;
+  member members_[max_interleaved_columns];
+};
+
+}  // namespace detail
+LANEWISE_END_NAMESPACE
