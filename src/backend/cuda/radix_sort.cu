@@ -52,38 +52,73 @@ cudaError_t call_cub(void* temporary, std::size_t& bytes, pair_buffers<Key, Valu
                                          static_cast<Value>(job.size), 0, job.key_bits, stream);
 }
 
-// Each release of CUB spells a tuning differently, and the others sort with their own.
-#if CUB_MAJOR_VERSION == 3 && CUB_MINOR_VERSION == 0
+// Digits of 9 bits, where CUB's have 8. Two passes over 2^18 cells gain 23% on three, and 384 lanes
+// of 23 pairs would lose 6% of that. Each release of CUB spells a tuning differently, and the
+// others sort with their own.
+#if CUB_MAJOR_VERSION == 3 && (CUB_MINOR_VERSION == 0 || CUB_MINOR_VERSION == 5)
 using narrow = std::uint32_t;
+constexpr int wide_bits = 9;
+constexpr int wide_lanes = 512;
+constexpr int wide_pairs = 17;
 
-/// Digits of 9 bits, where CUB's have 8. Two passes over 2^18 cells gain 23% on three, and 384
-/// lanes of 23 pairs would lose 6% of that.
+#if CUB_MINOR_VERSION == 0
 struct wide_digits {
   // NOLINTBEGIN(readability-identifier-naming): CUB's names.
   struct MaxPolicy
       : cub::ChainedPolicy<500, MaxPolicy, MaxPolicy>,
         cub::detail::radix::policy_hub<narrow, narrow, narrow>::OnesweepSmallKeyTunedPolicy<
             cub::detail::radix::sm90_small_key_tuning<4, 4, 4>> {
-    static constexpr int ONESWEEP_RADIX_BITS = 9;
-    using HistogramPolicy = cub::AgentRadixSortHistogramPolicy<128, 16, 1, narrow, 9>;
-    using ExclusiveSumPolicy = cub::AgentRadixSortExclusiveSumPolicy<256, 9>;
+    static constexpr int ONESWEEP_RADIX_BITS = wide_bits;
+    using HistogramPolicy = cub::AgentRadixSortHistogramPolicy<128, 16, 1, narrow, wide_bits>;
+    using ExclusiveSumPolicy = cub::AgentRadixSortExclusiveSumPolicy<256, wide_bits>;
     using OnesweepPolicy = cub::AgentRadixSortOnesweepPolicy<
-        512, 17, narrow, 1, cub::RADIX_RANK_MATCH_EARLY_COUNTS_ANY, cub::BLOCK_SCAN_RAKING_MEMOIZE,
-        cub::RADIX_SORT_STORE_DIRECT, 9>;
+        wide_lanes, wide_pairs, narrow, 1, cub::RADIX_RANK_MATCH_EARLY_COUNTS_ANY,
+        cub::BLOCK_SCAN_RAKING_MEMOIZE, cub::RADIX_SORT_STORE_DIRECT, wide_bits>;
   };
   // NOLINTEND(readability-identifier-naming)
 };
 
+template <class... Arguments>
+cudaError_t sort_by_wide_digits(Arguments&&... arguments) {
+  return cub::DispatchRadixSort<cub::SortOrder::Ascending, narrow, narrow, narrow,
+                                cub::detail::identity_decomposer_t,
+                                wide_digits>::Dispatch(arguments...);
+}
+#else
+struct wide_digits {
+  __host__ __device__ constexpr cub::RadixSortPolicy operator()(
+      cuda::compute_capability card) const {
+    cub::RadixSortPolicy own =
+        cub::detail::radix_sort::policy_selector_from_types<narrow, narrow, narrow>{}(card);
+    own.histogram = {128, 16, 1, wide_bits};
+    own.exclusive_sum = {256, wide_bits};
+    own.onesweep = {wide_lanes,
+                    wide_pairs,
+                    cub::RADIX_SORT_STORE_DIRECT,
+                    cub::RADIX_RANK_MATCH_EARLY_COUNTS_ANY,
+                    cub::BLOCK_SCAN_RAKING_MEMOIZE,
+                    1,
+                    wide_bits};
+    return own;
+  }
+};
+
+/// The public call that takes a tuning allocates its own scratch.
+template <class... Arguments>
+cudaError_t sort_by_wide_digits(Arguments&&... arguments) {
+  return cub::detail::radix_sort::dispatch<cub::SortOrder::Ascending>(
+      arguments..., cub::detail::identity_decomposer_t{}, wide_digits{});
+}
+#endif
+
 /// Takes the wide digits where they save a pass.
 cudaError_t call_cub(void* temporary, std::size_t& bytes, pair_buffers<narrow, narrow>& pairs,
                      const radix_sort& job, cudaStream_t stream) {
-  if (cuda::ceil_div(job.key_bits, 9) == cuda::ceil_div(job.key_bits, 8)) {
+  if (cuda::ceil_div(job.key_bits, wide_bits) == cuda::ceil_div(job.key_bits, 8)) {
     return call_cub<narrow, narrow>(temporary, bytes, pairs, job, stream);
   }
-  using dispatch = cub::DispatchRadixSort<cub::SortOrder::Ascending, narrow, narrow, narrow,
-                                          cub::detail::identity_decomposer_t, wide_digits>;
-  return dispatch::Dispatch(temporary, bytes, pairs.keys, pairs.values,
-                            static_cast<narrow>(job.size), 0, job.key_bits, true, stream);
+  return sort_by_wide_digits(temporary, bytes, pairs.keys, pairs.values,
+                             static_cast<narrow>(job.size), 0, job.key_bits, true, stream);
 }
 #endif
 
