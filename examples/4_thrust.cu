@@ -16,7 +16,8 @@ int main() try {
   lanewise::reverse(vector.begin(), vector.end());
   print("reversed vector", lanewise::device_span<int>(vector).to_host());
 
-  // Iterators carry no stream, so the policy names it. A table's iterators move whole rows.
+  // Iterators carry no stream, so the policy names it. A table's iterators move whole rows,
+  // though far more slowly than `sort_by` does in the next example.
   lanewise::soa_pair<int, char> rows({20, 30, 10}, {'b', 'c', 'a'});
   thrust::sort_by_key(lanewise::exec_policy(keys.stream()), keys.begin(), keys.end(), rows.begin());
   print("sorted numbers", rows.first().to_host());

@@ -6,13 +6,14 @@ endfunction()
 
 add_example(lanewise_demo demo.cu lanewise::lanewise)
 
-foreach(source 1_arrays.cpp 2_tables.cpp 3_functions.cu 4_thrust.cu)
+foreach(source 1_arrays.cpp 2_tables.cpp 3_functions.cu 4_thrust.cu 5_rows.cpp 6_cells.cpp)
   get_filename_component(name ${source} NAME_WE)
   add_example(${name} ${source} lanewise::lanewise)
 endforeach()
 
 add_example(particles_serial particles/serial.cu lanewise::lanewise)
 if(TARGET lanewise::mpi)
+  add_example(7_ranks 7_ranks.cpp lanewise::mpi)
   add_example(particles_mpi particles/mpi.cu lanewise::mpi)
 
   # With no product fused into a sum, every copy of a function gives the same bits.

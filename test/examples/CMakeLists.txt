@@ -2,7 +2,7 @@ set(same_output ${if_usable} ${CMAKE_CURRENT_SOURCE_DIR}/same_output)
 
 add_skippable_test(examples.demo ${if_usable} $<TARGET_FILE:lanewise_demo> 100003)
 
-foreach(name 1_arrays 2_tables 3_functions 4_thrust)
+foreach(name 1_arrays 2_tables 3_functions 4_thrust 5_rows 6_cells)
   add_skippable_test(examples.${name} ${same_output} cat ${CMAKE_CURRENT_SOURCE_DIR}/${name}.txt --
                      $<TARGET_FILE:${name}>)
 endforeach()
@@ -17,6 +17,8 @@ if(NOT TARGET particles_mpi)
   return()
 endif()
 foreach(ranks 1 2 3)
+  add_mpi_test(examples.7_ranks.${ranks} ${same_output} cat ${CMAKE_CURRENT_SOURCE_DIR}/7_ranks.txt --
+               ${on_ranks} ${ranks} $<TARGET_FILE:7_ranks>)
   add_mpi_test(examples.particles.${ranks}_ranks ${same_output} ${serial} -- ${on_ranks} ${ranks}
                $<TARGET_FILE:particles_mpi> ${stars_and_cycles})
 endforeach()
