@@ -3,7 +3,7 @@
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
-readonly downloads=$PWD/build/downloads
+readonly downloads=$PWD/build/downloads given_cccl=${CCCL_ROOT:-}
 
 say() { echo "lanewise: $*" >&2; }
 
@@ -103,6 +103,14 @@ download_nvcc() {
   ln -sfn libcudart.so.13 "$downloads/cuda/nvidia/cu13/lib/libcudart.so"
 }
 
+# The benchmark's peers are today's CCCL, unless the user's CCCL_ROOT names another.
+use_current_cccl() {
+  [[ -z $given_cccl ]] || return 0
+  download current-cccl --no-deps 'nvidia-cuda-cccl==13.3.5.*'
+  export CCCL_ROOT=$downloads/current-cccl/nvidia/cu13/cccl
+  ln -sfn ../include "$CCCL_ROOT/include" # Where its package looks.
+}
+
 # RMM, for the tests. It brings today's CCCL along, and its package needs CMake 4.
 download_rmm() { download rmm 'librmm-cu13==26.10.*' 'cmake==4.*'; }
 
@@ -144,14 +152,19 @@ configure() {
 
 build() { cmake --build "build/$1" --parallel "$(nproc)" "${@:2}"; }
 
-# Usage: build_and_run FOLDER TARGET CMAKE_OPTION [ARGUMENT ...]
-build_and_run() {
-  configure "$backend" "$3"
-  build "$backend" --target "$2" >&2
+# Usage: build_benchmark TARGET. It has a folder of its own, since its CCCL is not the tests'.
+build_benchmark() {
+  need 'libbenchmark-dev=<benchmark/benchmark.h>'
+  use_current_cccl
+  configure "$backend" -B "build/bench-$backend" -DLANEWISE_BUILD_BENCHMARKS=ON
+  build "bench-$backend" --target "$1" >&2
+  program=build/bench-$backend/bench/$1
+}
+
+say_where() {
   if [[ $backend == cuda ]]; then
     say "running on $(ask_cards name | sed -n 1p)"
   else
     say "running on the CPU, with the host back end"
   fi
-  "build/$backend/$1/$2" "${@:4}"
 }

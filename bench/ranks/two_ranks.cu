@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "ranks/by_hand.hpp"
+#include "support/elements.hpp"
 #include "support/harness.hpp"
 
 namespace bench {
@@ -19,7 +20,7 @@ constexpr std::size_t rounds = 7;
 
 #if defined(LANEWISE_BACKEND_HOST)
 constexpr bool is_on_host = true;
-std::string platform() { return "The host back end"; }
+std::string platform() { return processor_name(); }
 #else
 constexpr bool is_on_host = false;
 std::string platform() {
@@ -32,9 +33,9 @@ std::string platform() {
 int own_rank = 0;
 int other_rank = 1;
 
+/// Few enough bits that a multiple fits every column's type.
 LANEWISE_HOST_DEVICE std::uint64_t scrambled(std::uint64_t number) {
-  number = (number + 1) * 0x9e3779b97f4a7c15;
-  return (number ^ number >> 31) * 0xbf58476d1ce4e5b9 >> 11;
+  return random_bits(number) >> 11;
 }
 
 /// Every row of either rank has a number, which is its first element and decides the others.

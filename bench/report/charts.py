@@ -7,7 +7,7 @@ from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
 
 from .jobs import HEADLINES, OPERATIONS, Job
-from .runs import PEER_GOAL, SIZE, WIN, Run
+from .runs import SIZE, Row, Run
 from .tables import show_ratio
 
 OURS, PEER, TIE, LOSS = "#2166ac", "#b0b0b0", "#ececec", "#e66a3c"
@@ -28,7 +28,7 @@ def _label(ratio: float) -> str:
 
 def headlines(run: Run) -> str:
     rows = [run.select(job.rows)[0] for job in HEADLINES]
-    figure = Figure(figsize=(8.5, 5.2), layout="constrained")
+    figure = Figure(figsize=(9, 6.4), layout="constrained")
     axes = figure.subplots()
     places = range(len(rows))
     ours = [row.gigabytes_per_second() for row in rows]
@@ -40,37 +40,37 @@ def headlines(run: Run) -> str:
         theirs,
         0.38,
         color=PEER,
-        label="the faster of Thrust and CUB",
+        label="the fastest of Thrust, CUB and atomicAdd",
     )
     axes.axvline(copy, color="black", linewidth=0.8, linestyle="--", label="a plain copy")
 
     end = max(*ours, *theirs, copy)
     for place, row in zip(places, rows):
-        ratio = row.ratio()
-        verdict = " loss" if ratio < PEER_GOAL else " tie" if ratio <= WIN else ""
-        color = LOSS if ratio < PEER_GOAL else "black"
-        axes.text(end * 1.02, place, f"{_label(ratio)}×{verdict}", va="center", color=color)
+        verdict = run.verdict(row)
+        words = f"{_label(row.ratio())}×" + ("" if verdict == "win" else f" {verdict}")
+        axes.text(
+            end * 1.02, place, words, va="center", color=LOSS if verdict == "loss" else "black"
+        )
     axes.set_xlim(0, end * 1.19)
     axes.set_ylim(len(rows) - 0.4, -0.6)
     axes.set_yticks(places, [job.title for job in HEADLINES])
     axes.set_xlabel("GB/s that the job must read and write")
     axes.spines[["top", "right"]].set_visible(False)
-    figure.suptitle(f"Arrays of 1 GiB on {run.platform}", fontsize=11)
+    figure.suptitle(f"Large arrays on {run.platform}", fontsize=11)
     figure.legend(loc="outside lower center", ncols=3, frameon=False)
     return _svg(figure)
 
 
-def _worst(run: Run, job: Job, size: str) -> float | None:
-    rows = run.select(f"{job.rows}/{SIZE}")
-    return min((row.ratio() for row in rows if row.name.endswith(f"/{size}")), default=None)
+def _worst(run: Run, job: Job, size: str) -> Row | None:
+    rows = (row for row in run.select(f"{job.rows}/{SIZE}") if row.name.endswith(f"/{size}"))
+    return min(rows, key=lambda row: (run.verdict(row) != "loss", row.ratio()), default=None)
 
 
-def _shade(ratio: float | None) -> tuple[float, float, float]:
-    if ratio is None:
+def _shade(run: Run, row: Row | None) -> tuple[float, float, float]:
+    if row is None:
         return to_rgb("white")
-    if ratio < PEER_GOAL:
-        return to_rgb(LOSS)
-    return to_rgb(TIE if ratio <= WIN else "#c6dbef" if ratio < 1.5 else "#7fb2dc")
+    win = "#c6dbef" if row.ratio() < 1.5 else "#7fb2dc"
+    return to_rgb({"loss": LOSS, "tie": TIE, "win": win}[run.verdict(row)])
 
 
 def sweep(run: Run) -> str:
@@ -79,13 +79,13 @@ def sweep(run: Run) -> str:
     worst = [[_worst(run, job, size) for size in sizes] for job in OPERATIONS]
     figure = Figure(figsize=(9.5, 8.5), layout="constrained")
     axes = figure.subplots()
-    axes.pcolormesh([[_shade(ratio) for ratio in line] for line in worst], edgecolors="white")
+    axes.pcolormesh([[_shade(run, row) for row in line] for line in worst], edgecolors="white")
     for y, line in enumerate(worst):
-        for x, ratio in enumerate(line):
+        for x, row in enumerate(line):
             axes.text(
                 x + 0.5,
                 y + 0.5,
-                _label(ratio) if ratio else "",
+                _label(row.ratio()) if row else "",
                 ha="center",
                 va="center",
                 fontsize=9,
@@ -98,9 +98,7 @@ def sweep(run: Run) -> str:
     axes.xaxis.tick_top()
     axes.tick_params(length=0)
     axes.spines[:].set_visible(False)
-    axes.set_xlabel(
-        f"Orange is a loss (under {PEER_GOAL}), grey a tie, and blue a win (over {WIN})"
-    )
+    axes.set_xlabel("Orange is a loss, grey a tie within the noise, and blue a win")
     figure.suptitle(
         f"Speed over the fastest peer, for the worst type and offset\n{run.platform}", fontsize=11
     )

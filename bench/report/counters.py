@@ -1,4 +1,4 @@
-"""Reads the CSV that scripts/profile prints."""
+"""Sectors a request, from the CSV that scripts/profile prints."""
 
 import csv
 import re
@@ -7,12 +7,12 @@ from pathlib import Path
 
 from .runs import BadInput
 
-Counters = dict[tuple[str, str], Counter[str]]
-"""For each row and contender, each metric's total over its kernels."""
+Sectors = dict[tuple[str, str], list[str]]
+"""For each row and contender, those of a load and of a store. Empty if it made no such request."""
 
 
-def read_counters(path: Path) -> Counters:
-    totals: Counters = defaultdict(Counter)
+def read_counters(path: Path) -> Sectors:
+    totals: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
     for kernel in csv.DictReader(path.read_text().splitlines()):
         ranges = next((text for title, text in kernel.items() if "Push/Pop" in str(title)), "")
         if named := re.search(r">:(\S+) ([^\s:]+):", ranges):
@@ -21,11 +21,20 @@ def read_counters(path: Path) -> Counters:
                     totals[named[1], named[2]][metric] += int(text.replace(",", ""))
     if not totals:
         raise BadInput(f"{path} holds no kernel that scripts/profile measured")
-    return dict(totals)
+    return {key: [_per_request(own, way) for way in ("ld", "st")] for key, own in totals.items()}
 
 
-def sectors_per_request(totals: Counter[str], access: str) -> float | None:
-    """`access` is `ld` or `st`. None if there was no such request."""
+def _per_request(totals: Counter[str], access: str) -> str:
     requests = totals[f"l1tex__t_requests_pipe_lsu_mem_global_op_{access}.sum"]
     sectors = totals[f"l1tex__t_sectors_pipe_lsu_mem_global_op_{access}.sum"]
-    return sectors / requests if requests else None
+    return f"{sectors / requests:.1f}" if requests else ""
+
+
+def as_text(sectors: Sectors) -> str:
+    lines = [["row", "contender", "load", "store"], *([*key, *own] for key, own in sectors.items())]
+    return "".join(",".join(line) + "\n" for line in lines)
+
+
+def from_text(text: str) -> Sectors:
+    lines = list(csv.reader(text.splitlines()))[1:]
+    return {(row, contender): own for row, contender, *own in lines}

@@ -44,18 +44,22 @@ OPERATIONS = [
 ]
 
 HEADLINES = [
-    Job("Reverse bytes in place, odd offset", r"reverse_in_place/1B/odd\+1\+2/1GiB"),
     Job("Reverse floats in place", r"reverse_in_place/4B/aligned/1GiB"),
     Job("Reverse 24-byte structs in place", r"reverse_in_place/24B/odd\+1\+2/1GiB"),
-    Job("Reverse doubles, out of place", r"reverse_from/8B/aligned/1GiB"),
     Job("Interleave two float columns", r"interleave/4B/aligned/1GiB"),
     Job("16 float columns to records", r"to_records/16_floats/aligned/1GiB"),
-    Job("Gather 8 columns with random_order", r"gather/8_floats/random_order/1GiB"),
-    Job("Gather 8 columns in sorted order", r"gather/8_floats/sorted/1GiB"),
-    Job("a + b", r"transform/float/aligned/1GiB"),
     Job("Sum of floats", r"sum/float/aligned/1GiB"),
-    Job("argmin of bytes", r"argmin/uint8/aligned/1GiB"),
     Job("Exact sum of doubles (CUB: inexact)", r"exact_sum/double/wide/aligned/1GiB"),
+    Job("Remove 2% of a table's rows", r"remove_if/particles/2%/2\^24"),
+    Job("Remove 90% of them", r"remove_if/particles/90%/.*"),
+    Job("Select half of them", r"select/particles/50%/.*"),
+    Job("Sort them by cell, nearly sorted", r"sort_by/5%_near/2\^24"),
+    Job("Sort them by random keys", r"sort_by/random/.*"),
+    Job("Gather 8 columns with random_order", r"gather/8_floats/random_order/1GiB"),
+    Job("Rotate in place, by a short way", r"rotate/4B/near/.*"),
+    Job("Sum segments of mean length 32", r"segment_sums/float/uniform/32/.*"),
+    Job("Repeatable scatter-add, sorted", r"scatter_add/float/sorted/2\^20_.*"),
+    Job("The same in random order", r"scatter_add/float/random/2\^20_.*"),
 ]
 
 SMALL = [
@@ -177,17 +181,27 @@ RANKS = [
     ),
 ]
 
-HOST_ROWS = [
-    Job("`remove_if` and `select_from`", r"host/rows/(remove_if|select)/.*"),
-    Job("`sort_by`, over a sort of row numbers and a gather", r"host/rows/sort_by/.*"),
-    Job("`scatter_from`, random", r"host/rows/scatter/.*"),
-    Job("`rotate_in_place`, over three reverses", r"host/rows/rotate/.*"),
-]
-
 HOST = [
-    Job("Reverse in place, 1 to 64 bytes, over `std::reverse`", r"host/reverse/.*"),
-    Job("Sum of integers, over `std::accumulate`", r"host/sum/int.*"),
-    Job("Sum of `float` and `double`, over the same", r"host/sum/(float|double)"),
+    Job("`copy_from`", r"copy_from/.*"),
+    Job("`fill`, 1 to 64 bytes", r"fill/.*"),
+    Job("Reverses, 1 to 64 bytes", r"reverse_\w+/.*"),
+    Job("Reverse rows and segments", r"(rows|segments)/.*"),
+    Job("Interleave two columns", r"interleave/.*"),
+    Job("Deinterleave two columns", r"deinterleave/.*"),
+    Job("Columns to records, and back", r"to_\w+/.*"),
+    Job("`pack_from` and `unpack_from`", r"(un)?pack/.*"),
+    Job("Fields and gathers", r"(field|gather)/.*"),
+    Job("`transform_from`, `for_each` and `generate`", r"functions/.*"),
+    Job("`remove_if` and `select_from`", r"(remove_if|select)/.*"),
+    Job("`sort_by`", r"sort_by/.*"),
+    Job("`scatter_from`", r"scatter/.*"),
+    Job("`rotate_in_place`", r"rotate/.*"),
+    Job("Sums and `transform_reduce`", r"(sum|transform_reduce)/.*"),
+    Job("`minmax` and `argmin`", r"(minmax|argmin)/.*"),
+    Job("`exact_sum`, over an inexact one", r"exact_sum/.*"),
+    Job("`offsets_from`", r"offsets/.*"),
+    Job("Sums of segments and rows", r"(segment|row)_sums/.*"),
+    Job("`scatter_add_from`", r"scatter_add/.*"),
 ]
 
 TEXTBOOK: dict[str, list[Job]] = {

@@ -1,18 +1,20 @@
-"""Reads a run of the benchmark from the JSON that `--benchmark_out` writes."""
+"""A run of the benchmark, as the JSON that `--benchmark_out` writes holds it."""
 
 import json
 import re
-from collections import defaultdict
+from bisect import bisect
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
-from typing import Any
+from statistics import quantiles
+from typing import Any, Literal
 
-PEER_GOAL = 0.99
-"""Below this share of the fastest peer's speed a row is a loss."""
+LEAST_NOISE = 0.01
+"""Two cards of one kind differ by more than this."""
 
-WIN = 1.01
-"""Above this it is a win, and between the two a tie."""
+NOISE_CLASS_ENDS = (20e-6, 200e-6)
+"""Shorter calls are noisier, so rows are classed by their seconds."""
 
 SIZE = r"(?:2\^\d+|\d+[MG]iB)"
 """The last part of the name of a row of the sweep."""
@@ -29,7 +31,8 @@ class Row:
     seconds: float
     peers: dict[str, float]
     yardsticks: dict[str, float]
-    missed_goals: dict[str, float]
+    twin: float | None = None
+    """A peer's time over its own, if it was timed twice."""
 
     @property
     def fastest_peer(self) -> str:
@@ -60,14 +63,33 @@ class Run:
     @property
     def card(self) -> str:
         """Such as H100."""
+        if self.is_on_host:
+            return "CPU"
         found = re.search(r"\b[A-Z]*\d{2,}\w*", self.platform.split(",")[0])
         return found[0] if found else self.platform
 
-    def has(self, pattern: str) -> bool:
-        return any(re.fullmatch(pattern, row.name) for row in self.rows)
+    @property
+    def label(self) -> str:
+        """Runs with one label replace each other's rows."""
+        family = "ranks-" if all("ranks/" in row.name for row in self.rows) else ""
+        return family + self.card.lower().replace(" ", "-")
 
-    def without(self, pattern: str) -> "Run":
-        return Run(self.platform, [row for row in self.rows if not re.fullmatch(pattern, row.name)])
+    @cached_property
+    def noise(self) -> list[float]:
+        """For each class, how far a peer is from itself in 19 rows of 20."""
+        gaps: list[list[float]] = [[] for _ in range(len(NOISE_CLASS_ENDS) + 1)]
+        for row in self.rows:
+            if row.twin is not None:
+                gaps[bisect(NOISE_CLASS_ENDS, row.seconds)].append(abs(row.twin - 1))
+        return [
+            quantiles(some, n=20, method="inclusive")[-1] if len(some) > 1 else 0 for some in gaps
+        ]
+
+    def verdict(self, row: Row, other: str | None = None) -> Literal["win", "tie", "loss"]:
+        """Against that contender, or the fastest peer."""
+        noise = max(LEAST_NOISE, self.noise[bisect(NOISE_CLASS_ENDS, row.seconds)])
+        gap = row.ratio(other) - 1
+        return "win" if gap > noise else "loss" if gap < -noise else "tie"
 
     def select(self, pattern: str) -> list[Row]:
         """The rows whose whole name matches. A filtered run would give a table with gaps."""
@@ -91,16 +113,20 @@ def _read_row(entry: dict[str, Any]) -> Row:
         entry["lanewise"],
         counters("peer"),
         counters("yardstick"),
-        counters("missed"),
+        entry.get("twin"),
     )
 
 
 def merged(runs: Iterable[Run]) -> list[Run]:
-    """One run for each platform, in which a later file's row replaces an earlier one's."""
-    rows: dict[str, dict[str, Row]] = defaultdict(dict)
+    """One run for each label. A later run replaces the rows of its names, or all of them if its
+    hardware or versions differ."""
+    latest: dict[str, Run] = {}
     for run in runs:
-        rows[run.platform] |= {row.name: row for row in run.rows}
-    return [Run(platform, list(named.values())) for platform, named in rows.items()]
+        earlier = latest.get(run.label)
+        kept = earlier.rows if earlier and earlier.platform == run.platform else []
+        rows = {row.name: row for row in [*kept, *run.rows]}
+        latest[run.label] = Run(run.platform, list(rows.values()))
+    return [latest[label] for label in sorted(latest)]
 
 
 def read_run(path: Path) -> Run:

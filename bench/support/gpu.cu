@@ -209,8 +209,7 @@ std::string add_rows() {
   require(cudaGetDeviceProperties(&card, 0));
   using std::to_string;
   return std::string(card.name) + ", CUDA " + to_string(CUDART_VERSION / 1000) + "." +
-         to_string(CUDART_VERSION % 1000 / 10) + ", Thrust " + to_string(THRUST_MAJOR_VERSION) +
-         "." + to_string(THRUST_MINOR_VERSION) + "." + to_string(THRUST_SUBMINOR_VERSION);
+         to_string(CUDART_VERSION % 1000 / 10) + ", " + thrust_release();
 }
 
 }  // namespace bench

@@ -2,11 +2,13 @@
 #include "support/harness.hpp"
 
 #include <benchmark/benchmark.h>
+#include <thrust/version.h>
 
 #include <algorithm>
 #include <chrono>
 #include <cstdio>
 #include <exception>
+#include <fstream>
 #include <map>
 #include <regex>
 #include <stdexcept>
@@ -20,6 +22,9 @@ namespace {
 constexpr double seconds_each = 0.015;
 constexpr std::size_t least_rounds = 3;
 constexpr std::size_t most_rounds = 21;
+
+/// One row in so many times its first peer twice, which shows the noise.
+constexpr int rows_per_twin = 4;
 
 /// Set by `--profile`: each contender is checked and then run for a profiler, and none is timed.
 bool is_profiled = false;
@@ -88,7 +93,17 @@ std::string measure(benchmark::State& state, const std::string& name, timer time
     return "right, and not timed";
   }
 
+  const auto peer = std::find_if(job.others.begin(), job.others.end(),
+                                 [](const contender& other) { return other.is_peer; });
+  const bool has_twin = peer != job.others.end() && results().rows % rows_per_twin == 0;
+  if (has_twin) {
+    all.push_back(*peer);
+  }
   const std::vector<double> times = median_times(time, all, job.rounds);
+  if (has_twin) {
+    state.counters["twin"] = times.back() / times[peer - job.others.begin() + 1];
+    all.pop_back();
+  }
   const double ours = times[0];
   while (state.KeepRunning()) {
     state.SetIterationTime(ours);
@@ -150,6 +165,21 @@ double wall_time(const std::function<void()>& run) {
   const auto start = std::chrono::steady_clock::now();
   run();
   return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+}
+
+std::string processor_name() {
+  std::ifstream about("/proc/cpuinfo");
+  for (std::string line; std::getline(about, line);) {
+    if (line.rfind("model name", 0) == 0) {
+      return line.substr(line.find(": ") + 2);
+    }
+  }
+  return "A CPU";
+}
+
+std::string thrust_release() {
+  return format("Thrust %d.%d.%d", THRUST_MAJOR_VERSION, THRUST_MINOR_VERSION,
+                THRUST_SUBMINOR_VERSION);
 }
 
 void add_row(const std::string& name, timer time, std::function<trial()> make) {

@@ -53,8 +53,10 @@ void add_row(const std::string& name, timer time, std::function<trial()> make);
 /// Calls `run` so that a profiler can pick it out by that name.
 void run_named(const std::string& name, const std::function<void()>& run);
 
-/// Only on the host back end.
-void add_host_table_rows();
+std::string processor_name();
+
+/// Such as "Thrust 3.5.0".
+std::string thrust_release();
 
 /// Adds the rows of this back end, and returns a line that names the hardware and versions.
 std::string add_rows();

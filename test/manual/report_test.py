@@ -10,11 +10,11 @@ from pathlib import Path
 from unittest import mock
 
 try:
-    from report import charts, tables
-    from report.__main__ import main
-    from report.counters import read_counters, sectors_per_request
+    from report import charts, figures, jobs, tables
+    from report.__main__ import ROOT, main, make_files
+    from report.counters import read_counters
     from report.jobs import Job
-    from report.runs import Row, Run, merged, read_run
+    from report.runs import Row, Run, merged
 except ModuleNotFoundError as error:
     if error.name != "matplotlib":
         raise
@@ -24,9 +24,7 @@ except ModuleNotFoundError as error:
 
 def row(name: str, thrust: float, cub: float = 9, copy: float = 1) -> Row:
     """The others' times, where ours is 1."""
-    missed = {"thrust": 0.99} if thrust < 0.99 else {}
-    missed |= {"copy": 0.95} if copy < 0.95 else {}
-    return Row(name, 1e9, 1, {"thrust": thrust, "cub": cub}, {"copy": copy}, missed)
+    return Row(name, 1e9, 1, {"thrust": thrust, "cub": cub}, {"copy": copy})
 
 
 CARD = "NVIDIA H100 80GB HBM3, CUDA 13.0, Thrust 3.0.1"
@@ -44,24 +42,38 @@ PAGE = (
 
 
 class Tables(unittest.TestCase):
-    def test_a_range_is_over_the_fastest_peer_and_marks_a_miss(self) -> None:
-        self.assertEqual(tables.ratio_range(RUN.rows[1:], None), "1.005–2.00")
-        self.assertEqual(tables.ratio_range(RUN.rows, None), "**0.989**–2.00")
-        self.assertEqual(tables.ratio_range(RUN.rows, "copy"), "**0.500**–1.000")
+    def test_a_range_is_over_the_fastest_peer_and_marks_a_loss(self) -> None:
+        self.assertEqual(tables.ratio_range(RUN, ".*1GiB", None), "1.005–2.00")
+        self.assertEqual(tables.ratio_range(RUN, ".*", None), "**0.989**–2.00")
+        self.assertEqual(tables.ratio_range(RUN, ".*", "copy"), "0.500–1.000")
 
-    def test_every_miss_is_listed_once(self) -> None:
-        losses = tables.shortfalls([RUN], of_peers=True).splitlines()
+    def test_losses_are_counted_by_family(self) -> None:
+        run = Run(CARD, [*RUN.rows, row("fill/4B/1GiB", 1)])
         self.assertEqual(
-            losses[::2], ["| Rows | H100 |", "| `copy_from/4B/aligned` | 1MiB: 0.989 |"]
+            tables.losses([run]).splitlines()[2:], ["| `copy_from` | 1 of 3, to 0.989 |"]
         )
-        others = tables.shortfalls([RUN], of_peers=False).splitlines()
-        self.assertEqual(others[2:], ["| `copy_from/1B/+1` | 0.95 of `copy` | 1GiB: 0.500 |"])
 
-    def test_a_later_run_on_a_card_replaces_its_rows(self) -> None:
+    def test_a_tie_is_as_wide_as_the_noise_of_calls_as_long(self) -> None:
+        short = [Row("a", 1, 1e-6, {"thrust": 0.95e-6}, {}, twin) for twin in (0.94, 1.06)]
+        run = Run(CARD, [*short, row("b", 0.95)])
+        self.assertEqual([run.verdict(each) for each in run.rows], ["tie", "tie", "loss"])
+
+    def test_a_later_run_replaces_its_rows_or_all_of_other_versions(self) -> None:
         again = row(RUN.rows[0].name, 5)
-        other = Run("Another card", [again])
+        other = Run("NVIDIA H200", [again])
         both = merged([RUN, other, Run(CARD, [again])])
         self.assertEqual(both, [Run(CARD, [again, *RUN.rows[1:]]), other])
+        newer = Run(CARD.replace("3.0.1", "3.5.0"), [again])
+        self.assertEqual(merged([RUN, newer]), [newer])
+
+    def test_figures_come_back_from_their_text(self) -> None:
+        self.assertEqual(figures.from_text(figures.as_text(RUN), Path()), RUN)
+
+    def test_the_manual_has_the_figures_that_are_kept(self) -> None:
+        files = make_files(ROOT / "docs", ROOT / "bench/figures", [], None)
+        self.assertIn("h100.csv", [path.name for path in files])
+        texts = {path: text for path, text in files.items() if path.suffix != ".svg"}
+        self.assertEqual([path for path, text in texts.items() if path.read_text() != text], [])
 
 
 class Charts(unittest.TestCase):
@@ -87,42 +99,51 @@ class Files(unittest.TestCase):
         self.docs = Path(folder.name)
         self.page = self.docs / "page.md"
         self.page.write_text(PAGE)
+        self.kept = self.docs / "figures/cpu.csv"
+        two_jobs = mock.patch.object(jobs, "HOST", [Job("A", "a"), Job("B", "b")])
+        two_jobs.start()
+        self.addCleanup(two_jobs.stop)
 
-    def write_run(self, *names: str, is_wrong: bool = False) -> str:
-        times: dict[str, object] = {"bytes": 8, "lanewise": 2.0, "std peer": 3.0}
+    def report(self, *runs: str) -> int:
+        return main([*runs, "--docs", str(self.docs), "--figures", str(self.kept.parent)])
+
+    def write_run(self, *names: str, peer: float = 3, is_wrong: bool = False) -> str:
+        times: dict[str, object] = {"bytes": 8, "lanewise": 2.0, "std peer": peer}
         if is_wrong:
             times |= {"error_occurred": True, "error_message": "wrong result"}
-        rows = [{"name": f"{name}/iterations:1/manual_time", **times} for name in names]
+        rows = [
+            {"name": f"host/{team}/{name}/iterations:1/manual_time", **times}
+            for name in names
+            for team in ("one_core", "all_cores")
+        ]
         path = self.docs / "run.json"
         path.write_text(json.dumps({"context": {"platform": "A CPU"}, "benchmarks": rows}))
         return str(path)
 
     def assert_refused(self, path: str, words: str) -> None:
         with contextlib.redirect_stderr(io.StringIO()) as complaint:
-            self.assertEqual(main([path, "--docs", str(self.docs)]), 1)
+            self.assertEqual(self.report(path), 1)
         self.assertIn(words, complaint.getvalue())
-        self.assertEqual(self.page.read_text(), PAGE)
+        self.assertEqual((self.page.read_text(), self.kept.exists()), (PAGE, False))
 
     def test_a_run_rewrites_only_its_own_tables(self) -> None:
-        path = self.write_run("host/reverse/1B", "host/sum/int8", "host/sum/float")
-        self.assertEqual(read_run(Path(path)).rows[0].ratio(), 1.5)
-        self.assertEqual(main([path, "--docs", str(self.docs)]), 0)
+        self.assertEqual(self.report(self.write_run("a", "b")), 0)
         text = self.page.read_text()
         self.assertEqual(
-            (text.count("| 1.50 |"), "\nold" in text, "\nkept" in text), (3, False, True)
+            (text.count("| 1.50 | 1.50 |"), "\nold" in text, "\nkept" in text), (2, False, True)
         )
 
-    def test_the_rows_can_be_measured_alone(self) -> None:
-        self.page.write_text(PAGE.replace("cards", "host-rows"))
-        names = ["select/50%", "sort_by/random", "scatter/random", "rotate/far"]
-        path = self.write_run(*(f"host/rows/{name}" for name in names))
-        self.assertEqual(main([path, "--docs", str(self.docs)]), 0)
-        text = self.page.read_text()
-        self.assertEqual((text.count("| 1.50 |"), "\nold" in text), (4, True))
+    def test_a_family_is_measured_alone_and_the_tables_need_no_run(self) -> None:
+        self.assertEqual(self.report(self.write_run("a", "b")), 0)
+        self.assertEqual(self.report(self.write_run("b", peer=4)), 0)
+        self.page.write_text(PAGE)
+        self.assertEqual(self.report(), 0)
+        self.assertIn("| A | 1.50 | 1.50 |\n| B | 2.00 | 2.00 |", self.page.read_text())
+        self.assertEqual(self.kept.read_text().count("/b,"), 2)
 
     def test_bad_input_changes_nothing(self) -> None:
-        self.assert_refused(self.write_run("host/reverse/1B"), "no row that matches host/sum")
-        self.assert_refused(self.write_run("host/reverse/1B", is_wrong=True), "wrong result")
+        self.assert_refused(self.write_run("a"), "no row that matches host/one_core/(b)")
+        self.assert_refused(self.write_run("a", is_wrong=True), "wrong result")
         self.assert_refused(str(self.page), "not the JSON")
         self.assert_refused(str(self.docs / "missing.json"), "missing.json")
 
@@ -135,8 +156,7 @@ class Files(unittest.TestCase):
         titles = f'"Push/Pop_Range","{metric.format("requests")}","{metric.format("sectors")}"'
         kernels = [f'"{ranges}","1,000","{sectors}"' for sectors in ("4,000", "8,000")]
         path.write_text("\n".join([titles, '"","","sector"', *kernels]))
-        totals = read_counters(path)["textbook/sum", "tree"]
-        self.assertEqual([sectors_per_request(totals, way) for way in ("ld", "st")], [6, None])
+        self.assertEqual(read_counters(path), {("textbook/sum", "tree"): ["6.0", ""]})
 
 
 if __name__ == "__main__":

@@ -1,0 +1,115 @@
+// Reductions on the CPU. The exact sum is set against the peers' inexact ones.
+#include <thrust/extrema.h>
+#include <thrust/inner_product.h>
+#include <thrust/reduce.h>
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <numeric>
+
+#include "host/host.hpp"
+
+namespace bench {
+namespace {
+
+template <class T>
+device_span<T> numbers_in(arrays& on) {
+  const std::size_t size = array_bytes / sizeof(T);
+  return std::is_integral_v<T> && sizeof(T) < 8
+             ? on.input<T>(size - 1, 1)
+             : on.input_of<T>(size, small_number).subspan(1, size - 1);
+}
+
+/// Each of the three returns its result.
+template <class Ours, class Standard, class Thrust>
+trial race_to_result(arrays& on, std::size_t bytes, Ours ours, Standard standard,
+                     Thrust by_thrust) {
+  const auto result = on.output<decltype(ours())>(1);
+  return on.race(bytes, {[=] { result[0] = ours(); }, [=] { result[0] = standard(); },
+                         [=] { result[0] = by_thrust(); }});
+}
+
+template <class T>
+trial sum_trial(bool is_exact) {
+  arrays on;
+  const auto all = numbers_in<T>(on);
+  T* const end = all.data() + all.size();
+  using sum = decltype(all.reduce());
+  const auto ours = [=] {
+    if constexpr (std::is_floating_point_v<T>) {
+      return is_exact ? all.exact_sum() : all.reduce();
+    } else {
+      return all.reduce();
+    }
+  };
+  return race_to_result(
+      on, array_bytes, ours, [=] { return std::reduce(all.data(), end, sum{}, std::plus<sum>{}); },
+      [=] { return thrust::reduce(thrust::device, all.data(), end, sum{}); });
+}
+
+template <class T>
+trial minmax_trial() {
+  arrays on;
+  const auto all = on.input_of<T>(array_bytes / sizeof(T),
+                                  [](std::size_t i) { return static_cast<int>(random_bits(i)); });
+  T* const end = all.data() + all.size();
+  const auto values_at = [](auto places) { return std::array{*places.first, *places.second}; };
+  return race_to_result(
+      on, array_bytes,
+      [=] {
+        const auto [least, greatest] = all.minmax();
+        return std::array{least, greatest};
+      },
+      [=] { return values_at(std::minmax_element(all.data(), end)); },
+      [=] { return values_at(thrust::minmax_element(thrust::device, all.data(), end)); });
+}
+
+template <class T>
+trial argmin_trial() {
+  arrays on;
+  const auto all = on.input_of<T>(array_bytes / sizeof(T),
+                                  [](std::size_t i) { return static_cast<int>(random_bits(i)); });
+  T* const end = all.data() + all.size();
+  return race_to_result(
+      on, array_bytes, [=] { return all.argmin(); },
+      [=] { return std::min_element(all.data(), end) - all.data(); },
+      [=] { return thrust::min_element(thrust::device, all.data(), end) - all.data(); });
+}
+
+trial dot_trial() {
+  arrays on;
+  const auto a = numbers_in<float>(on);
+  const auto b = on.input_of<float>(a.size(), [](std::size_t i) { return small_number(~i); });
+  float* const end = a.data() + a.size();
+  return race_to_result(
+      on, 2 * array_bytes,
+      [both = lanewise::soa_span<float, float>(a, b)] {
+        return both.transform_reduce(0.F, lanewise::plus{}, [](float x, float y) { return x * y; });
+      },
+      [=] { return std::transform_reduce(a.data(), end, b.data(), 0.F); },
+      [=] { return thrust::inner_product(thrust::device, a.data(), end, b.data(), 0.F); });
+}
+
+template <class T>
+void add_rows_for(const std::string& type) {
+  add_host_row("sum/" + type, [] { return sum_trial<T>(false); });
+  add_host_row("minmax/" + type, minmax_trial<T>);
+  add_host_row("argmin/" + type, argmin_trial<T>);
+  if (std::is_floating_point_v<T>) {
+    add_host_row("exact_sum/" + type, [] { return sum_trial<T>(true); });
+  }
+}
+
+}  // namespace
+
+void add_host_reduction_rows() {
+  add_rows_for<std::int8_t>("int8");
+  add_rows_for<std::int32_t>("int32");
+  add_rows_for<std::int64_t>("int64");
+  add_rows_for<float>("float");
+  add_rows_for<double>("double");
+  add_host_row("transform_reduce/dot", dot_trial);
+}
+
+}  // namespace bench
