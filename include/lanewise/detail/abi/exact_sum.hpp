@@ -20,7 +20,7 @@ template <class Float>
 struct digit_format {
   /// A `float` goes whole into one digit, and a `double` is split between two.
   static constexpr bool splits = std::is_same_v<Float, double>;
-  static constexpr int digit_bits = splits ? 52 : 16;
+  static constexpr int digit_bits = splits ? 51 : 16;
   static constexpr int digit_count =
       (float_bits<Float>::special_field - 1) / digit_bits + (splits ? 2 : 1);
   static constexpr int row_count = digit_count + 1;

@@ -9,6 +9,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <cuda/std/bit>
@@ -17,9 +18,36 @@
 #include <lanewise/detail/backend/block.hpp>
 #include <lanewise/detail/kernels/reductions/row_tiles.hpp>
 #include <lanewise/detail/kernels/reductions/tuning.hpp>
+#include <lanewise/detail/types/element.hpp>
+#include <type_traits>
 
 LANEWISE_BEGIN_NAMESPACE
 namespace detail {
+
+struct digit_pair {
+  std::int64_t low;
+  std::int64_t high;
+};
+
+/// What a number adds to digit `index` and to the next. Shifts would keep a GPU's integer units
+/// busier than its memory, and no flag changes its arithmetic on `double`s.
+///
+/// A sum with a constant that is far larger is rounded, and holds an integer in its last bits. That
+/// takes the number's even multiples of the higher digit's unit, and then what is left.
+LANEWISE_DEVICE digit_pair split_by_scaling(double number, int index) {
+  using format = float_bits<double>;
+  constexpr int digit_bits = digit_format<double>::digit_bits;
+  static_assert(digit_bits == 51, "The last bit of 3.0 is the lower digit's unit.");
+  constexpr double shifter = 0x1.8p53;
+  const auto bits_past = [](double sum, double constant) {
+    return from_bytes<std::uint64_t>(&sum) - from_bytes<std::uint64_t>(&constant);
+  };
+  const double scale = format::power_of_two(-format::least_exponent - (index + 1) * digit_bits);
+  const double high = std::fma(number, scale, shifter);
+  const double low = std::fma(number, scale, shifter - high) + 3;
+  return {static_cast<std::int64_t>(bits_past(low, 3)),
+          static_cast<std::int64_t>(2 * bits_past(high, shifter))};
+}
 
 /// A `Fold` that adds a row's numbers to the digits. The share only watches for infinities.
 template <class Result, int Lanes, class Transform>
@@ -114,9 +142,13 @@ struct exact_fold {
   LANEWISE_DEVICE void add(const number& value, int turn, AddTo add_to) const {
     const float_bits<number> bits(value);
     const int index = quotient<format::digit_bits>(bits.place());
-    const int shift = bits.place() - index * format::digit_bits;
+    [[maybe_unused]] const int shift = bits.place() - index * format::digit_bits;
     std::int64_t* const digit = digits + (lane ^ turn) + index * Lanes;
-    if constexpr (format::splits) {
+    if constexpr (format::splits && is_on_gpu) {
+      const auto [low, high] = split_by_scaling(value, index);
+      add_to(digit, low);
+      add_to(digit + Lanes, high);
+    } else if constexpr (format::splits) {
       constexpr std::uint64_t low_mask = (std::uint64_t{1} << format::digit_bits) - 1;
       add_to(digit, static_cast<std::int64_t>(static_cast<std::uint64_t>(bits.mantissa()) << shift &
                                               low_mask));
@@ -132,7 +164,8 @@ struct exact_sum_kernel {
   using format = digit_format<typename summands<Result>::number>;
   static constexpr int lanes =
       format::splits ? tuning::exact_double_lanes : tuning::exact_float_lanes;
-  static constexpr bool is_light = false;
+  static constexpr bool is_light = format::splits && std::is_same_v<Transform, unchanged>;
+  static constexpr int registers = tuning::exact_double_registers;
   static constexpr int sum_count = summands<Result>::count * format::sum_count;
 
   using block_type = block<lanes>;
