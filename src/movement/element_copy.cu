@@ -114,16 +114,32 @@ struct element_copy_kernel {
 template <indexed Side, class Index, int Capacity, class Block>
 LANEWISE_DEVICE void cpu_loop(const element_copy_kernel<Side, Index, Capacity>& kernel,
                               const Block& block) {
-  kernel.with_own_part(block,
-                       [&](const unit_split& split, int rows, auto to, auto from, auto is_wanted) {
-                         with_element(split.element_bytes(), [&](auto element) {
-                           block.for_each(rows, [=](int i) {
-                             if (is_wanted(i)) {
-                               element.move(to(i), from(i));
-                             }
-                           });
-                         });
-                       });
+  kernel.with_own_part(
+      block, [&](const unit_split& split, int rows, auto to, auto from, auto is_wanted) {
+        with_element(split.element_bytes(), [&](auto element) {
+          const auto scattered = [=](int i) -> const std::byte* {
+            return indexes_source(Side) ? from(i) : to(i);
+          };
+          const auto copy = [=](auto look_ahead) {
+            block.for_each(rows, [=](int i) {
+              look_ahead(i);
+              if (is_wanted(i)) {
+                element.move(to(i), from(i));
+              }
+            });
+          };
+          if (Side == indexed::neither) {
+            copy([=](int i) { Block::expect_ahead(from(i), tuning::cpu_lead_bytes); });
+          } else if (Side != indexed::some_sources &&
+                     std::abs(scattered(rows - 1) - scattered(0)) > tuning::cpu_near_bytes) {
+            copy([=](int i) {
+              Block::expect_ahead(scattered(lesser(i + tuning::cpu_lead_indices, rows - 1)), 0);
+            });
+          } else {
+            copy([](int /*any*/) {});
+          }
+        });
+      });
 }
 
 /// The largest that is at most both limits, and at least 1.

@@ -36,10 +36,10 @@ constexpr Index scheduled(Index turn, Index count) {
 template <class T, int Lanes>
 class per_lane {
  public:
-  T& operator[](int own_lane) { return slots_[own_lane].value; }
+  T& operator[](int own_lane) { return slots_.value[own_lane]; }
 
  private:
-  uninitialized<T> slots_[Lanes];
+  uninitialized<T[Lanes]> slots_;
 };
 
 class warp {

@@ -50,6 +50,8 @@ struct every_tile {
   LANEWISE_DEVICE bool operator()(std::size_t /*first*/) const { return true; }
 };
 
+// NOLINTBEGIN(modernize-use-nodiscard): nvcc 12.9 refuses it on a result that is `auto`.
+
 /// A lane has about `Loads` loads in flight.
 template <int Lanes, int Loads, class... Elements>
 class row_tiles {
@@ -84,7 +86,6 @@ class row_tiles {
   /// it, where `first` is the tile's first row and `fold_for(lane)` the lane's `Fold`. Returns how
   /// many lanes got one of the first tile.
   template <class FoldFor, class Add>
-  // NOLINTNEXTLINE(modernize-use-nodiscard): an exact sum has no use for the count.
   LANEWISE_DEVICE int fold(const block_type& block, FoldFor fold_for, Add add) const {
     const std::size_t start = std::size_t{block.index()} * tile_size;
     const std::size_t stride = std::size_t{block.count()} * tile_size;
@@ -188,8 +189,8 @@ class row_tiles {
   }
 
   template <bool Contiguous, class Fold, std::size_t... Is>
-  [[nodiscard]] LANEWISE_DEVICE auto map_row(const Fold& how, std::size_t first, int place,
-                                             std::index_sequence<Is...> /*all*/) const {
+  LANEWISE_DEVICE auto map_row(const Fold& how, std::size_t first, int place,
+                               std::index_sequence<Is...> /*all*/) const {
     if constexpr (packs_words) {
       return how.map(place, block_type::template load<Elements>(
                                 address<Elements, Contiguous>(Is, first, place))...);
@@ -215,8 +216,8 @@ class row_tiles {
 
   /// A lane's share of a whole tile: each stripe's group, and then the stripes.
   template <bool Shifted, class Fold, std::size_t... Is>
-  [[nodiscard]] LANEWISE_DEVICE auto fold_whole(const Fold& how, std::size_t first, int lane,
-                                                std::index_sequence<Is...> all) const {
+  LANEWISE_DEVICE auto fold_whole(const Fold& how, std::size_t first, int lane,
+                                  std::index_sequence<Is...> all) const {
     const auto place_in = [&](int stripe) { return stripe * stripe_size + lane * group_size; };
     if constexpr (!packs_words) {
       return fold_unrolled<stripes>(how, stripes, [&](int stripe) {
@@ -251,8 +252,7 @@ class row_tiles {
 
   /// The same share in the same order, read a row at a time, of a tile of `size` rows.
   template <class Fold>
-  [[nodiscard]] LANEWISE_DEVICE auto fold_singly(const Fold& how, std::size_t first, int lane,
-                                                 int size) const {
+  LANEWISE_DEVICE auto fold_singly(const Fold& how, std::size_t first, int lane, int size) const {
     const auto fold_from = [&](int place) {
       return fold_unrolled<group_size>(how, size - place, [&](int i) {
         return map_row<false>(how, first, place + i, every_column{});
@@ -296,6 +296,8 @@ class row_tiles {
     return lesser(cuda::ceil_div(size, group_size), Lanes);
   }
 };
+
+// NOLINTEND(modernize-use-nodiscard)
 
 }  // namespace detail
 LANEWISE_END_NAMESPACE
