@@ -34,6 +34,7 @@ struct tally {
   int rows = 0;
   int missed = 0;
   int wrong = 0;
+  int wrong_others = 0;
   std::map<std::string, std::string> lines;
 };
 
@@ -75,14 +76,22 @@ std::vector<double> median_times(timer time, const std::vector<contender>& all,
 
 std::string measure(benchmark::State& state, const std::string& name, timer time,
                     const trial& job) {
+  if (!job.lanewise.check(job.lanewise.run)) {
+    ++results().wrong;
+    state.SkipWithError("wrong result");
+    return "WRONG RESULT from lanewise";
+  }
   std::vector<contender> all{job.lanewise};
-  all.insert(all.end(), job.others.begin(), job.others.end());
-  for (const contender& entrant : all) {
-    if (!entrant.check(entrant.run)) {
-      ++results().wrong;
-      state.SkipWithError("wrong result");
-      return "WRONG RESULT from " + entrant.name;
+  std::string left_out;
+  for (const contender& other : job.others) {
+    if (other.check(other.run)) {
+      all.push_back(other);
+    } else {
+      ++results().wrong_others;
+      left_out += "  " + other.name + " is WRONG, and left out";
     }
+  }
+  for (const contender& entrant : all) {
     if (is_profiled) {
       entrant.run();  // Leaves the cache as a timed call finds it.
       run_named(name + " " + entrant.name, entrant.run);
@@ -93,15 +102,16 @@ std::string measure(benchmark::State& state, const std::string& name, timer time
     return "right, and not timed";
   }
 
-  const auto peer = std::find_if(job.others.begin(), job.others.end(),
-                                 [](const contender& other) { return other.is_peer; });
-  const bool has_twin = peer != job.others.end() && results().rows % rows_per_twin == 0;
+  const auto is_peer = [](const contender& other) { return other.is_peer; };
+  const auto peer =
+      static_cast<std::size_t>(std::find_if(all.begin() + 1, all.end(), is_peer) - all.begin());
+  const bool has_twin = peer < all.size() && results().rows % rows_per_twin == 0;
   if (has_twin) {
-    all.push_back(*peer);
+    all.push_back(contender(all[peer]));
   }
   const std::vector<double> times = median_times(time, all, job.rounds);
   if (has_twin) {
-    state.counters["twin"] = times.back() / times[peer - job.others.begin() + 1];
+    state.counters["twin"] = times.back() / times[peer];
     all.pop_back();
   }
   const double ours = times[0];
@@ -126,7 +136,7 @@ std::string measure(benchmark::State& state, const std::string& name, timer time
     missed = missed || misses;
   }
   results().missed += missed ? 1 : 0;
-  return line;
+  return line + left_out;
 }
 
 /// Google Benchmark's filter, applied early so that the number of rows is known at the start.
@@ -213,8 +223,8 @@ int main(int argc, char** argv) try {
   }
   bench::ratio_reporter reporter;
   benchmark::RunSpecifiedBenchmarks(&reporter, ".");
-  std::printf("%d rows: %d missed a goal, %d gave a wrong result\n", all.rows, all.missed,
-              all.wrong);
+  std::printf("%d rows: %d missed a goal, %d gave a wrong result, %d had a wrong peer\n", all.rows,
+              all.missed, all.wrong, all.wrong_others);
   return all.wrong == 0 ? 0 : 1;
 } catch (const std::exception& error) {
   std::fprintf(stderr, "%s\n", error.what());
