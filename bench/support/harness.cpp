@@ -107,7 +107,7 @@ std::string measure(benchmark::State& state, const std::string& name, timer time
       static_cast<std::size_t>(std::find_if(all.begin() + 1, all.end(), is_peer) - all.begin());
   const bool has_twin = peer < all.size() && results().rows % rows_per_twin == 0;
   if (has_twin) {
-    all.push_back(contender(all[peer]));
+    all.push_back(all[peer]);
   }
   const std::vector<double> times = median_times(time, all, job.rounds);
   if (has_twin) {

@@ -59,8 +59,8 @@ inline constexpr int field_tile_rows = 1024;
 /// on a gather. Half and twice as far gain about as much.
 inline constexpr unsigned index_lead_blocks = 512;
 
-/// How far ahead a CPU prefetches a field, or scattered elements, which gains 10%. Where a tile's
-/// first and last lie nearer than this it would lose 24%.
+/// How far ahead a CPU prefetches a field, or scattered elements: estimates. It does not where a
+/// tile's first and last lie near each other, which would lose 24%.
 inline constexpr int cpu_lead_bytes = 2048;
 inline constexpr int cpu_lead_indices = 32;
 inline constexpr int cpu_near_bytes = 1 << 20;
