@@ -101,6 +101,9 @@ BOOST_AUTO_TEST_CASE(two_streams_of_a_second_context_do_not_share_scratch) {
 BOOST_AUTO_TEST_CASE(on_a_stream_of_a_context_that_is_not_current) {
   const support::stream of_first;
   const own_context second;
+#if CUDART_VERSION < 13000  // That runtime launches no kernel there.
+  BOOST_CHECK_THROW(ints(100000, 2, of_first), lanewise::cuda_error);
+#else
   const support::stream of_second;
   ints numbers(100000, 2, of_first);
   ints sum(1, 0, of_second);
@@ -108,6 +111,7 @@ BOOST_AUTO_TEST_CASE(on_a_stream_of_a_context_that_is_not_current) {
   numbers.fill(3);
   numbers.reduce_into(sum, 1);
   BOOST_TEST((sum.get(0) == 300001 && numbers.reduce() == 300000));
+#endif
   BOOST_TEST(current_context() == second.get());
 }
 

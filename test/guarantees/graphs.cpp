@@ -174,13 +174,16 @@ BOOST_AUTO_TEST_CASE(inputs_on_a_stream_inside_or_outside_the_capture) {
         on.spoil_inputs();
       }
       wait_for_device();
-      const graph steps(home.get(), [&] {
-        if (is_inside && (plain.parts >> source).any()) {
-          follow(home, inputs);
-          on.load_inputs();
-        }
-        each.on_containers(on);  // The capture can end only if this leaves the streams joined.
-      });
+      const graph steps(
+          home.get(),
+          [&] {
+            if (is_inside && (plain.parts >> source).any()) {
+              follow(home, inputs);
+              on.load_inputs();
+            }
+            each.on_containers(on);  // The capture can end only if this leaves the streams joined.
+          },
+          is_inside ? support::edges::any : support::edges::plain);  // Thrust loads the inputs.
       steps.replay(home.get());
       BOOST_TEST(plain.matches(on));
     }
