@@ -32,7 +32,8 @@ def headlines(run: Run) -> str:
     axes = figure.subplots()
     places = range(len(rows))
     ours = [row.gigabytes_per_second() for row in rows]
-    theirs = [row.gigabytes_per_second(row.fastest_peer) for row in rows]
+    peers = [job.against or row.fastest_peer for job, row in zip(HEADLINES, rows)]
+    theirs = [row.gigabytes_per_second(peer) for row, peer in zip(rows, peers)]
     copy = rows[0].gigabytes_per_second("copy")
     axes.barh([place - 0.19 for place in places], ours, 0.38, color=OURS, label="lanewise")
     axes.barh(
@@ -45,9 +46,9 @@ def headlines(run: Run) -> str:
     axes.axvline(copy, color="black", linewidth=0.8, linestyle="--", label="a plain copy")
 
     end = max(*ours, *theirs, copy)
-    for place, row in zip(places, rows):
-        verdict = run.verdict(row)
-        words = f"{_label(row.ratio())}×" + ("" if verdict == "win" else f" {verdict}")
+    for place, row, peer in zip(places, rows, peers):
+        verdict = run.verdict(row, peer)
+        words = f"{_label(row.ratio(peer))}×" + ("" if verdict == "win" else f" {verdict}")
         axes.text(
             end * 1.02, place, words, va="center", color=LOSS if verdict == "loss" else "black"
         )

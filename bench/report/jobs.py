@@ -58,8 +58,8 @@ HEADLINES = [
     Job("Gather 8 columns with random_order", r"gather/8_floats/random_order/1GiB"),
     Job("Rotate in place, by a short way", r"rotate/4B/near/.*"),
     Job("Sum segments of mean length 32", r"segment_sums/float/uniform/32/.*"),
-    Job("Repeatable scatter-add, sorted", r"scatter_add/float/sorted/2\^20_.*"),
-    Job("The same in random order", r"scatter_add/float/random/2\^20_.*"),
+    Job("Repeatable scatter-add, sorted", r"scatter_add/float/sorted/2\^20_.*", "atomicAdd"),
+    Job("The same in random order", r"scatter_add/float/random/2\^20_.*", "atomicAdd"),
 ]
 
 SMALL = [

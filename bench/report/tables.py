@@ -92,7 +92,9 @@ def host(jobs: Sequence[Job], run: Run) -> str:
         [job.title, *(ratio_range(run, f"host/{team}/({job.rows})", None) for team in teams)]
         for job in jobs
     )
-    return f"{run.platform}:\n\n" + markdown(["Job", "One core", "All cores"], lines)
+    return f"{run.platform}. The noise is {run.noise[-1]:.0%}.\n\n" + markdown(
+        ["Job", "One core", "All cores"], lines
+    )
 
 
 def losses(runs: Sequence[Run]) -> str:
