@@ -43,7 +43,7 @@ void copy_on(const char* operation, stream_ref stream, list<target> targets,
                 [&](const call_frame& frame, list<const range> written) {
                   if (written[0].is_contiguous() && sources[0].is_contiguous()) {
                     const bool to_host = std::any_of(targets.begin(), targets.end(), is_pinned);
- (to_host ? start_transfers : launch_copy)(frame.caller(), written, sources);
+                    (to_host ? start_transfers : launch_copy)(frame.caller(), written, sources);
                   } else if (written[0].data != sources[0].data) {
                     launch_element_copy(frame.caller(), written, sources, sources[0].size);
                   }
