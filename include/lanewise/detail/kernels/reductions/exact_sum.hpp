@@ -18,8 +18,6 @@
 #include <lanewise/detail/backend/block.hpp>
 #include <lanewise/detail/kernels/reductions/row_tiles.hpp>
 #include <lanewise/detail/kernels/reductions/tuning.hpp>
-#include <lanewise/detail/types/element.hpp>
-#include <type_traits>
 
 LANEWISE_BEGIN_NAMESPACE
 namespace detail {
@@ -164,8 +162,7 @@ struct exact_sum_kernel {
   using format = digit_format<typename summands<Result>::number>;
   static constexpr int lanes =
       format::splits ? tuning::exact_double_lanes : tuning::exact_float_lanes;
-  static constexpr bool is_light = format::splits && std::is_same_v<Transform, unchanged>;
-  static constexpr int registers = tuning::exact_double_registers;
+  static constexpr bool is_light = false;
   static constexpr int sum_count = summands<Result>::count * format::sum_count;
 
   using block_type = block<lanes>;

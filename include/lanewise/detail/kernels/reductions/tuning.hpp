@@ -41,9 +41,6 @@ inline constexpr int unfetched_stripes = 4;
 inline constexpr int exact_double_lanes = 128;
 inline constexpr int exact_float_lanes = 256;
 
-/// With these, registers leave room for as many blocks as the digits do.
-inline constexpr int exact_double_registers = 96;
-
 /// Loads that a lane has in flight, since the digits leave room for few lanes. Half lose 2%.
 inline constexpr int exact_double_loads = 16;
 inline constexpr int exact_float_loads = 8;
