@@ -225,7 +225,7 @@ int main(int argc, char** argv) try {
   benchmark::RunSpecifiedBenchmarks(&reporter, ".");
   std::printf("%d rows: %d missed a goal, %d gave a wrong result, %d had a wrong peer\n", all.rows,
               all.missed, all.wrong, all.wrong_others);
-  return all.wrong == 0 ? 0 : 1;
+  return all.wrong + all.wrong_others == 0 ? 0 : 1;
 } catch (const std::exception& error) {
   std::fprintf(stderr, "%s\n", error.what());
   return 1;
