@@ -21,6 +21,13 @@ device_span<T> numbers_in(arrays& on) {
              : on.input_of<T>(size, small_number).subspan(1, size - 1);
 }
 
+/// Any `int`s, as far as `T` holds them.
+template <class T>
+device_span<T> spread_numbers_in(arrays& on) {
+  return on.input_of<T>(array_bytes / sizeof(T),
+                        [](std::size_t i) { return static_cast<int>(random_bits(i)); });
+}
+
 /// Each of the three returns its result.
 template <class Ours, class Standard, class Thrust>
 trial race_to_result(arrays& on, std::size_t bytes, Ours ours, Standard standard,
@@ -51,8 +58,7 @@ trial sum_trial(bool is_exact) {
 template <class T>
 trial minmax_trial() {
   arrays on;
-  const auto all = on.input_of<T>(array_bytes / sizeof(T),
-                                  [](std::size_t i) { return static_cast<int>(random_bits(i)); });
+  const auto all = spread_numbers_in<T>(on);
   T* const end = all.data() + all.size();
   const auto values_at = [](auto places) { return std::array{*places.first, *places.second}; };
   return race_to_result(
@@ -68,8 +74,7 @@ trial minmax_trial() {
 template <class T>
 trial argmin_trial() {
   arrays on;
-  const auto all = on.input_of<T>(array_bytes / sizeof(T),
-                                  [](std::size_t i) { return static_cast<int>(random_bits(i)); });
+  const auto all = spread_numbers_in<T>(on);
   T* const end = all.data() + all.size();
   return race_to_result(
       on, array_bytes, [=] { return all.argmin(); },

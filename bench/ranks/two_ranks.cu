@@ -33,7 +33,7 @@ std::string platform() {
 int own_rank = 0;
 int other_rank = 1;
 
-/// Few enough bits that a multiple fits every column's type.
+/// Of 53 bits, which a `double` holds exactly.
 LANEWISE_HOST_DEVICE std::uint64_t scrambled(std::uint64_t number) {
   return random_bits(number) >> 11;
 }
