@@ -128,9 +128,6 @@ std::string measure(benchmark::State& state, const std::string& name, timer time
     const bool in_grace = other.grace_seconds > 0 && ours - theirs <= other.grace_seconds;
     const bool misses = theirs / ours < other.goal && !in_grace;
     state.counters[other.name + (other.is_peer ? " peer" : " yardstick")] = theirs;
-    if (misses) {
-      state.counters[other.name + " missed"] = other.goal;
-    }
     line += format("  %s %.3f", other.name.c_str(), theirs / ours);
     line += other.goal > 0 ? format(" (%.2f%s)", other.goal, misses ? " MISS" : "") : "";
     missed = missed || misses;

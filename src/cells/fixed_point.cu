@@ -49,7 +49,7 @@ struct cell_rounder {
 template <class Float>
 Float checked_bound(Float bound) {
   const float_bits<Float> bits(bound);
-  if (bits.is_negative() || bits.unsigned_bits() == 0 || bits.unsigned_bits() >= bits.infinity) {
+  if (bits.is_negative() || bits.unsigned_bits() == 0 || !bits.is_finite()) {
     fail<std::invalid_argument>("fixed_point_array", "the bound ", bound,
                                 " is not positive and finite");
   }

@@ -8,6 +8,8 @@
 #include <lanewise/detail/types/type_list.hpp>
 #include <optional>
 #include <stdexcept>
+#include <type_traits>
+#include <utility>
 
 #include "backend/block_scan.hpp"
 #include "backend/fail.hpp"
@@ -53,16 +55,23 @@ struct count_runs {
   /// The total, which follows the last count, has a place too.
   [[nodiscard]] std::size_t run_count() const { return size / run_size + 1; }
 
-  /// For a CPU: calls `use(row, count)` for a whole run, in order.
-  template <class Use>
-  LANEWISE_DEVICE void for_each_in_run(unsigned run, Use use) const {
+  /// For a CPU, whose run is a thread's share: takes `step(state, row, count)` through it.
+  template <class Block, class State, class Step>
+  LANEWISE_DEVICE State fold_run(const Block& block, State state, Step step) const {
     with_integer(type, [&](auto kind) {
       const strided<const std::byte> own = counts;  // Copies, which no store changes.
-      Use own_use = use;
-      for (std::size_t row = run * run_size, end = lesser(row + run_size, size); row < end; ++row) {
-        own_use(row, convert<std::uint64_t>(block<lanes>::load<decltype(kind)>(own[row])));
+      const Step own_step = step;
+      State now = state;
+      // Signed, so that the compiler steps the addresses instead of multiplying.
+      const auto [first, end] = std::pair<std::ptrdiff_t, std::ptrdiff_t>(block.share_of(size));
+      LANEWISE_UNROLL_ON_CPU
+      for (std::ptrdiff_t row = first; row < end; ++row) {
+        now = own_step(now, row,
+                       convert<std::uint64_t>(Block::template load<decltype(kind)>(own[row])));
       }
+      state = now;
     });
+    return state;
   }
 
   template <class Visit>
@@ -100,6 +109,7 @@ LANEWISE_DEVICE void join_runs(const block<Lanes>& team, per_lane<count_survey, 
 struct run_total_kernel {
   static constexpr int lanes = count_runs::lanes;
   static constexpr bool is_light = false;
+  using has_block_per_thread = std::true_type;
   struct shared_storage {};
 
   count_runs runs;
@@ -142,11 +152,17 @@ struct run_total_kernel {
 
 template <class Block>
 LANEWISE_DEVICE void cpu_loop(const run_total_kernel& kernel, const Block& block) {
-  count_survey own{0, kernel.runs.size};
-  kernel.runs.for_each_in_run(
-      block.index(), [&](std::size_t row, std::uint64_t count) { kernel.add(own, row, count); });
   per_lane<count_survey, run_total_kernel::lanes> surveys;
-  surveys[0] = own;
+  surveys[0] = {0, kernel.runs.size};
+  if (kernel.result != nullptr) {
+    surveys[0] = kernel.runs.fold_run(block, surveys[0], [&](auto survey, auto row, auto count) {
+      kernel.add(survey, row, count);
+      return survey;
+    });
+  } else if (block.index() + 1 < block.count()) {  // Only the checks need the last run's total.
+    surveys[0].total = kernel.runs.fold_run(
+        block, std::uint64_t{0}, [](auto sum, auto /*row*/, auto count) { return sum + count; });
+  }
   kernel.hand_in(block, surveys);
 }
 
@@ -154,6 +170,7 @@ struct offset_kernel {
   static constexpr int lanes = count_runs::lanes;
   static constexpr bool is_light = false;
   static constexpr int items = count_runs::items;
+  using has_block_per_thread = std::true_type;
   struct shared_storage {
     std::uint64_t tile[count_runs::tile_size];
     std::uint64_t before_run;
@@ -213,18 +230,18 @@ LANEWISE_DEVICE void cpu_loop(const offset_kernel& kernel, const Block& block) {
   for (unsigned run = 0; run < block.index(); ++run) {
     before += static_cast<std::uint64_t>(kernel.of_runs[run].total);
   }
-  if (block.index() == 0) {
-    kernel.store(kernel.offsets[0], 0);
-  }
   with_type_of_size<std::uint8_t, std::uint16_t, std::uint32_t, std::uint64_t>(
       kernel.store.type.bytes, [&](auto width) {
-        kernel.runs.for_each_in_run(
-            block.index(),
-            [before, offsets = kernel.offsets](std::size_t row, std::uint64_t count) mutable {
-              before += count;
-              Block::store(offsets[row + 1], static_cast<decltype(width)>(before));
+        before = kernel.runs.fold_run(
+            block, before,
+            [offsets = kernel.offsets](std::uint64_t sum, std::size_t row, std::uint64_t count) {
+              Block::store(offsets[row], static_cast<decltype(width)>(sum));
+              return sum + count;
             });
       });
+  if (block.index() + 1 == block.count()) {
+    kernel.store(kernel.offsets[kernel.runs.size], before);
+  }
 }
 
 void require_fit(const char* operation, const count_survey& found, const positions& counts,

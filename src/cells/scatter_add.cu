@@ -42,7 +42,7 @@ struct cell_scale {
   static LANEWISE_DEVICE cell_scale of(Float number) {
     using format = float_bits<Float>;
     const format bits(number);
-    if (bits.unsigned_bits() < format::infinity) {
+    if (bits.is_finite()) {
       return {static_cast<std::uint32_t>(bits.place()) + 1};
     }
     return {(format::points_up(bits.tops()) ? points_up : 0) |

@@ -23,6 +23,7 @@
 #include <lanewise/detail/tile/tuning.hpp>
 #include <type_traits>
 
+#include "cells/cpu_tally.hpp"
 #include "cells/tuning.hpp"
 #include "core/call_frame.hpp"
 #include "core/position_checks.hpp"
@@ -48,6 +49,7 @@ struct tally_kernel {
   static constexpr int items = tuning::pairs_per_lane;
   static constexpr int tile_size = lanes * items;
   static constexpr std::size_t most_own_cells = tuning::private_cell_bytes / sizeof(cell);
+  using has_block_per_thread = std::true_type;
 
   struct own_cells {
     cell cells[most_own_cells];
@@ -133,6 +135,13 @@ struct tally_kernel {
     }
   }
 };
+
+template <class Tally, bool KeepsOwnCells, class Block>
+LANEWISE_DEVICE void cpu_loop(const tally_kernel<Tally, KeepsOwnCells>& kernel,
+                              const Block& block) {
+  const cpu_tally<Tally, Block> own{kernel.how, kernel.pairs.values, kernel.pairs.indices, block};
+  own.add_to(kernel.cells, kernel.cell_count);
+}
 
 /// Adds one pair or more to `cell_count` cells.
 template <class Tally>

@@ -19,6 +19,9 @@ inline constexpr std::size_t private_values_per_cell = 16;
 /// Such a block takes many tiles, which pays for handing in its cells, while there are this many.
 inline constexpr std::size_t private_blocks = 2048;
 
+/// A CPU's thread has cells of its own, of any number, if it has at least so many values for each.
+inline constexpr std::size_t cpu_private_values_per_cell = 4;
+
 /// With so many cells for each value, only the cells that are named are visited.
 inline constexpr std::size_t sparse_cells_per_value = 16;
 

@@ -1,9 +1,9 @@
-#include <array>
 #include <lanewise/detail/abi/sets.hpp>
 #include <stdexcept>
 
 #include "backend/fail.hpp"
 #include "core/checks.hpp"
+#include "core/column_list.hpp"
 
 LANEWISE_BEGIN_NAMESPACE
 namespace detail {
@@ -17,9 +17,7 @@ void require_table(list<const target> columns) {
   if (columns.size() == 0) {
     fail<std::invalid_argument>(set_name, "the set has no columns");
   }
-  for (const range& column : columns) {
-    require_equal_sizes(set_name, std::array<range, 2>{columns[0], column});
-  }
+  require_equal_sizes(set_name, column_list(columns));
 }
 
 void require_writable(list<const target> columns, bool has_const) {

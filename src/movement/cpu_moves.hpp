@@ -1,6 +1,7 @@
 // What the CPU's loops are made of: moves of whole elements, since its caches do the coalescing.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <lanewise/detail/backend/block.hpp>
@@ -76,25 +77,74 @@ LANEWISE_DEVICE void with_element(int bytes, const Use& use) {
   }
 }
 
+/// The `Count` elements of `Bytes` at `first`, backwards.
+template <int Bytes, int Count>
+LANEWISE_DEVICE auto load_mirrored(const std::byte* first) {
+  if constexpr (Bytes == 1 && Count == 8) {  // Not every CPU can shuffle bytes.
+    return __builtin_bswap64(from_bytes<std::uint64_t>(first));
+  } else {
+    std::array<piece<Bytes>, Count> group;
+    for (int i = 0; i < Count; ++i) {
+      group[i] = from_bytes<piece<Bytes>>(first + (Count - 1 - i) * Bytes);
+    }
+    return group;
+  }
+}
+
+/// `move_mirrored` of at least `Count` elements, and at most three if that is one. The last group
+/// overlaps the others, so no branch depends on the remainder, which a CPU would guess wrong.
+template <int Bytes, int Count, class Byte>
+LANEWISE_DEVICE void move_mirrored_groups(std::byte* a, Byte* b, int size) {
+  using group = decltype(load_mirrored<Bytes, Count>(b));
+  const int last = (size - Count) * Bytes;
+  const auto load = [=](int at) __attribute__((always_inline)) {
+    const group of_b = load_mirrored<Bytes, Count>(b + last - at);
+    if constexpr (std::is_const_v<Byte>) {
+      return std::array<group, 1>{of_b};
+    } else {
+      return std::array<group, 2>{of_b, load_mirrored<Bytes, Count>(a + at)};
+    }
+  };
+  const auto store = [=](int at, const auto& groups) __attribute__((always_inline)) {
+    memcpy(a + at, &groups[0], Count * Bytes);
+    if constexpr (!std::is_const_v<Byte>) {
+      memcpy(b + last - at, &groups[1], Count * Bytes);
+    }
+  };
+
+  const auto last_groups = load(last);
+  if constexpr (Count == 1) {
+    const auto middle = load(size / 2 * Bytes);
+    store(0, load(0));
+    store(size / 2 * Bytes, middle);
+  } else {
+    for (int at = 0; at < last; at += Count * Bytes) {
+      store(at, load(at));
+    }
+  }
+  store(last, last_groups);
+}
+
 /// Moves `size` elements at `a` from, or swaps them with, as many at `b` taken backwards.
 template <class Element, class Byte>
 LANEWISE_DEVICE void move_mirrored(Element element, std::byte* a, Byte* b, int size) {
   std::byte* const end = a + size * element.bytes;
-  b += size * element.bytes;
-  if constexpr (std::is_same_v<Element, sized_element<1>>) {  // Not every CPU can shuffle bytes.
-    for (; end - a >= 8; a += 8) {
-      b -= 8;
-      const std::uint64_t of_b = __builtin_bswap64(from_bytes<std::uint64_t>(b));
-      if constexpr (!std::is_const_v<Byte>) {
-        const std::uint64_t of_a = __builtin_bswap64(from_bytes<std::uint64_t>(a));
-        memcpy(b, &of_a, 8);
-      }
-      memcpy(a, &of_b, 8);
-    }
-  }
-  for (; a != end; a += element.bytes) {
+  for (b += size * element.bytes; a != end; a += element.bytes) {
     b -= element.bytes;
     element.move(a, b);
+  }
+}
+
+/// Elements of two bytes would lose a quarter by groups, since SSE2 has no one shuffle for them.
+template <int Bytes, class Byte, std::enable_if_t<Bytes == 1 || Bytes == 4, int> = 0>
+LANEWISE_DEVICE void move_mirrored(sized_element<Bytes> /*element*/, std::byte* a, Byte* b,
+                                   int size) {
+  if (Bytes == 1 && size >= 8) {
+    move_mirrored_groups<Bytes, 8>(a, b, size);
+  } else if (size >= 4) {
+    move_mirrored_groups<Bytes, 4>(a, b, size);
+  } else if (size > 0) {
+    move_mirrored_groups<Bytes, 1>(a, b, size);
   }
 }
 

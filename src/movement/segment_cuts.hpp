@@ -88,18 +88,21 @@ struct segmented_column {
   }
 };
 
+/// A CPU does scan the offsets, since it would guess wrong at each step of a search.
 template <class Bounds, class Element, class Block>
 LANEWISE_DEVICE void cpu_loop(const segmented_column<Bounds, Element>& column, const Block& block) {
   cut cuts[2];
   column.find_cuts(block, cuts);
   with_element(column.element.element_bytes(), [&](auto element) {
-    const auto swap = [&](std::size_t front, std::size_t back, int count) {
-      move_mirrored(element, column.data + front * element.bytes,
-                    column.data + back * element.bytes, count);
+    const auto swap = [element, data = column.data](std::size_t front, std::size_t back,
+                                                    int count) __attribute__((always_inline)) {
+      move_mirrored(element, data + front * element.bytes, data + back * element.bytes, count);
     };
     for_each_cut_run(cuts[0], cuts[1], swap);
-    for (std::size_t begin = cuts[0].end, rank = cuts[0].rank; begin < cuts[1].begin; ++rank) {
-      const std::size_t end = std::max(begin, column.bounds[rank]);
+    const Bounds bounds = column.bounds;  // Copies, which no store changes.
+    const std::size_t stop = cuts[1].begin;
+    for (std::size_t begin = cuts[0].end, rank = cuts[0].rank; begin < stop; ++rank) {
+      const std::size_t end = std::max(begin, bounds[rank]);
       const std::size_t pairs = (end - begin) / 2;
       swap(begin, end - pairs, static_cast<int>(pairs));
       begin = end;

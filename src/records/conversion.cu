@@ -33,8 +33,8 @@ void convert_by_field(const call& caller, direction way, const conversion& job) 
 
 void launch_conversion(const call& caller, direction way, const conversion& job) {
   // Large records have members that are long enough to go alone.
-  const bool indexes_records = way == direction::to_columns && indexes_source(job.rows.side);
-  if ((runs_cpu_loops() && indexes_records) || job.layout.bytes > tuning::tiled_record_bytes ||
+  if ((runs_cpu_loops() && reads_indexed_records(way, job.rows.side)) ||
+      job.layout.bytes > tuning::tiled_record_bytes ||
       job.columns.size() > max_interleaved_columns) {
     convert_by_field(caller, way, job);
   } else if (job.rows.side == indexed::neither) {

@@ -18,12 +18,11 @@ namespace detail {
 template <direction Way, class Block>
 class record_tile {
  public:
-  record_tile(std::byte* records, int record_bytes, int rows)
-      : records_(records), record_bytes_(record_bytes), rows_(rows) {}
+  record_tile(std::byte* records, int record_bytes, int rows, bool has_padding)
+      : records_(records), record_bytes_(record_bytes), rows_(rows), has_padding_(has_padding) {}
 
   void add_member(std::byte* column, int bytes, int offset) {
     members_[count_++] = {column, bytes, offset};
-    used_bytes_ += bytes;
   }
 
   /// With the rows from `first` on.
@@ -73,7 +72,7 @@ class record_tile {
   template <class RowOf, class LookAhead>
   void convert_in_strips(RowOf row_of, LookAhead look_ahead) const {
     const std::ptrdiff_t pitch = record_bytes_;
-    if (Way == direction::to_records && used_bytes_ < pitch) {
+    if (Way == direction::to_records && has_padding_) {
       memset(records_, 0, rows_ * pitch);
     }
 
@@ -127,8 +126,8 @@ class record_tile {
   std::byte* records_;
   int record_bytes_;
   int rows_;
+  bool has_padding_;
   int count_ = 0;
-  int used_bytes_ = 0;
   member members_[max_interleaved_columns];
 };
 

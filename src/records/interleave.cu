@@ -120,7 +120,7 @@ class interleave_kernel {
   friend LANEWISE_DEVICE void cpu_loop(const interleave_kernel& kernel, const Block& block) {
     const tile own = kernel.tiles_[block.index()];
     record_tile<Way, Block> rows{kernel.records_ + own.first * kernel.record_bytes_,
-                                 kernel.record_bytes_, own.size};
+                                 kernel.record_bytes_, own.size, kernel.has_padding_};
     for (const member& each : list<const member>(kernel.members_, kernel.count_)) {
       rows.add_member(each.column, each.bytes, each.offset);
     }

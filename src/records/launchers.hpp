@@ -18,6 +18,10 @@ void launch_interleave_pairs(const call& caller, list<const range> targets,
 
 enum class direction : unsigned char { to_records, to_columns };
 
+constexpr bool reads_indexed_records(direction way, indexed side) {
+  return way == direction::to_columns && indexes_source(side);
+}
+
 /// `size` rows on their way between columns and records. Records are never an indexed target,
 /// and only one side is indexed.
 struct conversion {

@@ -32,7 +32,7 @@ template <direction Way, indexed Side, int Capacity>
 struct pack_kernel {
   static constexpr int lanes = tuning::move_lanes;
   static constexpr bool is_light = true;
-  static constexpr bool indexes_records = Way == direction::to_columns && indexes_source(Side);
+  static constexpr bool indexes_records = reads_indexed_records(Way, Side);
   struct shared_storage {
     staging_area<image_bytes> area;
     std::size_t chosen[tuning::pack_tile_rows];
@@ -119,7 +119,8 @@ LANEWISE_DEVICE void cpu_loop(const pack_kernel<Way, Side, Capacity>& kernel, co
   const std::size_t first = std::size_t{block.index()} * kernel.tile_rows;
   const auto rows = static_cast<int>(lesser<std::size_t>(kernel.size - first, kernel.tile_rows));
   const int record_bytes = kernel.record_split.element_bytes();
-  record_tile<Way, Block> own{kernel.records + first * record_bytes, record_bytes, rows};
+  record_tile<Way, Block> own{kernel.records + first * record_bytes, record_bytes, rows,
+                              kernel.has_padding};
   for (const packed_member& each :
        list<const packed_member>(kernel.members, kernel.member_of_pass[kernel.passes - 1] + 1)) {
     own.add_member(each.column, each.split.element_bytes(), each.offset);

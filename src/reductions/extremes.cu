@@ -1,4 +1,5 @@
 // The least and greatest elements, and where they are. Numbers are compared as integer keys.
+#include <algorithm>
 #include <cstdint>
 #include <cstring>
 #include <cuda/std/limits>
@@ -139,6 +140,23 @@ struct position_fold {
   }
 };
 
+/// Whether the tile from row `first` has a NaN, or a key that beats `best`. It is one comparison
+/// each, which pays where a CPU has no vectors for them.
+template <class Element>
+LANEWISE_DEVICE bool can_beat(const reduce_kernel<position_fold<Element>, Element>& kernel,
+                              std::size_t first, typename ordering<Element>::key best) {
+  using order = ordering<Element>;
+  const std::uint64_t least_idle = kernel.how.flip == 0 ? best : order::lowest;
+  const std::uint64_t most_idle = kernel.how.flip == 0 ? order::highest : ~best;
+  const auto& table = kernel.tiles.table;
+  const std::size_t row = first - kernel.tiles.head_rows;
+  const auto* const tile = reinterpret_cast<const Element*>(table.columns[0][row]);
+  return std::any_of(tile, tile + lesser<std::size_t>(table.size - row, kernel.tiles.tile_size),
+                     [=](const Element& element) {
+                       return order::key_of(element) - least_idle > most_idle - least_idle;
+                     });
+}
+
 /// A CPU finds extremes far sooner than their places, so it looks for the place in one tile only.
 template <class Element, class Block>
 LANEWISE_DEVICE void cpu_loop(const reduce_kernel<position_fold<Element>, Element>& kernel,
@@ -147,10 +165,17 @@ LANEWISE_DEVICE void cpu_loop(const reduce_kernel<position_fold<Element>, Elemen
   using fold = position_fold<Element>;
   typename fold::total best{cuda::std::numeric_limits<typename order::key>::max(), UINT64_MAX};
   if (kernel.tiles.is_contiguous()) {
-    kernel.tiles.fold_serially(block, extremes_fold<Element>{}, [&](auto found, std::size_t first) {
+    const auto note = [&](auto found, std::size_t first) {
       const bool has_nan = order::is_nan(found.least) || order::is_nan(found.greatest);
       const auto least = lesser(found.least ^ kernel.how.flip, found.greatest ^ kernel.how.flip);
       best = kernel.how(best, typename fold::total{has_nan ? fold::share::lowest : least, first});
+    };
+    kernel.tiles.fold_serially(block, extremes_fold<Element>{}, note, [&](std::size_t first) {
+      if constexpr (sizeof(Element) == sizeof(std::uint64_t)) {
+        return best.index == UINT64_MAX || can_beat(kernel, first, best.least);
+      } else {
+        return true;
+      }
     });
   }
   fold_on_cpu(kernel, block, [&](std::size_t first) { return first == best.index; });

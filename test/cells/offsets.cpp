@@ -4,6 +4,7 @@
 
 #include "support/checks.hpp"
 #include "support/guarded.hpp"
+#include "support/thread_counts.hpp"
 
 using lanewise::device_array;
 using support::holds;
@@ -43,6 +44,17 @@ BOOST_AUTO_TEST_CASE(are_the_running_totals) {
     check_totals<std::uint64_t, std::uint64_t>(size, std::size_t{1} << 47, random);
   }
   check_totals<unsigned, std::uint8_t>(2000003, 255, random);  // A block takes several tiles.
+}
+
+BOOST_AUTO_TEST_CASE(on_any_number_of_threads) {
+  std::mt19937_64 random(2);
+  device_array<int> counts(50001, 1);
+  counts.set(50000, -1);
+  support::with_each_thread_count([&] {
+    check_totals<int, int>(50001, 1000, random);
+    BOOST_TEST(throws<std::invalid_argument>([&] { device_array<int>().offsets_from(counts); },
+                                             {"count -1 at position 50000"}));
+  });
 }
 
 BOOST_AUTO_TEST_CASE(of_flags_and_of_a_field) {

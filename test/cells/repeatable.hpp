@@ -10,10 +10,7 @@
 #include "support/checks.hpp"
 #include "support/guarded.hpp"
 #include "support/numbers.hpp"
-
-#if defined(_OPENMP)
-#include <omp.h>
-#endif
+#include "support/thread_counts.hpp"
 
 namespace support {
 
@@ -33,20 +30,6 @@ std::uint64_t digest(const lanewise::device_array<T>& numbers) {
     hash = (hash ^ static_cast<std::uint64_t>(byte)) * 1099511628211;
   }
   return hash;
-}
-
-/// Calls `run` with several numbers of threads, where the back end has any.
-template <class Run>
-void with_each_thread_count(Run run) {
-#if defined(_OPENMP)
-  const int usual = omp_get_max_threads();
-  for (const int count : {1, 5}) {
-    omp_set_num_threads(count);
-    run();
-  }
-  omp_set_num_threads(usual);
-#endif
-  run();
 }
 
 /// Values, and the cells that they go to.

@@ -149,6 +149,18 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(any_order_gives_the_same_bits, T, floating_types) 
   BOOST_TEST(has_bits(cells, first.to_host()));
 }
 
+// One thread has enough values for cells of its own. Five do not, and contend for a few of them.
+BOOST_AUTO_TEST_CASE_TEMPLATE(threads_that_share_cells_lose_nothing, T, floating_types) {
+  std::mt19937_64 random(4);
+  const pair_list<T> pairs(spread_numbers<T>(40000, -30, 30, random), 7, 2, random);
+  const std::vector<T> old(9000, 1);
+  std::vector<T> expected = old;
+  for (const auto& [index, cell] : records_of(old, pairs)) {
+    expected[index] = cell.promised.template value<T>();
+  }
+  support::with_each_thread_count([&] { BOOST_TEST(has_bits(added(old, pairs), expected)); });
+}
+
 BOOST_AUTO_TEST_CASE_TEMPLATE(hard_cases_give_what_an_exact_sum_does, T, floating_types) {
   using limits = std::numeric_limits<T>;
   const T big = limits::max();

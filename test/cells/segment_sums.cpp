@@ -181,6 +181,17 @@ BOOST_AUTO_TEST_CASE(what_is_not_finite_stays_in_its_segment) {
               std::isnan(sums[4])));
 }
 
+BOOST_AUTO_TEST_CASE_TEMPLATE(what_follows_a_segment_leaves_no_trace, T, support::floating_types) {
+  for (const std::int64_t length : {1, 7, 9, 17, 33, 65, 127, 129}) {
+    std::vector<T> numbers(length, -T{0});
+    numbers.resize(length + 300, std::numeric_limits<T>::quiet_NaN());
+    device_array<T> sums;
+    sums.reduce_segments_from(device_array<T>(numbers),
+                              device_array<std::int64_t>(starts_of({length, 300})), -T{0});
+    BOOST_TEST(support::same_bits(sums.get(0), -T{0}), length);
+  }
+}
+
 BOOST_AUTO_TEST_CASE(every_form_of_the_call) {
   struct atom {
     char kind;

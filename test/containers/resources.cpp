@@ -84,6 +84,15 @@ BOOST_AUTO_TEST_CASE(a_pinned_container_is_like_any_other) {
   BOOST_TEST(reinterpret_cast<std::uintptr_t>(pages.data()) % alignof(page) == 0U);
 }
 
+BOOST_AUTO_TEST_CASE(a_set_with_some_pinned_columns_takes_a_copy) {
+  device_array<int> ids{1, 2, 3};
+  device_array<double> masses{4, 5, 6};
+  device_array<int> on_device(3);
+  device_array<double> pinned(3, lanewise::no_init, {}, pinned_memory_resource());
+  lanewise::column_set(on_device, pinned).copy_from(lanewise::column_set(ids, masses));
+  BOOST_TEST((holds(on_device, {1, 2, 3}) && holds(pinned, {4, 5, 6})));
+}
+
 BOOST_AUTO_TEST_CASE(an_adaptor_passes_calls_on) {
   const support::stream stream;
   foreign_pool pool;

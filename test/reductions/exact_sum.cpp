@@ -8,6 +8,7 @@
 #include "support/checks.hpp"
 #include "support/guarded.hpp"
 #include "support/numbers.hpp"
+#include "support/thread_counts.hpp"
 
 using lanewise::device_array;
 using lanewise::exact_accumulator;
@@ -166,6 +167,15 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(heavy_cancellation_in_any_order, T, floats) {
     check(numbers, shuffle);
     numbers.push_back(0);  // One below, at and above a whole number of tiles.
   }
+}
+
+// Long enough for a CPU to sum each exponent apart, and for one of those sums to pass 64 bits.
+BOOST_AUTO_TEST_CASE_TEMPLATE(on_any_number_of_threads, T, floats) {
+  std::mt19937_64 random(15);
+  std::vector<T> numbers =
+      spread_numbers<T>(30001, least_exponent<T>, greatest_exponent<T>, random);
+  numbers.resize(130001, std::numeric_limits<T>::epsilon() - 2);
+  support::with_each_thread_count([&] { check(numbers, 1); });
 }
 
 BOOST_TEST_DECORATOR(*boost::unit_test::label("long"))

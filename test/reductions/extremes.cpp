@@ -6,6 +6,7 @@
 
 #include "support/checks.hpp"
 #include "support/guarded.hpp"
+#include "support/thread_counts.hpp"
 
 using lanewise::device_array;
 using support::same_bits;
@@ -71,6 +72,27 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(around_the_first_line_of_a_long_view, T, numbers) 
     BOOST_TEST((view.argmin() == place && view.argmax() == place + 1));
     view.set(place, 1);
     BOOST_TEST((view.minmax() == std::pair<T, T>(1, 7)));
+  }
+}
+
+BOOST_AUTO_TEST_CASE_TEMPLATE(a_late_element_wins_by_the_least_step, T, numbers) {
+  const device_array<T> none;
+  const auto next_to = [](T end, int step) {
+    if constexpr (std::is_integral_v<T>) {
+      return static_cast<T>(end + step);
+    } else {
+      return std::nextafter(end, T{0});
+    }
+  };
+  constexpr std::size_t size = 600000 / sizeof(T);
+  device_array<T> high(size, none.min());
+  device_array<T> low(size, none.max());
+  support::with_each_thread_count([&] { BOOST_TEST(high.argmin() + low.argmax() == 0U); });
+  for (const std::size_t place : {size - 1, size / 2}) {
+    high.set(place, next_to(none.min(), -1));
+    low.set(place, next_to(none.max(), 1));
+    support::with_each_thread_count(
+        [&] { BOOST_TEST((high.argmin() == place && low.argmax() == place)); });
   }
 }
 

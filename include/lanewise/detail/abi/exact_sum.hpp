@@ -31,6 +31,12 @@ struct digit_format {
   /// The kernel's result: for each row, the sums of its low and of its high 32 bits over all lanes.
   /// Those of the last row count the infinities that point up, and down.
   static constexpr int sum_count = 2 * row_count;
+
+  /// What the last row notes of some numbers.
+  static LANEWISE_HOST_DEVICE std::int64_t signs_of(extreme_tops tops) {
+    return (float_bits<Float>::points_up(tops) ? 1 : 0) |
+           (float_bits<Float>::points_down(tops) ? std::int64_t{1} << 32 : 0);
+  }
 };
 
 /// What a function gives to exact sums: one number, or a `cuda::std::array` with one for each.

@@ -18,7 +18,10 @@
 //
 //   template <class Block> void cpu_loop(const Kernel&, const Block&);
 //
-// The host's launcher then runs that for each block instead, unless it is imitating a GPU.
+// The host's launcher then runs that for each block instead, unless it is imitating a GPU. A loop
+// whose blocks cost much to start or to end, and take any `share_of` the work, may ask for fewer:
+//
+//   using has_block_per_thread = std::true_type;
 //
 // cuda_block.hpp documents each primitive.
 #pragma once

@@ -62,11 +62,14 @@
 #define LANEWISE_NO_UNROLL
 #endif
 
-// For a CPU's loop whose body is a single move.
+// On a CPU: unroll a loop whose body is a few instructions; or keep one whole, so that the compiler
+// turns it into vectors.
 #if defined(__CUDACC__)
 #define LANEWISE_UNROLL_ON_CPU
+#define LANEWISE_NO_UNROLL_ON_CPU
 #else
 #define LANEWISE_UNROLL_ON_CPU _Pragma("GCC unroll 8")
+#define LANEWISE_NO_UNROLL_ON_CPU _Pragma("GCC unroll 1")
 #endif
 
 // CUDA's own tags, declared here so that the host back end needs none of its headers.

@@ -8,6 +8,7 @@
 #include <lanewise/detail/backend/atomics.hpp>
 #include <lanewise/detail/backend/bytes.hpp>
 #include <numeric>
+#include <utility>
 #include <vector>
 
 LANEWISE_BEGIN_NAMESPACE
@@ -118,6 +119,11 @@ class block {
     return {index_ - first, count, *late_fetches_};
   }
 
+  /// Only for a CPU's loops: the first and the end of this block's run of so many things.
+  [[nodiscard]] std::pair<std::size_t, std::size_t> share_of(std::size_t size) const {
+    return {size * index_ / count_, size * (index_ + 1) / count_};
+  }
+
   template <class Body>
   LANEWISE_DEVICE void for_each(int count, Body body) const {
     warp{}.for_each(count, body);
@@ -160,6 +166,7 @@ class block {
   static void expect_ahead(const void* address, std::size_t bytes) {
     // NOLINTNEXTLINE(performance-no-int-to-ptr): a pointer may not leave its array.
     __builtin_prefetch(reinterpret_cast<void*>(reinterpret_cast<std::uintptr_t>(address) + bytes));
+    asm volatile("");  // Or GCC drops the calls of a function that only prefetches.
   }
 
   static void prefetch(const void* /*address*/) {}

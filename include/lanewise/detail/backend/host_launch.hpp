@@ -8,6 +8,10 @@
 #include <type_traits>
 #include <utility>
 
+#if defined(_OPENMP)
+#include <omp.h>
+#endif
+
 LANEWISE_BEGIN_NAMESPACE
 namespace detail {
 
@@ -20,6 +24,12 @@ inline constexpr bool
     has_cpu_loop<Kernel, std::void_t<decltype(cpu_loop(std::declval<const Kernel&>(),
                                                        std::declval<block<Kernel::lanes>>()))>> =
         true;
+
+template <class Kernel, class = void>
+inline constexpr bool has_block_per_thread = false;
+template <class Kernel>
+inline constexpr bool
+    has_block_per_thread<Kernel, std::enable_if_t<Kernel::has_block_per_thread::value>> = true;
 
 /// The kernel is a copy, so that the compiler knows that no store changes its arguments.
 template <class Kernel>
@@ -49,7 +59,15 @@ inline constexpr std::size_t host_runs = 256;
 template <class Kernel>
 void launch(const call& /*caller*/, const Kernel& kernel, std::size_t block_count) {
 #if defined(_OPENMP)
-  if (block_count >= host_parallel_blocks) {
+  const std::size_t threads = block_count >= host_parallel_blocks ? omp_get_max_threads() : 1;
+#else
+  const std::size_t threads = 1;
+#endif
+  if (has_block_per_thread<Kernel> && runs_cpu_loops()) {
+    block_count = lesser(block_count, threads);
+  }
+#if defined(_OPENMP)
+  if (threads > 1) {
     // One column's blocks may take several times as long as another's, so none is dealt out early.
     const std::size_t run_blocks = block_count / host_runs + 1;
 #pragma omp parallel for schedule(dynamic, run_blocks)

@@ -50,6 +50,8 @@ class float_bits {
 
   [[nodiscard]] LANEWISE_HOST_DEVICE bool is_negative() const { return (bits_ & sign_mask) != 0; }
 
+  [[nodiscard]] LANEWISE_HOST_DEVICE bool is_finite() const { return unsigned_bits() < infinity; }
+
   /// The bits without the sign. They rise with the magnitude, and are highest for a NaN.
   [[nodiscard]] LANEWISE_HOST_DEVICE raw unsigned_bits() const { return bits_ & ~sign_mask; }
 

@@ -16,8 +16,10 @@
 #include <cuda/std/utility>
 #include <lanewise/detail/abi/exact_sum.hpp>
 #include <lanewise/detail/backend/block.hpp>
+#include <lanewise/detail/kernels/reductions/cpu_exact_sum.hpp>
 #include <lanewise/detail/kernels/reductions/row_tiles.hpp>
 #include <lanewise/detail/kernels/reductions/tuning.hpp>
+#include <type_traits>
 
 LANEWISE_BEGIN_NAMESPACE
 namespace detail {
@@ -47,6 +49,18 @@ LANEWISE_DEVICE digit_pair split_by_scaling(double number, int index) {
           static_cast<std::int64_t>(2 * bits_past(high, shifter))};
 }
 
+/// The part of a `Fold` that gives a row's numbers.
+template <class Result, class Transform>
+struct exact_terms {
+  const Transform& transform;
+
+  template <class... Elements>
+  [[nodiscard]] LANEWISE_DEVICE Result map(int /*place*/, const Elements&... elements) const {
+    Transform callable = transform;  // A user's call operator need not be const.
+    return callable(elements...);
+  }
+};
+
 /// A `Fold` that adds a row's numbers to the digits. The share only watches for infinities.
 template <class Result, int Lanes, class Transform>
 struct exact_fold {
@@ -62,12 +76,11 @@ struct exact_fold {
 
   std::int64_t* digits;  // Lane 0's. Each is `Lanes` on from the last.
   int lane;
-  const Transform& transform;
+  exact_terms<Result, Transform> terms;
 
   template <class... Elements>
-  LANEWISE_DEVICE share map(int /*place*/, const Elements&... elements) const {
-    Transform callable = transform;  // A user's call operator need not be const.
-    const Result result = callable(elements...);
+  LANEWISE_DEVICE share map(int place, const Elements&... elements) const {
+    const Result result = terms.map(place, elements...);
     number numbers[team_lanes] = {};
     memcpy(numbers, &result, sizeof result);
     put_in_turns(numbers);
@@ -107,10 +120,7 @@ struct exact_fold {
   LANEWISE_DEVICE void note(const share& seen) const {
     LANEWISE_UNROLL
     for (int turn = 0; turn < team_lanes; ++turn) {
-      const std::int64_t signs =
-          (float_bits<number>::points_up(seen.tops[turn]) ? 1 : 0) |
-          (float_bits<number>::points_down(seen.tops[turn]) ? std::int64_t{1} << 32 : 0);
-      if (signs != 0) {
+      if (const std::int64_t signs = format::signs_of(seen.tops[turn]); signs != 0) {
         atomic_or(digits + format::digit_count * Lanes + (lane ^ turn), signs);
       }
     }
@@ -164,6 +174,7 @@ struct exact_sum_kernel {
       format::splits ? tuning::exact_double_lanes : tuning::exact_float_lanes;
   static constexpr bool is_light = false;
   static constexpr int sum_count = summands<Result>::count * format::sum_count;
+  using has_block_per_thread = std::true_type;
 
   using block_type = block<lanes>;
   using fold = exact_fold<Result, lanes, Transform>;
@@ -204,7 +215,7 @@ struct exact_sum_kernel {
     if constexpr (fold::team_lanes > 1) {
       block.barrier();
     }
-    const auto fold_for = [&](int lane) { return fold{shared.digits[0], lane, transform}; };
+    const auto fold_for = [&](int lane) { return fold{shared.digits[0], lane, {transform}}; };
     const auto note = [&](int lane, const auto& seen, auto... /*first*/) {
       fold_for(lane).note(seen);
     };
@@ -213,18 +224,18 @@ struct exact_sum_kernel {
     block.barrier();
     fold_warps(block, shared);
     block.barrier();
-    hand_in(block, shared.digits);
+    hand_in(block, [&](int i) { return sum_over_lanes(shared.digits, i); });
   }
 
-  /// Adds the first warp's digits to the grid's.
-  template <class Digits>
-  LANEWISE_DEVICE void hand_in(const block_type& block, const Digits& digits) const {
+  /// Adds the block's result, of which `sum_at(i)` gives a number, to the grid's.
+  template <class SumAt>
+  LANEWISE_DEVICE void hand_in(const block_type& block, const SumAt& sum_at) const {
     if (block.count() == 1) {
-      block.for_each(sum_count, [&](int i) { memory.result[i] = sum_over_lanes(digits, i); });
+      block.for_each(sum_count, [&](int i) { memory.result[i] = sum_at(i); });
       return;
     }
     block.for_each(sum_count, [&](int i) {
-      if (const std::int64_t sum = sum_over_lanes(digits, i); sum != 0) {
+      if (const std::int64_t sum = sum_at(i); sum != 0) {
         atomic_add(memory.sums + i, sum);
       }
     });
@@ -263,32 +274,15 @@ struct exact_sum_kernel {
   }
 };
 
-/// Deals the rows out in turn to the digits of one warp, which fit a CPU's nearest cache.
-template <class Result, class Transform>
-struct exact_fold_in_turn : exact_fold<Result, warp_lanes, Transform> {
-  template <class... Elements>
-  [[nodiscard]] LANEWISE_DEVICE auto map(int place, const Elements&... elements) const {
-    const exact_fold<Result, warp_lanes, Transform> own{this->digits, place % warp_lanes,
-                                                        this->transform};
-    own.note(own.map(place, elements...));
-    return typename exact_fold<Result, warp_lanes, Transform>::share{};
-  }
-};
-
 template <class Result, class Transform, class... Elements, class Block>
 LANEWISE_DEVICE void cpu_loop(const exact_sum_kernel<Result, Transform, Elements...>& kernel,
                               const Block& block) {
-  using kernel_type = exact_sum_kernel<Result, Transform, Elements...>;
-  if (!kernel.tiles.is_contiguous()) {
-    typename kernel_type::shared_storage shared;
-    kernel(block, shared);
-    return;
-  }
-  std::int64_t digits[kernel_type::format::row_count][warp_lanes] = {};
-  kernel.tiles.fold_serially(
-      block, exact_fold_in_turn<Result, Transform>{{digits[0], 0, kernel.transform}},
-      [](const auto& /*share*/, std::size_t /*first*/) {});
-  kernel.hand_in(block, digits);
+  const auto [first, end] = block.share_of(kernel.tiles.head_rows + kernel.tiles.table.size);
+  const cpu_exact_sums<Result> sums(
+      first, end, [tiles = kernel.tiles, transform = kernel.transform](std::size_t row) {
+        return tiles.map_any_row(exact_terms<Result, Transform>{transform}, row);
+      });
+  kernel.hand_in(block, sums);
 }
 
 template <class Result, class... Elements, class Transform>

@@ -31,6 +31,7 @@ template <class Fold, class... Elements>
 struct reduce_kernel {
   static constexpr int lanes = tuning::reduce_lanes;
   static constexpr bool is_light = Fold::is_light;
+  using has_block_per_thread = std::bool_constant<Fold::is_order_free>;
 
   using block_type = block<lanes>;
   using total = typename Fold::total;

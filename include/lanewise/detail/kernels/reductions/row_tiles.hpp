@@ -125,8 +125,9 @@ class row_tiles {
   template <class Fold, class Add, class Filter = every_tile>
   LANEWISE_DEVICE void fold_serially(const block_type& block, const Fold& how, Add add,
                                      Filter may_matter = {}) const {
-    const std::size_t start = count() * block.index() / block.count() * tile_size;
-    const std::size_t end = count() * (block.index() + 1) / block.count() * tile_size;
+    const auto own = block.share_of(count());
+    const std::size_t start = own.first * tile_size;
+    const std::size_t end = own.second * tile_size;
     block.once([&] {
       for (std::size_t first = start; first < end; first += tile_size) {
         if (may_matter(head_rows + first)) {
@@ -142,6 +143,12 @@ class row_tiles {
     fold_head(
         block, [&](int /*lane*/) -> const Fold& { return how; },
         [&](int /*lane*/, const auto& share) { add(share, 0); });
+  }
+
+  /// For a CPU's loop over columns of any pitch. `row` counts the head's rows too.
+  template <class Fold>
+  LANEWISE_DEVICE auto map_any_row(const Fold& how, std::size_t row) const {
+    return map_row<false>(how, row - head_rows, 0, every_column{});
   }
 
   /// For a reader that need not keep to the order: gives up the rows before the first column's
