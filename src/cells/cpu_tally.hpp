@@ -4,7 +4,6 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
 #include <cstring>
 #include <lanewise/detail/abi/range.hpp>
 #include <memory>
@@ -55,9 +54,7 @@ struct cpu_tally {
   /// Calls `update(cell, amount)` for each run of neighbours that name one cell.
   template <class Update>
   void for_each_run(cell* into, Update update) const {
-    indices.is_wide
-        ? join_runs(*this, static_cast<const std::uint64_t*>(indices.data), into, update)
-        : join_runs(*this, static_cast<const std::uint32_t*>(indices.data), into, update);
+    indices.visit([&](const auto* named) { join_runs(*this, named, into, update); });
   }
 
   /// `job` is a copy, which no store changes.

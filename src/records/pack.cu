@@ -125,9 +125,7 @@ LANEWISE_DEVICE void cpu_loop(const pack_kernel<Way, Side, Capacity>& kernel, co
        list<const packed_member>(kernel.members, kernel.member_of_pass[kernel.passes - 1] + 1)) {
     own.add_member(each.column, each.split.element_bytes(), each.offset);
   }
-  kernel.indices.is_wide
-      ? own.convert(static_cast<const std::uint64_t*>(kernel.indices.data) + first)
-      : own.convert(static_cast<const std::uint32_t*>(kernel.indices.data) + first);
+  kernel.indices.visit([&](const auto* chosen) { own.convert(chosen + first); });
 }
 
 /// Whole passes if so many rows fit, or else whole warps.

@@ -91,6 +91,13 @@ struct position_list {
     return is_wide ? static_cast<const std::uint64_t*>(data)[i]
                    : static_cast<const std::uint32_t*>(data)[i];
   }
+
+  /// Calls `use` with a pointer of the right type, for a loop that should not ask at each step.
+  template <class Use>
+  LANEWISE_DEVICE void visit(const Use& use) const {
+    is_wide ? use(static_cast<const std::uint64_t*>(data))
+            : use(static_cast<const std::uint32_t*>(data));
+  }
 };
 
 /// Some `T`s that the caller holds. It stands in for `cuda::std::span`, which has no fixed ABI.

@@ -6,12 +6,12 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <cuda/cmath>
 #include <lanewise/detail/abi/exact_sum.hpp>
 #include <lanewise/detail/types/element.hpp>
 #include <lanewise/detail/types/float_format.hpp>
 #include <memory>
 #include <new>
-#include <utility>
 
 LANEWISE_BEGIN_NAMESPACE
 namespace detail {
@@ -105,7 +105,7 @@ class cpu_exact_sums {
   static constexpr int count = summands<Result>::count;
 
   /// Rows take turns at so many sets of bins, or an add to one would wait for the last.
-  static constexpr int turns = (4 + count - 1) / count;
+  static constexpr int turns = cuda::ceil_div(4, count);
 
  public:
   template <class ResultAt>
