@@ -7,6 +7,7 @@
 #include <lanewise/detail/tile/stage.hpp>
 #include <lanewise/detail/tile/tiling.hpp>
 #include <lanewise/detail/tile/unit_split.hpp>
+#include <type_traits>
 
 #include "movement/tuning.hpp"
 #include "records/cpu_strips.hpp"
@@ -48,7 +49,7 @@ class interleave_kernel {
   static constexpr bool is_light = true;
   struct shared_storage {
     staging_area<TileBytes> records;
-    staging_area<TileBytes + Capacity * 2 * word_bytes, 0> columns;
+    staging_area<TileBytes + (word_bytes + tuning::column_gap_bytes) * Capacity, 0> columns;
     member_place places[Capacity];
     std::uint8_t member_of_unit[tuning::tiled_record_bytes];
   };
@@ -64,8 +65,7 @@ class interleave_kernel {
       const auto bytes = static_cast<std::uint16_t>(job.columns[i].element_bytes);
       members_[i] = {job.columns[i].data, bytes, static_cast<std::uint16_t>(job.layout.offsets[i]),
                      static_cast<std::uint16_t>(slot)};
-      // The word that makes room for the column's offset also moves the next one to other banks.
-      slot += round_up(rows * bytes, word_bytes) + word_bytes;
+      slot += round_up(rows * bytes, word_bytes) + tuning::column_gap_bytes;
     }
     groups_[0] = form_group(true, 0);
     groups_[1] = form_group(false, groups_[0].row.units().value());
@@ -179,19 +179,35 @@ class interleave_kernel {
       const int row = units.divide(lane);
       const int unit = group.first_unit + lane - row * units.value();
       const member_place own = shared.places[shared.member_of_unit[unit]];
+      const int image_step = group.rows_per_turn * record_bytes_;
+      const int column_step = group.rows_per_turn * own.column_pitch;
       int in_columns = own.in_columns + unit * unit_bytes + row * own.column_pitch;
       int in_image = own.in_image + unit * unit_bytes + row * record_bytes_;
 
-      for (; in_image < image.bytes; in_image += group.rows_per_turn * record_bytes_) {
-        std::byte* const in_record = image.begin() + in_image;
-        std::byte* const in_column = shared.columns.bytes + in_columns;
-        if constexpr (Way == direction::to_records) {
-          move_block::store(in_record, move_block::load<Unit>(in_column));
-        } else {
-          move_block::store(in_column, move_block::load<Unit>(in_record));
+      // Takes so many turns at once, for as long as they are left.
+      const auto walk = [&](auto turns) {
+        const auto place = [&](bool is_record, int turn) {
+          return is_record ? image.begin() + in_image + turn * image_step
+                           : shared.columns.bytes + in_columns + turn * column_step;
+        };
+        constexpr int count = decltype(turns)::value;
+        for (; in_image + (count - 1) * image_step < image.bytes;
+             in_image += count * image_step, in_columns += count * column_step) {
+          Unit values[count];
+          LANEWISE_UNROLL
+          for (int turn = 0; turn < count; ++turn) {
+            values[turn] = move_block::load<Unit>(place(Way == direction::to_columns, turn));
+          }
+          LANEWISE_UNROLL
+          for (int turn = 0; turn < count; ++turn) {
+            move_block::store(place(Way == direction::to_records, turn), values[turn]);
+          }
         }
-        in_columns += group.rows_per_turn * own.column_pitch;
+      };
+      if constexpr (unit_bytes == 1) {
+        walk(std::integral_constant<int, tuning::bytes_in_flight>());
       }
+      walk(std::integral_constant<int, 1>());
     });
   }
 

@@ -24,11 +24,8 @@ LANEWISE_DEVICE void store_pairs(const move_block& block, std::byte* destination
     return ((i & 1) == 0 ? first : second) + quotient<2>(i) * split.bytes();
   };
   if constexpr (moves_by_words(Split::unit_bytes, Split::fixed_units)) {
-    const auto word_from = [=](int i) {
-      return move_block::load_shifted(element_at(i), bytes_past(element_at(i), word_bytes));
-    };
     store_packets(block, destination, split, 2 * size, element_at, [=](int place) {
-      return zip_fronts<typename Split::unit>(word_from(place), word_from(place + 1));
+      return zip_at<typename Split::unit>(element_at(place), element_at(place + 1));
     });
   } else {
     store_elements(block, destination, split, 2 * size, element_at);
@@ -39,8 +36,8 @@ struct pairs_kernel {
   static constexpr int lanes = tuning::move_lanes;
   static constexpr bool is_light = true;
   struct shared_storage {
-    // A word's load may run past a tile.
-    staging_area<column_tile_bytes + 2 * word_bytes> tiles[2];
+    // A load may run past a tile.
+    staging_area<column_tile_bytes + word_bytes> tiles[2];
   };
 
   std::byte* pairs = nullptr;

@@ -15,6 +15,13 @@ inline constexpr int tiled_record_bytes = 1024;
 inline constexpr int record_tile_bytes = 8192;
 inline constexpr int long_record_tile_bytes = 16384;
 
+/// Between the columns of a tile. It has room for a column's offset within a word, and moves the
+/// next one to other banks. One word is too little for that, and loses 12% on odd sizes on an H200.
+inline constexpr int column_gap_bytes = 48;
+
+/// The single bytes that a lane loads from a tile before it stores them. One loses 6% there.
+inline constexpr int bytes_in_flight = 4;
+
 /// The records that a block packs or unpacks. Twice as many gain nothing.
 inline constexpr int pack_tile_bytes = 8192;
 

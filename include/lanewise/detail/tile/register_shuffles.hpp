@@ -44,13 +44,37 @@ LANEWISE_DEVICE word splice(const word& front, int front_bytes, const word& back
   return result;
 }
 
-/// The elements in the front halves of two words, taken in turn.
+/// Less than a word.
+template <int Count>
+struct quarter_run {
+  std::uint32_t quarters[Count];
+
+  /// From any address in shared memory. Reads whole quarters, and one more than it holds.
+  static LANEWISE_DEVICE quarter_run at(const std::byte* address) {
+    const int shift = bytes_past(address, 4);
+    const auto around = [&](int i) -> std::uint64_t {
+      return move_block::load<std::uint32_t>(address - shift + 4 * i);
+    };
+    quarter_run result;
+    LANEWISE_UNROLL
+    for (int i = 0; i < Count; ++i) {
+      result.quarters[i] =
+          static_cast<std::uint32_t>((around(i + 1) << 32 | around(i)) >> 8 * shift);
+    }
+    return result;
+  }
+};
+
+/// A word of the elements at two addresses in shared memory, taken in turn.
 template <class Unit>
-LANEWISE_DEVICE word zip_fronts(const word& a, const word& b) {
-  Unit units[word_bytes / sizeof(Unit)];
+LANEWISE_DEVICE word zip_at(const std::byte* first, const std::byte* second) {
+  const quarter_run<2> halves[] = {quarter_run<2>::at(first), quarter_run<2>::at(second)};
+  const auto both = from_bytes<word>(halves);
+  constexpr int count = word_bytes / sizeof(Unit);
+  Unit units[count];
   LANEWISE_UNROLL
-  for (int i = 0; i < word_bytes / int{sizeof(Unit)}; ++i) {
-    units[i] = element_of<Unit>(i % 2 == 0 ? a : b, i / 2);
+  for (int i = 0; i < count; ++i) {
+    units[i] = element_of<Unit>(both, i % 2 * count / 2 + i / 2);
   }
   return from_bytes<word>(units);
 }
