@@ -1,5 +1,7 @@
 // Fill. The value travels as a kernel argument, so the call neither waits nor keeps a pointer to
-// host memory. A block puts it in shared memory and writes whole lines of copies of it.
+// host memory. A block writes whole lines of copies of it, from registers if they make up a word
+// and otherwise from shared memory.
+#include <cstdint>
 #include <cstring>
 #include <lanewise/detail/abi/movement.hpp>
 #include <lanewise/detail/tile/multi_column_launch.hpp>
@@ -28,21 +30,34 @@ struct fill_kernel {
   strided<std::byte> destination{};
   tiling tiles;
   unit_split element;
-  std::byte value[Capacity] = {};
+  bool fills_words = false;  // Every aligned word of the column is the same.
+  alignas(word_bytes) std::byte value[Capacity] = {};  // A short one is repeated to make a word.
 
   fill_kernel() = default;
   fill_kernel(const range& column, const std::byte* bytes)
       : destination(column.elements<std::byte>()),
         tiles(column.data, {column.size, column.element_bytes}, tuning::fill_tile_bytes),
-        element(column.element_bytes, alignment_bits(column.data, column.pitch)) {
+        element(column.element_bytes, alignment_bits(column.data, column.pitch)),
+        fills_words(column.is_contiguous() && word_bytes % column.element_bytes == 0 &&
+                    bytes_past(column.data, element.element_bytes()) == 0) {
     std::memcpy(value, bytes, column.element_bytes);
+    for (std::size_t i = column.element_bytes; i < word_bytes; ++i) {
+      value[i] = value[i - column.element_bytes];
+    }
   }
 
   LANEWISE_DEVICE void operator()(move_block block, shared_storage& shared) const {
+    const tile own = tiles[block.index()];
+    if (fills_words) {
+      store_packets(
+          block, destination[own.first], typed_split<std::uint8_t, 1>(),
+          own.size * element.element_bytes(), [&](int i) { return value + (i & (word_bytes - 1)); },
+          [&](int /*any*/) { return move_block::load<word>(value); });
+      return;
+    }
+
     block.for_each(element.element_bytes(), [&](int i) { shared.value[i] = value[i]; });
     block.barrier();
-
-    const tile own = tiles[block.index()];
     const auto same = [&](int /*any*/) -> const std::byte* { return shared.value; };
     if (destination.pitch == element.element_bytes()) {
       element.visit([&](auto split) {
