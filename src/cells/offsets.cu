@@ -5,7 +5,7 @@
 #include <cuda/cmath>
 #include <cuda/std/utility>
 #include <lanewise/detail/abi/cells.hpp>
-#include <lanewise/detail/types/type_list.hpp>
+#include <lanewise/detail/tile/unit_split.hpp>
 #include <optional>
 #include <stdexcept>
 #include <type_traits>
@@ -24,8 +24,8 @@ namespace detail {
 namespace {
 
 struct count_runs {
-  static constexpr int lanes = 256;
-  static constexpr int items = 7;  // Odd, so that lanes that take so many each use different banks.
+  static constexpr int lanes = tuning::offset_lanes;
+  static constexpr int items = tuning::counts_per_lane;
   static constexpr int tile_size = lanes * items;
 
   strided<const std::byte> counts;
@@ -33,17 +33,23 @@ struct count_runs {
   std::size_t size;
   std::size_t run_size;
 
+  static LANEWISE_DEVICE int in_tile(std::size_t left) {
+    return static_cast<int>(lesser<std::size_t>(left, tile_size));
+  }
+
   /// Calls `use(place, count)` for a lane's places in the tile from `first`, with zeros past the
   /// end.
   template <class Use>
   LANEWISE_DEVICE void for_each_count(std::size_t first, int lane, Use use) const {
+    const strided<const std::byte> tile{counts[first], counts.pitch};
+    const int left = in_tile(size - first);
     std::uint64_t held[items];
     with_integer(type, [&](auto kind) {  // Outside the loop, so that the loads go together.
       LANEWISE_UNROLL
       for (int i = 0; i < items; ++i) {
-        const std::size_t row = first + i * lanes + lane;
+        const int place = i * lanes + lane;
         held[i] = convert<std::uint64_t>(
-            row < size ? block<lanes>::load<decltype(kind)>(counts[row]) : 0);
+            place < left ? block<lanes>::load<decltype(kind)>(tile[place]) : 0);
       }
     });
     LANEWISE_UNROLL
@@ -179,7 +185,7 @@ struct offset_kernel {
   count_runs runs;
   const count_survey* of_runs;
   strided<std::byte> offsets;
-  truncating_store store;
+  int offset_bytes;
 
   LANEWISE_DEVICE void operator()(block<lanes> team, shared_storage& shared) const {
     per_lane<count_survey, lanes> earlier;
@@ -196,13 +202,25 @@ struct offset_kernel {
       team.barrier();
       before += scan_tile(team, shared.tile, before);
       team.barrier();
-      team.for_each(
-          static_cast<int>(lesser<std::size_t>(runs.size + 1 - first, count_runs::tile_size)),
-          [&](int place) { store(offsets[first + place], shared.tile[place]); });
+      team.each_lane(lanes, [&](int lane) { write_offsets(shared.tile, first, lane); });
     });
   }
 
  private:
+  LANEWISE_DEVICE void write_offsets(const std::uint64_t* totals, std::size_t first,
+                                     int lane) const {
+    const strided<std::byte> tile{offsets[first], offsets.pitch};
+    const int left = count_runs::in_tile(runs.size + 1 - first);
+    with_unit(offset_bytes, [&](auto width) {
+      LANEWISE_UNROLL
+      for (int i = 0; i < items; ++i) {
+        if (const int place = i * lanes + lane; place < left) {
+          block<lanes>::store(tile[place], static_cast<decltype(width)>(totals[place]));
+        }
+      }
+    });
+  }
+
   /// Turns counts into running totals from `before`, and returns their sum.
   static LANEWISE_DEVICE std::uint64_t scan_tile(const block<lanes>& team, std::uint64_t* tile,
                                                  std::uint64_t before) {
@@ -230,18 +248,17 @@ LANEWISE_DEVICE void cpu_loop(const offset_kernel& kernel, const Block& block) {
   for (unsigned run = 0; run < block.index(); ++run) {
     before += static_cast<std::uint64_t>(kernel.of_runs[run].total);
   }
-  with_type_of_size<std::uint8_t, std::uint16_t, std::uint32_t, std::uint64_t>(
-      kernel.store.type.bytes, [&](auto width) {
-        before = kernel.runs.fold_run(
-            block, before,
-            [offsets = kernel.offsets](std::uint64_t sum, std::size_t row, std::uint64_t count) {
-              Block::store(offsets[row], static_cast<decltype(width)>(sum));
-              return sum + count;
-            });
-      });
-  if (block.index() + 1 == block.count()) {
-    kernel.store(kernel.offsets[kernel.runs.size], before);
-  }
+  with_unit(kernel.offset_bytes, [&](auto width) {
+    const auto write = [offsets = kernel.offsets](std::uint64_t sum, std::size_t row,
+                                                  std::uint64_t count) {
+      Block::store(offsets[row], static_cast<decltype(width)>(sum));
+      return sum + count;
+    };
+    const std::uint64_t total = kernel.runs.fold_run(block, before, write);
+    if (block.index() + 1 == block.count()) {
+      write(total, kernel.runs.size, 0);
+    }
+  });
 }
 
 void require_fit(const char* operation, const count_survey& found, const positions& counts,
@@ -291,7 +308,9 @@ void offsets_from_counts(target offsets, scalar_type type, const positions& coun
       result->read(&found, 0);
       require_fit(operation, found, counts, type);
     }
-    launch(caller, offset_kernel{runs, of_runs, written[0].elements<std::byte>(), {type}},
+    launch(caller,
+           offset_kernel{runs, of_runs, written[0].elements<std::byte>(),
+                         static_cast<int>(type.bytes)},
            runs.run_count());
   };
   write_targets(operation, offsets.where.stream, {&offsets, 1}, counts.size + 1, {&counts, 1},
