@@ -10,12 +10,13 @@
 LANEWISE_BEGIN_NAMESPACE
 namespace detail {
 
-/// Does nothing unless all `count` from `first` lie in the list.
-LANEWISE_DEVICE void prefetch_indices(const move_block& block, const position_list& indices,
+/// Does nothing unless all `count` from `first` lie in the list. `team` is a block or a warp.
+template <class Team>
+LANEWISE_DEVICE void prefetch_indices(const Team& team, const position_list& indices,
                                       std::size_t first, int count) {
   const int bytes = indices.is_wide ? 8 : 4;
   if (first + count <= indices.size && count * bytes >= 2 * word_bytes) {
-    block.once([&] {
+    team.once([&] {
       move_block::prefetch_range(static_cast<const std::byte*>(indices.data) + first * bytes,
                                  count * bytes);
     });

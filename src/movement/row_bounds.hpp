@@ -33,12 +33,15 @@ class row_bounds {
     return tile_size >= width ? tile_size / width * width : tile_size;
   }
 
-  [[nodiscard]] LANEWISE_DEVICE std::size_t size() const { return count_; }
+  [[nodiscard]] LANEWISE_HOST_DEVICE std::size_t size() const { return count_; }
   LANEWISE_DEVICE std::size_t operator[](std::size_t i) const { return i * width_; }
 
   [[nodiscard]] LANEWISE_DEVICE std::size_t rank(warp /*team*/, std::size_t place) const {
     return place / width_ + 1;
   }
+
+  template <class... Unused>
+  LANEWISE_DEVICE void prefetch(const Unused&... /*unused*/) const {}
 
   template <class... Unused>
   LANEWISE_DEVICE void find_mirrors(const Unused&... /*unused*/) const {}

@@ -13,6 +13,7 @@
 #include <lanewise/detail/tile/store.hpp>
 #include <lanewise/detail/tile/unit_split.hpp>
 
+#include "movement/index_prefetch.hpp"
 #include "movement/launchers.hpp"
 #include "movement/tuning.hpp"
 
@@ -57,8 +58,12 @@ struct offset_list {
 
   [[nodiscard]] static int fit_tile(int tile_size) { return tile_size; }
 
-  [[nodiscard]] LANEWISE_DEVICE std::size_t size() const { return offsets.size; }
+  [[nodiscard]] LANEWISE_HOST_DEVICE std::size_t size() const { return offsets.size; }
   LANEWISE_DEVICE std::size_t operator[](std::size_t i) const { return offsets[i]; }
+
+  LANEWISE_DEVICE void prefetch(warp team, std::size_t first, int count) const {
+    prefetch_indices(team, offsets, first, count);
+  }
 
   /// The lanes probe 32 offsets at once, so a million take four trips to memory.
   [[nodiscard]] LANEWISE_DEVICE std::size_t rank(warp team, std::size_t place) const {

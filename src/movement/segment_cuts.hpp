@@ -39,7 +39,7 @@ LANEWISE_DEVICE void for_each_cut_run(const cut& start, const cut& stop, Use use
   run(stop, 0, is_one_segment ? 0 : stop.pairs);
 }
 
-/// `Element` is `unit_split`, or `single_unit` where the bounds serve only one.
+/// `Element` is `unit_split`, or `known_split` where the bounds serve only one.
 template <class Bounds, class Element>
 struct segmented_column {
   std::byte* data = nullptr;
@@ -47,7 +47,8 @@ struct segmented_column {
   Bounds bounds;
   Element element;
   int tile_size = 0;
-  int short_size = 0;  // A segment up to this long is never cut.
+  int short_size = 0;          // A segment up to this long is never cut.
+  std::size_t lead_ranks = 0;  // How far ahead the bounds are prefetched.
 
   /// Finds where the block's work starts and stops. Ends with a barrier.
   LANEWISE_DEVICE void find_cuts(const move_block& block, cut (&cuts)[2]) const {

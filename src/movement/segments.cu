@@ -52,24 +52,29 @@ struct segments_kernel : segmented_column<Bounds, Element> {
   LANEWISE_DEVICE void operator()(move_block block, shared_storage& shared) const {
     this->find_cuts(block, shared.cuts);
     block.for_each_warp(2, [&](int i, warp team) {
-      team.once([&] { i == 0 ? plan_ranges(shared) : prefetch_ahead(block.index(), shared); });
+      i == 0 ? team.once([&] { plan_ranges(shared); })
+             : prefetch_ahead(team, block.index(), shared);
     });
     block.barrier();
     move_ranges(block, shared);
   }
 
  private:
-  /// A block has nothing in flight until it has found its cuts, so an earlier one brings its tile
-  /// into the L2 cache. That is of use only among segments that are shorter than the lead.
-  LANEWISE_DEVICE void prefetch_ahead(std::size_t own_tile, const shared_storage& shared) const {
+  /// A block has nothing in flight until it has found its cuts, so earlier ones bring its offsets
+  /// and its tile into the L2 cache. The tile is of use only among segments shorter than the lead.
+  LANEWISE_DEVICE void prefetch_ahead(warp team, std::size_t own_tile,
+                                      const shared_storage& shared) const {
     const cut& start = shared.cuts[0];
     const cut& stop = shared.cuts[1];
+    bounds.prefetch(team, start.rank + this->lead_ranks,
+                    static_cast<int>(lesser<std::size_t>(stop.rank - start.rank, this->tile_size)));
+
     const int tile_bytes = this->tile_size * element.element_bytes();
     const std::size_t first = own_tile * tile_bytes + tuning::segment_lead_bytes;
     if (start.rank > 0 && stop.rank < bounds.size() &&
         (stop.end - start.begin) * element.element_bytes() <= tuning::segment_lead_bytes &&
         first + tile_bytes <= this->size * element.element_bytes()) {
-      move_block::prefetch_range(data + first, tile_bytes);
+      team.once([&] { move_block::prefetch_range(data + first, tile_bytes); });
     }
   }
 
@@ -173,23 +178,26 @@ void reverse_within(const call& caller, list<const range> columns, const Bounds&
     const decltype(Kernel::element) element(column.element_bytes, alignment_bits(column.data));
     const int tile_size = tile_size_for(column, element, bounds);
     add({{column.data, column.size, bounds, element, tile_size,
-          tuning::short_segment_bytes / element.element_bytes()}},
+          tuning::short_segment_bytes / element.element_bytes(),
+          bounds.size() / cuda::ceil_div(column.bytes(), tuning::offset_lead_bytes)}},
         cuda::ceil_div(column.size, tile_size));
   });
 }
 
 bool is_large(const range& column) { return column.element_bytes > tuning::short_segment_bytes; }
 
-template <class Unit>
-bool is_one(const range& column) {
-  return column.element_bytes == sizeof(Unit) && bytes_past(column.data, sizeof(Unit)) == 0;
+/// Up to three bytes, but not a half at an odd address: no run of those reaches a quarter.
+bool is_narrow(const range& column) {
+  return column.element_bytes == 2 ? bytes_past(column.data, 2) == 0 : column.element_bytes < 4;
 }
 
-template <class Unit>
+template <class Unit, int Units>
 void reverse_narrow(const call& caller, list<const range> columns, position_list offsets) {
-  using bounds = narrow_offset_bounds<Unit>;
-  reverse_within<segments_kernel<bounds, single_unit<Unit>>>(caller, columns, bounds{{offsets}},
-                                                             is_one<Unit>);
+  using bounds = narrow_offset_bounds<Unit, Units>;
+  reverse_within<segments_kernel<bounds, known_split<Unit, Units>>>(
+      caller, columns, bounds{{offsets}}, [](const range& column) {
+        return is_narrow(column) && column.element_bytes == bounds::element_bytes;
+      });
 }
 
 void launch_reverse_rows(const call& caller, list<const range> columns, std::size_t width) {
@@ -202,12 +210,12 @@ void launch_reverse_rows(const call& caller, list<const range> columns, std::siz
 void launch_reverse_segments(const call& caller, list<const range> columns, position_list offsets) {
   const offset_bounds bounds{{offsets}};
   reverse_within<segments_kernel<offset_bounds, unit_split>>(
-      caller, columns, bounds, [](const range& column) {
-        return !is_large(column) && !is_one<std::uint8_t>(column) && !is_one<std::uint16_t>(column);
-      });
+      caller, columns, bounds,
+      [](const range& column) { return !is_large(column) && !is_narrow(column); });
   reverse_within<large_elements_kernel<offset_bounds>>(caller, columns, bounds, is_large);
-  reverse_narrow<std::uint8_t>(caller, columns, offsets);
-  reverse_narrow<std::uint16_t>(caller, columns, offsets);
+  reverse_narrow<std::uint8_t, 1>(caller, columns, offsets);
+  reverse_narrow<std::uint16_t, 1>(caller, columns, offsets);
+  reverse_narrow<std::uint8_t, 3>(caller, columns, offsets);
 }
 
 }  // namespace

@@ -91,6 +91,10 @@ inline constexpr int short_segment_bytes = 1024;
 /// half as much on short segments, and three times as far loses 6% on rows.
 inline constexpr std::size_t segment_lead_bytes = std::size_t{2} << 20;
 
+/// The same for the offsets, as the bytes that their segments take on average. That gains up
+/// to 12% on short ones. A quarter as far gains next to nothing, and four times as far loses 6%.
+inline constexpr std::size_t offset_lead_bytes = std::size_t{8} << 20;
+
 /// Rows of narrow units that are this long are written one after another, without dividing. That
 /// gains 5% on an H200 at 3,840 bytes, and would lose as much at 1,920.
 inline constexpr int long_row_bytes = 3072;

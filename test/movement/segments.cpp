@@ -148,7 +148,8 @@ BOOST_AUTO_TEST_CASE(any_mix_of_segments) {
 
 BOOST_AUTO_TEST_CASE(columns_long_enough_for_the_largest_tiles) {
   std::mt19937_64 random(9);
-  for (const operations& on : {every_size[0], every_size[1], every_size[3], every_size[10]}) {
+  for (const operations& on :
+       {every_size[0], every_size[1], every_size[2], every_size[3], every_size[10]}) {
     const std::size_t tile = tuning::segment_tile_bytes / on.element_bytes;
     const std::size_t brief = short_bytes / on.element_bytes;
     const std::size_t size = tile * tuning::segment_least_tiles;

@@ -311,6 +311,11 @@ LANEWISE_DEVICE std::uint32_t multiply_high(std::uint32_t a, std::uint32_t b) {
   return __umulhi(a, b);
 }
 
+/// Four of the eight bytes of `low` and `high`. Each hexadecimal digit of `choice` numbers one.
+LANEWISE_DEVICE std::uint32_t pick_bytes(std::uint32_t low, std::uint32_t high, unsigned choice) {
+  return __byte_perm(low, high, choice);
+}
+
 /// The same bytes or halves in the opposite order.
 template <class Unit>
 LANEWISE_DEVICE std::uint32_t reverse_units(std::uint32_t quarter) {

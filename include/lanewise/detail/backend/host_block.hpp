@@ -226,6 +226,14 @@ inline std::uint32_t multiply_high(std::uint32_t a, std::uint32_t b) {
   return static_cast<std::uint32_t>(std::uint64_t{a} * b >> 32);
 }
 
+inline std::uint32_t pick_bytes(std::uint32_t low, std::uint32_t high, unsigned choice) {
+  const std::uint32_t both[] = {low, high};
+  const auto bytes = from_bytes<std::array<std::uint8_t, 8>>(both);
+  const std::uint8_t picked[] = {bytes[choice & 7], bytes[choice >> 4 & 7], bytes[choice >> 8 & 7],
+                                 bytes[choice >> 12 & 7]};
+  return from_bytes<std::uint32_t>(picked);
+}
+
 template <class Unit>
 std::uint32_t reverse_units(std::uint32_t quarter) {
   return sizeof(Unit) == 1 ? __builtin_bswap32(quarter) : quarter << 16 | quarter >> 16;

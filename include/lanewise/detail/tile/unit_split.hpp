@@ -139,14 +139,14 @@ class unit_split {
   int unit_bytes_ = 1;
 };
 
-/// The same for elements that are known to be one `Unit`, which keeps the others out of a kernel.
-template <class Unit>
-struct single_unit : unit_split {
+/// The same for elements that are known to have that one, which keeps the others out of a kernel.
+template <class Unit, int Units>
+struct known_split : unit_split {
   using unit_split::unit_split;
 
   template <class Use>
   LANEWISE_DEVICE void visit(const Use& use) const {
-    use(typed_split<Unit, 1>());
+    use(typed_split<Unit, (Units > 2 ? many_units : Units)>(units()));
   }
 };
 
