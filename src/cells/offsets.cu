@@ -33,23 +33,33 @@ struct count_runs {
   std::size_t size;
   std::size_t run_size;
 
-  static LANEWISE_DEVICE int in_tile(std::size_t left) {
-    return static_cast<int>(lesser<std::size_t>(left, tile_size));
-  }
+  /// A lane's entries in the tile from `first`, of a list that has `length`.
+  template <class Byte>
+  class lane_entries {
+   public:
+    LANEWISE_DEVICE lane_entries(strided<Byte> all, std::size_t length, std::size_t first, int lane)
+        : left_(static_cast<int>(lesser<std::size_t>(length - first, tile_size)) - lane),
+          own_{all[left_ > 0 ? first + lane : first], all.pitch * lanes} {}
+
+    [[nodiscard]] LANEWISE_DEVICE bool has(int i) const { return i * lanes < left_; }
+    LANEWISE_DEVICE Byte* operator[](int i) const { return own_[i]; }
+
+   private:
+    int left_;
+    strided<Byte> own_;
+  };
 
   /// Calls `use(place, count)` for a lane's places in the tile from `first`, with zeros past the
   /// end.
   template <class Use>
   LANEWISE_DEVICE void for_each_count(std::size_t first, int lane, Use use) const {
-    const strided<const std::byte> tile{counts[first], counts.pitch};
-    const int left = in_tile(size - first);
+    const lane_entries<const std::byte> own(counts, size, first, lane);
     std::uint64_t held[items];
     with_integer(type, [&](auto kind) {  // Outside the loop, so that the loads go together.
       LANEWISE_UNROLL
       for (int i = 0; i < items; ++i) {
-        const int place = i * lanes + lane;
-        held[i] = convert<std::uint64_t>(
-            place < left ? block<lanes>::load<decltype(kind)>(tile[place]) : 0);
+        held[i] =
+            convert<std::uint64_t>(own.has(i) ? block<lanes>::load<decltype(kind)>(own[i]) : 0);
       }
     });
     LANEWISE_UNROLL
@@ -209,13 +219,12 @@ struct offset_kernel {
  private:
   LANEWISE_DEVICE void write_offsets(const std::uint64_t* totals, std::size_t first,
                                      int lane) const {
-    const strided<std::byte> tile{offsets[first], offsets.pitch};
-    const int left = count_runs::in_tile(runs.size + 1 - first);
+    const count_runs::lane_entries<std::byte> own(offsets, runs.size + 1, first, lane);
     with_unit(offset_bytes, [&](auto width) {
       LANEWISE_UNROLL
       for (int i = 0; i < items; ++i) {
-        if (const int place = i * lanes + lane; place < left) {
-          block<lanes>::store(tile[place], static_cast<decltype(width)>(totals[place]));
+        if (own.has(i)) {
+          block<lanes>::store(own[i], static_cast<decltype(width)>(totals[i * lanes + lane]));
         }
       }
     });
