@@ -59,8 +59,9 @@ inline constexpr int field_tile_rows = 1024;
 /// on a gather. Half and twice as far gain about as much.
 inline constexpr unsigned index_lead_blocks = 512;
 
-/// How far ahead a CPU prefetches a field, or scattered elements: estimates. It does not where a
+/// How far ahead a CPU prefetches a column, or scattered elements: estimates. It does not where a
 /// tile's first and last lie near each other, which would lose 12% or more.
+inline constexpr int cpu_line_bytes = 64;
 inline constexpr int cpu_lead_bytes = 2048;
 inline constexpr int cpu_lead_indices = 32;
 inline constexpr int cpu_near_bytes = 1 << 20;

@@ -41,7 +41,6 @@ inline constexpr int unpack_tile_rows = pack_tile_rows / 2;
 /// lead, lose 25% or more on the way to records of eight members.
 inline constexpr int cpu_strip_rows = 32;
 inline constexpr int cpu_lead_rows = 128;
-inline constexpr int cpu_line_bytes = 64;
 
 }  // namespace detail::tuning
 LANEWISE_END_NAMESPACE

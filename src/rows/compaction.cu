@@ -141,6 +141,7 @@ LANEWISE_DEVICE void cpu_loop(const compact_kernel& kernel, const Block& block) 
   }
   std::byte image[compact_kernel::tile_bytes];
   std::byte* next = image;
+  std::byte* const target = kernel.to + own.first_rank * kernel.pitch;
   with_element(kernel.element.element_bytes(), [&](auto element) {
     const auto copy = [&](std::size_t row) {
       element.move(next, kernel.from + row * kernel.pitch);
@@ -151,18 +152,23 @@ LANEWISE_DEVICE void cpu_loop(const compact_kernel& kernel, const Block& block) 
         next += element.bytes;
       });
     } else {  // Copies every row, and keeps the members, so that no branch depends on the flags.
-      kernel.set.for_each_mask(own.first, own.first + own.rows,
-                               [&](std::size_t first, int rows, std::uint64_t members) {
-                                 for (int i = 0; i < rows; ++i, members >>= 1) {
-                                   copy(first + i);
-                                   next += (members & 1) * element.bytes;
-                                 }
-                               });
+      kernel.set.for_each_mask(
+          own.first, own.first + own.rows, [&](std::size_t first, int rows, std::uint64_t members) {
+            for (int done = 0; done < rows * element.bytes; done += tuning::cpu_line_bytes) {
+              Block::expect_ahead(kernel.from + first * kernel.pitch,
+                                  done + tuning::cpu_lead_bytes);
+              Block::expect_ahead(target, next - image + done);
+            }
+            for (int i = 0; i < rows; ++i, members >>= 1) {
+              copy(first + i);
+              next += (members & 1) * element.bytes;
+            }
+          });
     }
   });
   kernel.hand_over(block, own);
   if (own.members > 0) {
-    memcpy(kernel.to + own.first_rank * kernel.pitch, image, next - image);
+    memcpy(target, image, next - image);
   }
 }
 
