@@ -84,9 +84,11 @@ LANEWISE_DEVICE void cpu_loop(const fill_kernel<Capacity>& kernel, const Block& 
     }
     int done = 0;
     for (; step > 0 && done + step <= own.size; done += step) {
+      Block::expect_ahead(to.first + done * element.bytes, tuning::cpu_lead_bytes);
       memcpy(to.first + done * element.bytes, pattern, period);
     }
     for (; done < own.size; ++done) {
+      Block::expect_ahead(to[done], tuning::cpu_lead_bytes);
       element.move(to[done], &kernel.value[0]);
     }
   });

@@ -61,10 +61,10 @@ inline constexpr unsigned index_lead_blocks = 512;
 
 /// How far ahead a CPU prefetches a column, or scattered elements: estimates. It does not where a
 /// tile's first and last lie near each other, which would lose 12% or more.
-inline constexpr int cpu_line_bytes = 64;
 inline constexpr int cpu_lead_bytes = 2048;
 inline constexpr int cpu_lead_indices = 32;
 inline constexpr int cpu_near_bytes = 1 << 20;
+inline constexpr int cpu_line_bytes = 64;
 
 /// Fewer rows fit the L2 cache, where the order of a gather's work does not matter.
 inline constexpr std::size_t gather_many_rows = std::size_t{1} << 19;

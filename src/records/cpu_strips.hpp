@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "movement/cpu_moves.hpp"
+#include "movement/cpu_prefetch.hpp"
 #include "records/launchers.hpp"
 #include "records/tuning.hpp"
 
@@ -30,11 +31,8 @@ class record_tile {
     if (!converts_alike<2>(first) && !converts_alike<3>(first) && !converts_alike<4>(first)) {
       convert_in_strips([=](int i) { return first + i; },
                         [=](const member& own, int i, int size) {
-                          for (int done = 0; done < size * own.bytes;
-                               done += tuning::cpu_line_bytes) {
-                            Block::expect_ahead(own.column + (first + i) * own.bytes,
-                                                done + tuning::cpu_lead_rows * own.bytes);
-                          }
+                          expect_lines<Block>(own.column + (first + i) * own.bytes,
+                                              size * own.bytes, tuning::cpu_lead_rows * own.bytes);
                         });
     }
   }
@@ -79,9 +77,7 @@ class record_tile {
     for (int first = 0; first < rows_; first += tuning::cpu_strip_rows) {
       const int size = lesser(rows_ - first, tuning::cpu_strip_rows);
       std::byte* const strip = records_ + first * pitch;
-      for (int done = 0; done < size * pitch; done += tuning::cpu_line_bytes) {
-        Block::expect_ahead(strip, done + tuning::cpu_lead_rows * pitch);
-      }
+      expect_lines<Block>(strip, size * pitch, tuning::cpu_lead_rows * pitch);
       for (const member own : list<const member>(members_, count_)) {
         look_ahead(own, first, size);
         with_element(own.bytes, [=](auto element) __attribute__((always_inline)) {

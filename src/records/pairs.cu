@@ -1,5 +1,6 @@
 // Two columns of one size to pairs. A block stages both with contiguous reads, and writes whole
 // lines. It is faster than interleave.cu on narrow elements, and takes many columns in one launch.
+#include <cuda/cmath>
 #include <lanewise/detail/tile/multi_column_launch.hpp>
 #include <lanewise/detail/tile/register_shuffles.hpp>
 #include <lanewise/detail/tile/stage.hpp>
@@ -8,8 +9,10 @@
 #include <lanewise/detail/tile/unit_split.hpp>
 
 #include "movement/cpu_moves.hpp"
+#include "movement/cpu_prefetch.hpp"
 #include "movement/tile_size.hpp"
 #include "records/launchers.hpp"
+#include "records/tuning.hpp"
 
 LANEWISE_BEGIN_NAMESPACE
 namespace detail {
@@ -70,10 +73,20 @@ LANEWISE_DEVICE void cpu_loop(const pairs_kernel& kernel, const Block& block) {
   const std::byte* const first = kernel.columns[0] + offset;
   const std::byte* const second = kernel.columns[1] + offset;
   with_element(kernel.element.element_bytes(), [&](auto element) {
-    block.for_each(own.size, [=](int i) {
-      element.move(pairs + 2 * i * element.bytes, first + i * element.bytes);
-      element.move(pairs + (2 * i + 1) * element.bytes, second + i * element.bytes);
-    });
+    const auto zip = [=](std::ptrdiff_t start, std::ptrdiff_t count) {
+      expect_lines<Block>(pairs + 2 * start * element.bytes, 2 * count * element.bytes,
+                          tuning::cpu_lead_bytes);
+      for (std::ptrdiff_t i = start; i < start + count; ++i) {
+        element.move(pairs + 2 * i * element.bytes, first + i * element.bytes);
+        element.move(pairs + (2 * i + 1) * element.bytes, second + i * element.bytes);
+      }
+    };
+    const int strip = cuda::ceil_div(tuning::cpu_pair_strip_bytes, 2 * element.bytes);
+    int done = 0;
+    for (; done + strip <= own.size; done += strip) {
+      zip(done, strip);
+    }
+    zip(done, own.size - done);
   });
 }
 

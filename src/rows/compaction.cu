@@ -7,6 +7,7 @@
 #include <lanewise/detail/tile/store.hpp>
 
 #include "movement/cpu_moves.hpp"
+#include "movement/cpu_prefetch.hpp"
 #include "movement/launchers.hpp"
 #include "rows/compaction.hpp"
 #include "rows/tile_relay.hpp"
@@ -152,18 +153,16 @@ LANEWISE_DEVICE void cpu_loop(const compact_kernel& kernel, const Block& block) 
         next += element.bytes;
       });
     } else {  // Copies every row, and keeps the members, so that no branch depends on the flags.
-      kernel.set.for_each_mask(
-          own.first, own.first + own.rows, [&](std::size_t first, int rows, std::uint64_t members) {
-            for (int done = 0; done < rows * element.bytes; done += tuning::cpu_line_bytes) {
-              Block::expect_ahead(kernel.from + first * kernel.pitch,
-                                  done + tuning::cpu_lead_bytes);
-              Block::expect_ahead(target, next - image + done);
-            }
-            for (int i = 0; i < rows; ++i, members >>= 1) {
-              copy(first + i);
-              next += (members & 1) * element.bytes;
-            }
-          });
+      kernel.set.for_each_mask(own.first, own.first + own.rows,
+                               [&](std::size_t first, int rows, std::uint64_t members) {
+                                 expect_lines<Block>(kernel.from + first * kernel.pitch,
+                                                     rows * element.bytes, tuning::cpu_lead_bytes);
+                                 expect_lines<Block>(target, rows * element.bytes, next - image);
+                                 for (int i = 0; i < rows; ++i, members >>= 1) {
+                                   copy(first + i);
+                                   next += (members & 1) * element.bytes;
+                                 }
+                               });
     }
   });
   kernel.hand_over(block, own);
