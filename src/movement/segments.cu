@@ -186,7 +186,7 @@ void reverse_within(const call& caller, list<const range> columns, const Bounds&
 
 bool is_large(const range& column) { return column.element_bytes > tuning::short_segment_bytes; }
 
-/// Up to three bytes, but not a half at an odd address: no run of those reaches a quarter.
+/// Up to three bytes. Halves at an odd address never lie on a quarter, so they are left out.
 bool is_narrow(const range& column) {
   return column.element_bytes == 2 ? bytes_past(column.data, 2) == 0 : column.element_bytes < 4;
 }

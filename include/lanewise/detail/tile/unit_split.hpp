@@ -139,7 +139,8 @@ class unit_split {
   int unit_bytes_ = 1;
 };
 
-/// The same for elements that are known to have that one, which keeps the others out of a kernel.
+/// The same for elements that are known to be `Units` `Unit`s, which keeps the others out of a
+/// kernel.
 template <class Unit, int Units>
 struct known_split : unit_split {
   using unit_split::unit_split;
