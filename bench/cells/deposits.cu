@@ -1,4 +1,5 @@
 // Adding into cells repeatably, beside `atomicAdd`, whose bits differ from run to run.
+#include "support/cloud_in_cell.hpp"
 #include "support/peers.hpp"
 #include "support/sums.hpp"
 #include "support/tables.hpp"
@@ -92,29 +93,6 @@ trial scatter_trial(std::size_t cell_count, bool is_sorted, double goal) {
           {atomics, yardstick({"checked", add(), check})}};
 }
 
-/// Shares a particle's charge among the eight nodes around it, on a periodic grid.
-template <class T, class Grid>
-struct cloud_in_cell {
-  Grid grid;
-  int side;  // A power of two.
-
-  __device__ void operator()(T x, T y, T z, T charge) const {
-    const T place[] = {x, y, z};
-#pragma unroll
-    for (int corner = 0; corner < 8; ++corner) {
-      T share = charge;
-      int node = 0;
-      for (int axis = 0; axis < 3; ++axis) {
-        const int below = static_cast<int>(place[axis]);
-        const int up = corner >> axis & 1;
-        share *= up == 1 ? place[axis] - below : 1 - (place[axis] - below);
-        node = node * side + ((below + up) & (side - 1));
-      }
-      grid.add(node, share);
-    }
-  }
-};
-
 template <class T>
 struct random_particle {
   int side;
@@ -122,14 +100,6 @@ struct random_particle {
   __device__ thrust::tuple<T, T, T, T> operator()(std::size_t i) const {
     const random_number<T> next;
     return {side * next(4 * i), side * next(4 * i + 1), side * next(4 * i + 2), next(4 * i + 3)};
-  }
-};
-
-struct cell_of_particle {
-  int side;
-
-  __device__ int operator()(double x, double y, double z, double /*charge*/) const {
-    return (static_cast<int>(x) * side + static_cast<int>(y)) * side + static_cast<int>(z);
   }
 };
 

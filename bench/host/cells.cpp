@@ -7,6 +7,7 @@
 #include <numeric>
 
 #include "host/host.hpp"
+#include "support/cloud_in_cell.hpp"
 
 namespace bench {
 namespace {
@@ -58,6 +59,20 @@ trial row_trial(std::size_t width) {
 }
 
 template <class T>
+struct plain_grid {
+  device_span<T> cells;
+  void add(std::size_t cell, T value) const { cells[cell] += value; }
+};
+
+template <class T>
+struct atomic_grid {
+  device_span<T> cells;
+  void add(std::size_t cell, T value) const {
+    cuda::atomic_ref<T>(cells[cell]).fetch_add(value, cuda::memory_order_relaxed);
+  }
+};
+
+template <class T>
 trial scatter_add_trial(bool is_sorted) {
   constexpr std::size_t size = value_count / 4;
   constexpr std::size_t cell_count = size / 64;
@@ -66,15 +81,54 @@ trial scatter_add_trial(bool is_sorted) {
   const auto indices = on.input_of<int>(
       size, [=](std::size_t i) { return is_sorted ? i / 64 : random_bits(~i) % cell_count; });
   const auto cells = on.output<T>(cell_count);
+  const auto add_to = [=](auto grid) {
+    return [=](std::size_t i) { grid.add(indices[i], values[i]); };
+  };
   return on.race(size * (sizeof(T) + sizeof(int)),
                  {[=] { cells.scatter_add_from(values, indices, lanewise::unchecked); },
-                  plain_loop(size, [=](std::size_t i) { cells[indices[i]] += values[i]; }),
-                  thrust_loop(size,
-                              [=](std::size_t i) {
-                                cuda::atomic_ref<T>(cells[indices[i]])
-                                    .fetch_add(values[i], cuda::memory_order_relaxed);
-                              })},
+                  plain_loop(size, add_to(plain_grid<T>{cells})),
+                  thrust_loop(size, add_to(atomic_grid<T>{cells}))},
                  [=] { cells.fill(0); });
+}
+
+/// Eight particles a cell. They lie on sixteenths, so that every order of adding is exact.
+template <class T>
+trial deposit_trial(bool is_sorted) {
+  constexpr int side = 64;
+  constexpr std::size_t cell_count = std::size_t{side} * side * side;
+  constexpr std::size_t size = 8 * cell_count;
+  arrays on;
+  const auto axis = [&](std::size_t which) {
+    return on.input_of<T>(
+        size, [=](std::size_t i) { return random_bits(3 * i + which) % (16 * side) / T{16}; });
+  };
+  const lanewise::soa_span particles(axis(0), axis(1), axis(2), on.input_of<T>(size, small_number));
+  if (is_sorted) {
+    lanewise::device_array<int> keys;
+    keys.transform_from(cell_of_particle{side}, particles);
+    particles.sort_by(keys);
+  }
+  const auto deposit_on = [columns = particles.data()](auto grid) {
+    return [=](std::size_t i) {
+      const auto [x, y, z, charge] = columns;
+      cloud_in_cell<T, decltype(grid)>{grid, side}(x[i], y[i], z[i], charge[i]);
+    };
+  };
+  const auto cells = on.output<T>(cell_count);
+  const auto from_zero = [=](const action& deposit) {
+    return [=] {
+      cells.fill(0);
+      deposit();
+    };
+  };
+  const auto ours = [=, fixed = std::make_shared<lanewise::fixed_point_array<T>>(cell_count, 1)] {
+    fixed->zero();
+    particles.for_each(cloud_in_cell<T, lanewise::fixed_point_span<T>>{fixed->view(), side});
+    fixed->copy_to(cells);
+  };
+  return on.race(4 * size * sizeof(T),
+                 {ours, from_zero(plain_loop(size, deposit_on(plain_grid<T>{cells}))),
+                  from_zero(thrust_loop(size, deposit_on(atomic_grid<T>{cells})))});
 }
 
 }  // namespace
@@ -89,6 +143,8 @@ void add_host_cell_rows() {
     const std::string order = is_sorted ? "/sorted" : "/random";
     add_host_row("scatter_add/int32" + order, [=] { return scatter_add_trial<int>(is_sorted); });
     add_host_row("scatter_add/float" + order, [=] { return scatter_add_trial<float>(is_sorted); });
+    add_host_row("deposit/float" + order, [=] { return deposit_trial<float>(is_sorted); });
+    add_host_row("deposit/double" + order, [=] { return deposit_trial<double>(is_sorted); });
   }
 }
 

@@ -102,7 +102,9 @@ void run_named(const std::string& /*name*/, const action& run) { run(); }
 std::string add_rows() {
   add_host_movement_rows();
   add_host_record_rows();
-  add_host_table_rows();
+  add_host_selection_rows();
+  add_host_sort_rows();
+  add_host_slide_rows();
   add_host_reduction_rows();
   add_host_cell_rows();
   return processor_name() + ", " + std::to_string(all_threads) + " threads, " + thrust_release();

@@ -105,7 +105,9 @@ device_span<int> random_order(arrays& on, std::size_t size);
 
 void add_host_movement_rows();
 void add_host_record_rows();
-void add_host_table_rows();
+void add_host_selection_rows();
+void add_host_sort_rows();
+void add_host_slide_rows();
 void add_host_reduction_rows();
 void add_host_cell_rows();
 

@@ -1,12 +1,15 @@
-// Reductions on the CPU. The exact sum is set against the peers' inexact ones.
+// Reductions on the CPU. The exact sums are set against the peers' inexact ones.
 #include <thrust/extrema.h>
 #include <thrust/inner_product.h>
 #include <thrust/reduce.h>
+#include <thrust/transform_reduce.h>
 
 #include <algorithm>
 #include <array>
 #include <cstdint>
+#include <cuda/std/array>
 #include <numeric>
+#include <tuple>
 
 #include "host/host.hpp"
 
@@ -96,6 +99,33 @@ trial dot_trial() {
       [=] { return thrust::inner_product(thrust::device, a.data(), end, b.data(), 0.F); });
 }
 
+/// The mass and the momentum of particles, in one pass.
+trial four_sums_trial() {
+  using four = cuda::std::array<double, 4>;
+  constexpr std::size_t size = array_bytes / sizeof(four);
+  arrays on;
+  const auto column = [&](std::size_t which) {
+    return on.input_of<double>(size, [=](std::size_t i) { return small_number(4 * i + which); });
+  };
+  const lanewise::soa_span particles(column(0), column(1), column(2), column(3));
+  const auto terms = [](double mass, double x, double y, double z) {
+    return four{mass, mass * x, mass * y, mass * z};
+  };
+  const auto terms_at = [=, columns = particles.data()](std::size_t i) {
+    return std::apply([=](const auto*... each) { return terms(each[i]...); }, columns);
+  };
+  const auto add = [](const four& a, const four& b) {
+    return four{a[0] + b[0], a[1] + b[1], a[2] + b[2], a[3] + b[3]};
+  };
+  const thrust::counting_iterator<std::size_t> first(0);
+  return race_to_result(
+      on, array_bytes, [=] { return particles.exact_sum(terms); },
+      [=] { return std::transform_reduce(first, first + size, four{}, add, terms_at); },
+      [=] {
+        return thrust::transform_reduce(thrust::device, first, first + size, terms_at, four{}, add);
+      });
+}
+
 template <class T>
 void add_rows_for(const std::string& type) {
   add_host_row("sum/" + type, [] { return sum_trial<T>(false); });
@@ -115,6 +145,7 @@ void add_host_reduction_rows() {
   add_rows_for<float>("float");
   add_rows_for<double>("double");
   add_host_row("transform_reduce/dot", dot_trial);
+  add_host_row("four_exact_sums/double", four_sums_trial);
 }
 
 }  // namespace bench

@@ -1,0 +1,128 @@
+// Sorting, permuting and scattering rows on the CPU.
+#include <thrust/gather.h>
+#include <thrust/scatter.h>
+#include <thrust/sequence.h>
+#include <thrust/sort.h>
+
+#include <algorithm>
+#include <random>
+
+#include "host/table.hpp"
+
+namespace bench {
+namespace {
+
+constexpr std::uint32_t bin_count = 1 << 18;
+
+/// Ascending keys, but for a share of random ones.
+std::shared_ptr<workspace> with_keys(double strays) {
+  auto on = std::make_shared<workspace>();
+  std::mt19937_64 random(2);
+  for (std::size_t i = 0; i < row_count; ++i) {
+    on->keys.data()[i] = std::bernoulli_distribution(strays)(random) ? random() % bin_count
+                                                                     : i * bin_count / row_count;
+  }
+  return on;
+}
+
+/// From `keys` to `order`.
+ways argsorts(const std::shared_ptr<workspace>& on) {
+  return {[=] { on->order.argsort_from(on->keys, bin_count, on->offsets); },
+          [=, keys = on->keys.data(), order = on->order.data()] {
+            std::iota(order, order + row_count, 0);
+            std::sort(order, order + row_count, [=](std::uint32_t a, std::uint32_t b) {
+              return std::pair(keys[a], a) < std::pair(keys[b], b);
+            });
+          },
+          [=] {
+            on->spare_keys.copy_from(on->keys);
+            thrust::sequence(on->order.begin(), on->order.end());
+            thrust::stable_sort_by_key(on->spare_keys.begin(), on->spare_keys.end(),
+                                       on->order.begin());
+          }};
+}
+
+/// Of `rows` by `order`. The peers have a second table ready.
+ways permutes(const std::shared_ptr<workspace>& on) {
+  const action gather = by_column(on, [order = on->order.data()](auto* column, auto* other) {
+    std::transform(order, order + row_count, other, [=](std::uint32_t row) { return column[row]; });
+  });
+  return {[=] { on->rows.permute(on->order, lanewise::unchecked); },
+          [=] {
+            gather();
+            on->rows.swap(on->other);
+          },
+          [=] {
+            thrust::gather(on->order.begin(), on->order.end(), on->rows.begin(), on->other.begin());
+            on->rows.swap(on->other);
+          }};
+}
+
+trial argsort_trial(double strays) {
+  const auto on = with_keys(strays);
+  const ways all = argsorts(on);
+  all.standard();
+  return host_trial(2 * row_count * sizeof(std::uint32_t), all,
+                    [=, expected = on->order.to_host()](const action& run) {
+                      on->order.fill(0);
+                      run();
+                      return on->order.to_host() == expected;
+                    });
+}
+
+trial permute_trial(double strays) {
+  const auto on = with_keys(strays);
+  argsorts(on).standard();
+  return table_trial(on, &workspace::rows, on->order.to_host(), permutes(on));
+}
+
+/// The peers sort the rows' numbers and gather, which is faster than sorting the zip.
+trial sort_trial(double strays) {
+  const auto on = with_keys(strays);
+  const ways argsort = argsorts(on);
+  const auto both_by = [=, permute = permutes(on)](action ways::* peer) {
+    return [=] {
+      (argsort.*peer)();
+      (permute.*peer)();
+    };
+  };
+  argsort.standard();
+  return table_trial(on, &workspace::rows, on->order.to_host(),
+                     {[=] { on->rows.sort_by(on->keys, bin_count, on->offsets); },
+                      both_by(&ways::standard), both_by(&ways::thrust)});
+}
+
+trial scatter_trial() {
+  const auto on = std::make_shared<workspace>();
+  row_list origins = all_rows();
+  std::shuffle(origins.begin(), origins.end(), std::mt19937_64(3));
+  for (std::uint32_t i = 0; i < row_count; ++i) {
+    on->order.data()[origins[i]] = i;
+  }
+  return table_trial(on, &workspace::other, origins,
+                     {[=] { on->other.scatter_from(on->rows, on->order, lanewise::unchecked); },
+                      by_column(on,
+                                [order = on->order.data()](auto* column, auto* other) {
+                                  for (std::size_t i = 0; i < row_count; ++i) {
+                                    other[order[i]] = column[i];
+                                  }
+                                }),
+                      [=] {
+                        thrust::scatter(on->rows.begin(), on->rows.end(), on->order.begin(),
+                                        on->other.begin());
+                      }});
+}
+
+}  // namespace
+
+void add_host_sort_rows() {
+  for (const double strays : {0.05, 1.0}) {
+    const std::string keys = strays < 1 ? "/5%_far" : "/random";
+    add_host_row("sort_by" + keys, [=] { return sort_trial(strays); });
+    add_host_row("argsort" + keys, [=] { return argsort_trial(strays); });
+    add_host_row("permute" + keys, [=] { return permute_trial(strays); });
+  }
+  add_host_row("scatter/random", scatter_trial);
+}
+
+}  // namespace bench
