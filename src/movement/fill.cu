@@ -19,6 +19,13 @@ LANEWISE_BEGIN_NAMESPACE
 namespace detail {
 namespace {
 
+/// Continues the element at the start of `bytes` up to `end`.
+void repeat_element(std::byte* bytes, std::size_t element_bytes, std::size_t end) {
+  for (std::size_t i = element_bytes; i < end; ++i) {
+    bytes[i] = bytes[i - element_bytes];
+  }
+}
+
 template <int Capacity>
 struct fill_kernel {
   static constexpr int lanes = tuning::move_lanes;
@@ -41,9 +48,7 @@ struct fill_kernel {
         fills_words(column.is_contiguous() && word_bytes % column.element_bytes == 0 &&
                     bytes_past(column.data, element.element_bytes()) == 0) {
     std::memcpy(value, bytes, column.element_bytes);
-    for (std::size_t i = column.element_bytes; i < word_bytes; ++i) {
-      value[i] = value[i - column.element_bytes];
-    }
+    repeat_element(value, column.element_bytes, word_bytes);
   }
 
   LANEWISE_DEVICE void operator()(move_block block, shared_storage& shared) const {
@@ -79,8 +84,9 @@ LANEWISE_DEVICE void cpu_loop(const fill_kernel<Capacity>& kernel, const Block& 
   std::byte pattern[period] = {};
   with_element(bytes, [&](auto element) {
     const int step = to.pitch == bytes && period % element.bytes == 0 ? period / element.bytes : 0;
-    for (int i = 0; step > 0 && i < period; ++i) {
-      pattern[i] = kernel.value[i % element.bytes];
+    if (step > 0) {
+      element.move(pattern, &kernel.value[0]);
+      repeat_element(pattern, element.bytes, period);
     }
     int done = 0;
     for (; step > 0 && done + step <= own.size; done += step) {

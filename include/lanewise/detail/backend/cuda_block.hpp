@@ -316,12 +316,6 @@ LANEWISE_DEVICE std::uint32_t pick_bytes(std::uint32_t low, std::uint32_t high, 
   return __byte_perm(low, high, choice);
 }
 
-/// The same bytes or halves in the opposite order.
-template <class Unit>
-LANEWISE_DEVICE std::uint32_t reverse_units(std::uint32_t quarter) {
-  return __byte_perm(quarter, 0, sizeof(Unit) == 1 ? 0x0123 : 0x1032);
-}
-
 /// `number` as it is, but rounded for good: no later sum fuses with a product that made it.
 LANEWISE_DEVICE float settled(float number) { return __fadd_rn(number, -0.0F); }
 LANEWISE_DEVICE double settled(double number) { return __dadd_rn(number, -0.0); }

@@ -234,11 +234,6 @@ inline std::uint32_t pick_bytes(std::uint32_t low, std::uint32_t high, unsigned 
   return from_bytes<std::uint32_t>(picked);
 }
 
-template <class Unit>
-std::uint32_t reverse_units(std::uint32_t quarter) {
-  return sizeof(Unit) == 1 ? __builtin_bswap32(quarter) : quarter << 16 | quarter >> 16;
-}
-
 template <class Float>
 Float settled(Float number) {
 #if defined(__SSE2_MATH__)

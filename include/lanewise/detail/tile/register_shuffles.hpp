@@ -8,6 +8,12 @@
 LANEWISE_BEGIN_NAMESPACE
 namespace detail {
 
+/// A quarter's bytes or halves in the opposite order.
+template <class Unit>
+LANEWISE_DEVICE std::uint32_t reverse_units(std::uint32_t quarter) {
+  return pick_bytes(quarter, 0, sizeof(Unit) == 1 ? 0x0123 : 0x1032);
+}
+
 /// A word's elements in the opposite order.
 template <int ElementBytes>
 LANEWISE_DEVICE word reverse_word(const word& forwards) {

@@ -43,7 +43,7 @@ struct fixed_divisor {
 };
 
 /// Stands for three units or more, counted at run time.
-inline constexpr int many_units = 0;
+inline constexpr int many_units = 3;
 
 /// An element of `Units` `Unit`s. Twelve of these cover every type.
 template <class Unit, int Units>
@@ -51,7 +51,7 @@ struct typed_split {
   using unit = Unit;
   static constexpr int unit_bytes = sizeof(Unit);
   static constexpr int fixed_units = Units;
-  static constexpr bool is_fixed = Units != many_units;
+  static constexpr bool is_fixed = Units < many_units;
 
   std::conditional_t<is_fixed, fixed_divisor<Units>, divisor> units;
 
@@ -147,7 +147,7 @@ struct known_split : unit_split {
 
   template <class Use>
   LANEWISE_DEVICE void visit(const Use& use) const {
-    use(typed_split<Unit, (Units > 2 ? many_units : Units)>(units()));
+    use(typed_split<Unit, Units>(units()));
   }
 };
 
