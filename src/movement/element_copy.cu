@@ -111,35 +111,42 @@ struct element_copy_kernel {
   }
 };
 
+/// Judges by a sample whether some of a block's elements lie far from its first. It goes
+/// forwards, as the CPU's own prefetch of the indices does.
+template <class Place>
+LANEWISE_DEVICE bool has_strays(int rows, Place place_of) {
+  for (int i = 1; i < rows; i += tuning::cpu_rows_per_sample) {
+    if (std::abs(place_of(i) - place_of(0)) > tuning::cpu_near_bytes) {
+      return true;
+    }
+  }
+  return false;
+}
+
+/// Stray elements are all asked for before the first moves, so that their misses overlap even if
+/// they are few.
 template <indexed Side, class Index, int Capacity, class Block>
 LANEWISE_DEVICE void cpu_loop(const element_copy_kernel<Side, Index, Capacity>& kernel,
                               const Block& block) {
-  kernel.with_own_part(
-      block, [&](const unit_split& split, int rows, auto to, auto from, auto is_wanted) {
-        with_element(split.element_bytes(), [&](auto element) {
-          const auto scattered = [=](int i) -> const std::byte* {
-            return indexes_source(Side) ? from(i) : to(i);
-          };
-          const auto copy = [=](auto look_ahead) {
-            block.for_each(rows, [=](int i) {
-              look_ahead(i);
-              if (is_wanted(i)) {
-                element.move(to(i), from(i));
-              }
-            });
-          };
-          if (Side == indexed::neither) {
-            copy([=](int i) { Block::expect_ahead(from(i), tuning::cpu_lead_bytes); });
-          } else if (Side != indexed::some_sources &&
-                     std::abs(scattered(rows - 1) - scattered(0)) > tuning::cpu_near_bytes) {
-            copy([=](int i) {
-              Block::expect_ahead(scattered(lesser(i + tuning::cpu_lead_indices, rows - 1)), 0);
-            });
-          } else {
-            copy([](int /*any*/) {});
-          }
-        });
+  kernel.with_own_part(block, [&](const unit_split& split, int rows, auto to, auto from,
+                                  auto is_wanted) {
+    const auto scattered = [=](int i) -> const std::byte* {
+      return indexes_source(Side) ? from(i) : to(i);
+    };
+    if (Side != indexed::neither && Side != indexed::some_sources && has_strays(rows, scattered)) {
+      block.for_each(rows, [=](int i) { Block::expect(scattered(i)); });
+    }
+    with_element(split.element_bytes(), [&](auto element) {
+      block.for_each(rows, [=](int i) {
+        if (Side == indexed::neither) {
+          Block::expect_ahead(from(i), tuning::cpu_lead_bytes);
+        }
+        if (is_wanted(i)) {
+          element.move(to(i), from(i));
+        }
       });
+    });
+  });
 }
 
 /// The largest that is at most both limits, and at least 1.

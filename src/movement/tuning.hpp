@@ -59,12 +59,14 @@ inline constexpr int field_tile_rows = 1024;
 /// on a gather. Half and twice as far gain about as much.
 inline constexpr unsigned index_lead_blocks = 512;
 
-/// How far ahead a CPU prefetches a column, or scattered elements: estimates. It does not where a
-/// tile's first and last lie near each other, which would lose 12% or more.
+/// How far ahead a CPU prefetches a column: an estimate.
 inline constexpr int cpu_lead_bytes = 2048;
-inline constexpr int cpu_lead_indices = 32;
-inline constexpr int cpu_near_bytes = 1 << 20;
 inline constexpr int cpu_line_bytes = 64;
+
+/// It prefetches a tile's indexed elements only if a sample has one this far from the first, since
+/// near ones would lose 12% or more. The sample finds 5% of strays in 96 of a gather's 100 tiles.
+inline constexpr int cpu_near_bytes = 1 << 20;
+inline constexpr int cpu_rows_per_sample = 32;
 
 /// Fewer rows fit the L2 cache, where the order of a gather's work does not matter.
 inline constexpr std::size_t gather_many_rows = std::size_t{1} << 19;

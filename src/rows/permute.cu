@@ -124,7 +124,9 @@ void permute_rows(const call_frame& frame, list<target> columns, const position_
   };
   if (table_bytes >= tuning::exchange_from_bytes &&
       std::all_of(columns.begin(), columns.end(), can_exchange)) {
-    std::vector<buffer> spares = borrow_spares(caller, columns, table_bytes, !options.saves_memory);
+    // A CPU's spares are fresh pages, whose clearing costs more than another round.
+    const bool wants_more = !options.saves_memory && !runs_cpu_loops();
+    std::vector<buffer> spares = borrow_spares(caller, columns, table_bytes, wants_more);
     if (!spares.empty()) {
       permute_by_exchanging(caller, columns, rows, spares);
       return;

@@ -54,6 +54,24 @@ struct bin_search {
   }
 };
 
+/// A CPU's thread goes on from the bin before, in steps that double.
+template <class Block>
+LANEWISE_DEVICE void cpu_loop(const map_kernel<1, bin_search, position_writer>& kernel,
+                              const Block& block) {
+  const position_list keys = kernel.read.keys;
+  const auto [first, end] = block.share_of(kernel.size);
+  std::size_t start = kernel.read[first];
+  for (std::size_t bin = first; bin < end; ++bin) {
+    const auto is_before = [&](std::size_t step) { return keys[start + step] < bin; };
+    std::size_t step = 1;
+    for (; step <= keys.size - start && is_before(step - 1); step *= 2) {
+      start += step;
+    }
+    start += partition_point(lesser(step - 1, keys.size - start), is_before);
+    kernel.write(bin, start);
+  }
+}
+
 }  // namespace
 
 sorted_pairs::sorted_pairs(const call_frame& frame, const target& on_behalf_of,

@@ -184,12 +184,13 @@ BOOST_FIXTURE_TEST_CASE(a_large_container_borrows_what_it_says, large_table,
   constexpr std::size_t table_bytes = size * row_bytes;
   constexpr std::size_t one_of_each = table_bytes - 8 * size;
   const auto plainly = [&](const row_array& order) { rows.permute(order); };
-  BOOST_TEST(borrowed_by(plainly) == table_bytes);
+  BOOST_TEST(borrowed_by(plainly) == (takes_cpu_paths() ? one_of_each : table_bytes));
   BOOST_TEST(borrowed_by([&](const row_array& order) {
                rows.permute(order, low_memory, unchecked);
              }) == one_of_each);
   resource.fail_at = resource.allocations + 4;
   BOOST_TEST(borrowed_by(plainly) == one_of_each);
+  resource.fail_at = 0;
   rows.reserve(size + size / 2);
   BOOST_TEST(borrowed_by(plainly) <= table_bytes);
 }

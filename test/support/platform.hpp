@@ -20,6 +20,9 @@ void allow(const std::byte* first, std::size_t bytes);
 /// Never on the host back end.
 bool is_on_the_device(const void* pointer);
 
+/// Whether this is the host back end, and it does not imitate a GPU.
+bool takes_cpu_paths();
+
 /// Only on the CUDA back end.
 std::size_t free_device_bytes();
 

@@ -30,6 +30,8 @@ bool is_on_the_device(const void* pointer) {
          attributes.type == cudaMemoryTypeDevice;
 }
 
+bool takes_cpu_paths() { return false; }
+
 std::size_t free_device_bytes() {
   std::size_t free = 0;
   std::size_t total = 0;

@@ -27,6 +27,8 @@ void allow(const std::byte* /*first*/, std::size_t /*bytes*/) {}
 
 bool is_on_the_device(const void* /*pointer*/) { return false; }
 
+bool takes_cpu_paths() { return lanewise::detail::runs_cpu_loops(); }
+
 // Any distinct address serves as a stream.
 stream::stream() : handle_(reinterpret_cast<lanewise::detail::native_stream>(this)) {}
 stream::~stream() = default;
