@@ -14,6 +14,7 @@ struct cloud_in_cell {
   LANEWISE_DEVICE void operator()(T x, T y, T z, T charge) const {
     const T place[] = {x, y, z};
     LANEWISE_UNROLL
+    LANEWISE_UNROLL_ON_CPU
     for (int corner = 0; corner < 8; ++corner) {
       T share = charge;
       int node = 0;

@@ -38,6 +38,14 @@ __global__ void deposit_all(ragged_deposit<T> deposit,
 #endif
 
 template <class T>
+std::vector<T> take_numbers(lanewise::fixed_point_span<T> grid) {
+  device_array<T> numbers;
+  grid.copy_to(numbers);
+  grid.zero();
+  return numbers.to_host();
+}
+
+template <class T>
 void check_ragged_deposit() {
   std::mt19937_64 random(1);
   constexpr std::size_t size = 50;
@@ -55,10 +63,7 @@ void check_ragged_deposit() {
     }
   }
   const auto takes_the_sums = [&] {
-    device_array<T> numbers;
-    grid.copy_to(numbers);
-    grid.zero();
-    const std::vector<T> found = numbers.to_host();
+    const std::vector<T> found = take_numbers(grid.view());
     return std::equal(found.begin(), found.end(), sums.begin(),
                       [](T number, const auto& sum) { return number == sum.template value<T>(); });
   };
@@ -76,6 +81,18 @@ void check_ragged_deposit() {
   }
 #endif
 }
+
+/// Adds a row's value to its cell in a grid of each type, and selects no row.
+struct double_deposit {
+  lanewise::fixed_point_span<float> narrow;
+  lanewise::fixed_point_span<double> wide;
+
+  LANEWISE_HOST_DEVICE bool operator()(float value, int cell) const {
+    narrow.add(cell, value);
+    wide.add(cell, value);
+    return false;
+  }
+};
 
 struct own_plus {
   template <class T>
@@ -103,6 +120,34 @@ BOOST_AUTO_TEST_SUITE(cells_with_functions)
 BOOST_AUTO_TEST_CASE(add_is_right_in_divergent_code_and_blocks_of_any_shape) {
   check_ragged_deposit<float>();
   check_ragged_deposit<double>();
+}
+
+BOOST_AUTO_TEST_CASE(no_add_is_lost_among_many_cells_or_left_for_a_later_call) {
+  constexpr int size = 3001;
+  std::mt19937_64 random(2);
+  std::vector<float> values(20011);
+  std::vector<int> cells(values.size());
+  std::vector<double> sums(size);
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    values[i] = static_cast<float>(random() % 2049) / 1024 - 1;
+    cells[i] = i % 3 == 0 ? static_cast<int>(random() % size) : cells[i - 1];
+    sums[cells[i]] += values[i];
+  }
+  const lanewise::soa<float, int> rows{device_array<float>(values), device_array<int>(cells)};
+  lanewise::fixed_point_array<float> narrow(size, 1);
+  lanewise::fixed_point_array<double> wide(size, 1);
+  const double_deposit deposit{narrow.view(), wide.view()};
+  const auto check_sums = [&] {
+    BOOST_TEST(take_numbers(narrow.view()) == std::vector<float>(sums.begin(), sums.end()));
+    BOOST_TEST(take_numbers(wide.view()) == sums);
+  };
+  support::with_each_thread_count([&] {
+    rows.for_each(deposit);
+    check_sums();
+    device_array<int> chosen;
+    BOOST_TEST(chosen.indices_from(deposit, rows) == 0U);
+    check_sums();
+  });
 }
 
 BOOST_AUTO_TEST_CASE(an_own_operator_keeps_the_order_of_the_compiled_one) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <lanewise/detail/backend/atomics.hpp>
+#include <lanewise/detail/backend/held_adds.hpp>
 
 #if defined(__CUDACC__) && !defined(LANEWISE_BACKEND_HOST)
 #include <lanewise/detail/backend/cuda_lanes.hpp>
@@ -10,13 +11,14 @@ LANEWISE_BEGIN_NAMESPACE
 namespace detail {
 
 /// Does `cell->take_in(amount)`, from any kernel. A GPU updates one address a lane at a time, so
-/// neighbouring lanes that get here together with one cell first join their amounts.
+/// neighbouring lanes that get here together with one cell first join their amounts. A CPU's thread
+/// joins those that come soon after one another, if it has a `held_adds`.
 template <class Cell>
 LANEWISE_HOST_DEVICE void update_together(Cell* cell, const Cell& amount) {
 #if defined(__CUDA_ARCH__)
   lane_runs::update(cell, amount);
 #else
-  cell->take_in(amount);
+  held_adds::add(cell, amount);
 #endif
 }
 

@@ -8,6 +8,7 @@
 #include <cuda/cmath>
 #include <lanewise/detail/abi/range.hpp>
 #include <lanewise/detail/backend/block.hpp>
+#include <lanewise/detail/backend/held_adds.hpp>
 #include <lanewise/detail/kernels/functions/tuning.hpp>
 #include <lanewise/detail/tile/stage.hpp>
 #include <utility>
@@ -55,6 +56,15 @@ struct for_each_kernel {
                                                : columns[Is][row])...);
   }
 };
+
+/// The function may add to a fixed-point grid.
+template <class Function, bool Contiguous, class... Ts, class Block>
+LANEWISE_DEVICE void cpu_loop(const for_each_kernel<Function, Contiguous, Ts...>& kernel,
+                              const Block& block) {
+  const held_adds until_the_end;
+  typename for_each_kernel<Function, Contiguous, Ts...>::shared_storage none;
+  kernel(block, none);
+}
 
 /// The rows between the start of a line and a column's first, or as near as whole rows come.
 inline int rows_past_line(const range& column) {
