@@ -137,14 +137,18 @@ LANEWISE_DEVICE void cpu_loop(const element_copy_kernel<Side, Index, Capacity>& 
       block.for_each(rows, [=](int i) { Block::expect(scattered(i)); });
     }
     with_element(split.element_bytes(), [&](auto element) {
-      block.for_each(rows, [=](int i) {
+      const auto move = [=](int i) {  // With copies, which no store changes.
         if (Side == indexed::neither) {
           Block::expect_ahead(from(i), tuning::cpu_lead_bytes);
         }
         if (is_wanted(i)) {
           element.move(to(i), from(i));
         }
-      });
+      };
+      LANEWISE_UNROLL_ON_CPU
+      for (int i = 0, end = rows; i < end; ++i) {
+        move(i);
+      }
     });
   });
 }
