@@ -7,6 +7,7 @@
 #include <cstring>
 #include <lanewise/detail/backend/atomics.hpp>
 #include <lanewise/detail/backend/bytes.hpp>
+#include <lanewise/detail/backend/held_adds.hpp>
 #include <numeric>
 #include <utility>
 #include <vector>
@@ -168,6 +169,9 @@ class block {
     __builtin_prefetch(reinterpret_cast<void*>(reinterpret_cast<std::uintptr_t>(address) + bytes));
     asm volatile("");  // Or GCC drops the calls of a function that only prefetches.
   }
+
+  /// Only for a CPU's loops.
+  [[nodiscard]] static held_adds hold_adds() { return {}; }
 
   static void prefetch(const void* /*address*/) {}
 

@@ -8,7 +8,6 @@
 #include <cuda/cmath>
 #include <lanewise/detail/abi/range.hpp>
 #include <lanewise/detail/backend/block.hpp>
-#include <lanewise/detail/backend/held_adds.hpp>
 #include <lanewise/detail/kernels/functions/tuning.hpp>
 #include <lanewise/detail/tile/stage.hpp>
 #include <utility>
@@ -61,7 +60,7 @@ struct for_each_kernel {
 template <class Function, bool Contiguous, class... Ts, class Block>
 LANEWISE_DEVICE void cpu_loop(const for_each_kernel<Function, Contiguous, Ts...>& kernel,
                               const Block& block) {
-  const held_adds until_the_end;
+  const auto until_the_end = Block::hold_adds();
   typename for_each_kernel<Function, Contiguous, Ts...>::shared_storage none;
   kernel(block, none);
 }

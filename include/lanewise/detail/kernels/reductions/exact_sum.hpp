@@ -79,7 +79,7 @@ struct exact_fold {
   exact_terms<Result, Transform> terms;
 
   template <class... Elements>
-  LANEWISE_DEVICE share map(int place, const Elements&... elements) const {
+  [[nodiscard]] LANEWISE_DEVICE share map(int place, const Elements&... elements) const {
     const Result result = terms.map(place, elements...);
     number numbers[team_lanes] = {};
     memcpy(numbers, &result, sizeof result);
