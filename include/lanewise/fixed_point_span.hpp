@@ -55,7 +55,7 @@ class fixed_point_span {
   /// For kernels and functions, from any thread: adds the nearest multiple of the quantum, ties to
   /// even. A value beyond the bound, or NaN, makes the cell NaN. The index is not checked.
   LANEWISE_HOST_DEVICE void add(std::size_t index, T value) const noexcept {
-    detail::update_together(&cells_[index], bound_.amount_for(&cells_[index], value));
+    detail::add_together(&cells_[index], bound_.amount_for(&cells_[index], value));
   }
 
   /// `add(indices[i], values[i])`, with no need for nvcc. Waits to check the indices, and throws

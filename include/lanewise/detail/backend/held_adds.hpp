@@ -45,12 +45,6 @@ class held_adds {
     }
   }
 
-  /// Cells of other kinds are never held.
-  template <class Cell>
-  static void add(Cell* cell, const Cell& amount) {
-    cell->take_in(amount);
-  }
-
  private:
   static constexpr int slot_bits = 8;  // An estimate: 4 KiB, which stays in the L1 cache.
 

@@ -11,12 +11,23 @@ LANEWISE_BEGIN_NAMESPACE
 namespace detail {
 
 /// Does `cell->take_in(amount)`, from any kernel. A GPU updates one address a lane at a time, so
-/// neighbouring lanes that get here together with one cell first join their amounts. A CPU's thread
-/// joins those that come soon after one another, if it has a `held_adds`.
+/// neighbouring lanes that get here together with one cell first join their amounts.
 template <class Cell>
 LANEWISE_HOST_DEVICE void update_together(Cell* cell, const Cell& amount) {
 #if defined(__CUDA_ARCH__)
   lane_runs::update(cell, amount);
+#else
+  cell->take_in(amount);
+#endif
+}
+
+/// The same for a user's adds. A CPU's thread that has a `held_adds` joins those that come soon
+/// after one another.
+template <int Count>
+LANEWISE_HOST_DEVICE void add_together(integer_sums<Count>* cell,
+                                       const integer_sums<Count>& amount) {
+#if defined(__CUDA_ARCH__)
+  update_together(cell, amount);
 #else
   held_adds::add(cell, amount);
 #endif
