@@ -5,8 +5,6 @@
 #include <cstddef>
 #include <lanewise/detail/backend/block.hpp>
 
-#include "movement/tuning.hpp"
-
 LANEWISE_BEGIN_NAMESPACE
 namespace detail {
 
@@ -14,7 +12,7 @@ namespace detail {
 template <class Block>
 LANEWISE_DEVICE void expect_lines(const std::byte* first, std::ptrdiff_t bytes,
                                   std::ptrdiff_t lead) {
-  for (std::ptrdiff_t done = 0; done < bytes; done += tuning::cpu_line_bytes) {
+  for (std::ptrdiff_t done = 0; done < bytes; done += cpu_line_bytes) {
     Block::expect_ahead(first, lead + done);
   }
 }

@@ -61,10 +61,10 @@ inline constexpr unsigned index_lead_blocks = 512;
 
 /// How far ahead a CPU prefetches a column: an estimate.
 inline constexpr int cpu_lead_bytes = 2048;
-inline constexpr int cpu_line_bytes = 64;
 
 /// It prefetches a tile's indexed elements only if a sample has one this far from the first, since
-/// near ones would lose 12% or more. The sample finds 5% of strays in 96 of a gather's 100 tiles.
+/// near ones would lose 12% or more. By the odds, a gather's 64 samples find 5% of strays 24
+/// times in 25.
 inline constexpr int cpu_near_bytes = 1 << 20;
 inline constexpr int cpu_rows_per_sample = 32;
 

@@ -11,6 +11,7 @@
 #include "movement/cpu_moves.hpp"
 #include "movement/cpu_prefetch.hpp"
 #include "movement/tile_size.hpp"
+#include "movement/tuning.hpp"
 #include "records/launchers.hpp"
 #include "records/tuning.hpp"
 

@@ -9,6 +9,7 @@
 #include "movement/cpu_moves.hpp"
 #include "movement/cpu_prefetch.hpp"
 #include "movement/launchers.hpp"
+#include "movement/tuning.hpp"
 #include "rows/compaction.hpp"
 #include "rows/tile_relay.hpp"
 #include "rows/tuning.hpp"

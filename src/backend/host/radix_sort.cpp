@@ -20,10 +20,6 @@ constexpr int most_digit_bits = 9;
 constexpr std::size_t most_runs = 256;
 constexpr std::size_t least_run_pairs = 16384;
 
-/// The digits' places are more streams than a CPU follows by itself, so each asks for its next
-/// line.
-constexpr std::size_t digit_lead_bytes = 64;
-
 template <class Body>
 struct run_kernel {
   static constexpr int lanes = warp_lanes;
@@ -74,8 +70,9 @@ int sort_as(const call& caller, const radix_sort& job) {
     }
     for_each_pair([=](std::size_t pair, std::size_t& place) {
       const std::size_t to = place++;
-      block<warp_lanes>::expect_ahead(moved_keys + to, digit_lead_bytes);
-      block<warp_lanes>::expect_ahead(moved_values + to, digit_lead_bytes);
+      // The digits' places are more streams than a CPU follows by itself.
+      block<warp_lanes>::expect_ahead(moved_keys + to, cpu_line_bytes);
+      block<warp_lanes>::expect_ahead(moved_values + to, cpu_line_bytes);
       moved_keys[to] = keys[pair];
       moved_values[to] = values[pair];
     });

@@ -17,6 +17,9 @@ inline constexpr int warp_lanes = 32;
 /// The widest access that a lane makes.
 inline constexpr int word_bytes = 16;
 
+/// What one of a CPU's prefetches brings.
+inline constexpr int cpu_line_bytes = 64;
+
 struct alignas(word_bytes) word {
   std::uint32_t quarters[4];
 };
