@@ -193,15 +193,22 @@ HOST = [
     Job("Fields and gathers", r"(field|gather)/.*"),
     Job("`transform_from`, `for_each` and `generate`", r"functions/.*"),
     Job("`remove_if` and `select_from`", r"(remove_if|select)/.*"),
+    Job("`remove_if` with `any_order`", r"any_order/.*"),
+    Job("`indices_from`", r"indices/.*"),
+    Job("`append` and `erase`", r"(append|erase)/.*"),
     Job("`sort_by`", r"sort_by/.*"),
+    Job("`argsort_from`", r"argsort/.*"),
+    Job("`permute`", r"permute/.*"),
     Job("`scatter_from`", r"scatter/.*"),
     Job("`rotate_in_place`", r"rotate/.*"),
     Job("Sums and `transform_reduce`", r"(sum|transform_reduce)/.*"),
     Job("`minmax` and `argmin`", r"(minmax|argmin)/.*"),
     Job("`exact_sum`, over an inexact one", r"exact_sum/.*"),
+    Job("Four at once, over inexact ones", r"four_exact_sums/.*"),
     Job("`offsets_from`", r"offsets/.*"),
     Job("Sums of segments and rows", r"(segment|row)_sums/.*"),
     Job("`scatter_add_from`", r"scatter_add/.*"),
+    Job("A deposit on a `fixed_point_array`, over an inexact one", r"deposit/.*"),
 ]
 
 TEXTBOOK: dict[str, list[Job]] = {
