@@ -3,6 +3,7 @@
 #include <thrust/transform_reduce.h>
 
 #include <algorithm>
+#include <chrono>
 #include <cstdint>
 #include <numeric>
 #include <random>
@@ -24,6 +25,16 @@ void use_threads(int count) { omp_set_num_threads(count); }
 constexpr int all_threads = 1;
 void use_threads(int /*count*/) {}
 #endif
+
+/// OpenMP's threads go to sleep while the standard library runs, and whoever came next would pay
+/// for waking them. So every contender finds them just as another loop has left them.
+void wake_threads() {
+  const auto end = std::chrono::steady_clock::now() + std::chrono::milliseconds(2);
+  thrust::for_each_n(thrust::device, thrust::counting_iterator<int>(0), all_threads, [=](int) {
+    while (std::chrono::steady_clock::now() < end) {
+    }
+  });
+}
 
 void scramble(device_span<std::uint64_t> words) {
   words.generate([salt = words.size() + reinterpret_cast<std::uintptr_t>(words.data())](
@@ -69,8 +80,9 @@ trial arrays::race(std::size_t bytes, const ways& all, const action& prepare) co
 trial host_trial(std::size_t bytes, const ways& all,
                  const std::function<bool(const action&)>& check) {
   return {bytes,
-          {"lanewise", all.lanewise, check},
-          {{"thrust", all.thrust, check, host_goal}, {"std", all.standard, check, host_goal}},
+          {"lanewise", all.lanewise, check, 0, 0, wake_threads},
+          {{"thrust", all.thrust, check, host_goal, 0, wake_threads},
+           {"std", all.standard, check, host_goal, 0, wake_threads}},
           host_rounds};
 }
 
