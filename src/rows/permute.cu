@@ -124,7 +124,7 @@ void permute_rows(const call_frame& frame, list<target> columns, const position_
   };
   if (table_bytes >= tuning::exchange_from_bytes &&
       std::all_of(columns.begin(), columns.end(), can_exchange)) {
-    // A CPU's spares are fresh pages, whose clearing costs more than another round.
+    // A CPU gains nothing from fewer rounds, and Linux may grant memory that it does not have.
     const bool wants_more = !options.saves_memory && !runs_cpu_loops();
     std::vector<buffer> spares = borrow_spares(caller, columns, table_bytes, wants_more);
     if (!spares.empty()) {

@@ -26,6 +26,9 @@ bool takes_cpu_paths();
 /// Only on the CUDA back end.
 std::size_t free_device_bytes();
 
+/// Only on the host back end: what the program has of the C library's heap.
+std::size_t heap_bytes();
+
 /// A stream that does not wait for the default one.
 class stream {
  public:

@@ -1,3 +1,5 @@
+#include <malloc.h>
+
 #include <cstdlib>
 #include <lanewise/detail/backend/block.hpp>
 
@@ -6,8 +8,10 @@
 #if defined(LANEWISE_CAN_IMITATE_GPU)
 #include <sanitizer/asan_interface.h>
 
-// NOLINTNEXTLINE(bugprone-reserved-identifier, readability-identifier-naming): ASan's hook.
+// NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming): ASan's own.
 extern "C" const char* __asan_default_options() { return "allocator_may_return_null=1"; }
+extern "C" std::size_t __sanitizer_get_current_allocated_bytes();
+// NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)
 #endif
 
 namespace support {
@@ -19,10 +23,12 @@ std::string why_unusable() {
 }
 void forbid(const std::byte* first, std::size_t bytes) { ASAN_POISON_MEMORY_REGION(first, bytes); }
 void allow(const std::byte* first, std::size_t bytes) { ASAN_UNPOISON_MEMORY_REGION(first, bytes); }
+std::size_t heap_bytes() { return __sanitizer_get_current_allocated_bytes(); }
 #else
 std::string why_unusable() { return {}; }
 void forbid(const std::byte* /*first*/, std::size_t /*bytes*/) {}
 void allow(const std::byte* /*first*/, std::size_t /*bytes*/) {}
+std::size_t heap_bytes() { return mallinfo2().uordblks + mallinfo2().hblkhd; }
 #endif
 
 bool is_on_the_device(const void* /*pointer*/) { return false; }

@@ -2,6 +2,7 @@
 // would map their pages anew.
 #include "backend/scratch.hpp"
 
+#include <cstdlib>
 #include <cstring>
 #include <cuda/std/bit>
 #include <utility>
@@ -11,11 +12,6 @@
 
 LANEWISE_BEGIN_NAMESPACE
 namespace detail {
-namespace {
-
-void free_block(void* block) { pool_resource()->deallocate(block, 0, least_alignment, {}); }
-
-}  // namespace
 
 void scratch_lease::acquire(std::size_t bytes) {
   resource_ = bytes <= largest_kept_bytes ? pool_resource() : default_memory_resource();
@@ -31,7 +27,7 @@ void scratch_lease::release() noexcept {
 }
 
 block_lease::block_lease(const call& /*caller*/, std::size_t bytes, block_kind /*kind*/) {
-  const auto allocate = [&] { return pool_resource()->allocate(bytes, least_alignment, {}); };
+  const auto allocate = [&] { return direct_resource()->allocate(bytes, least_alignment, {}); };
   if (bytes > largest_kept_bytes) {
     bytes = cuda::std::bit_ceil(bytes);
     origin_ = &immortal<spare_blocks>()[cuda::std::countr_zero(bytes)];
@@ -39,9 +35,7 @@ block_lease::block_lease(const call& /*caller*/, std::size_t bytes, block_kind /
   memory_ = origin_ != nullptr ? origin_->take(allocate) : allocate();
 }
 
-block_lease::~block_lease() { origin_ != nullptr ? origin_->put(memory_) : free_block(memory_); }
-
-void trim_kept_memory() { free_all(immortal<spare_blocks>(), free_block); }
+block_lease::~block_lease() { origin_ != nullptr ? origin_->put(memory_) : std::free(memory_); }
 
 }  // namespace detail
 LANEWISE_END_NAMESPACE
