@@ -61,8 +61,9 @@ template <class Function, bool Contiguous, class... Ts, class Block>
 LANEWISE_DEVICE void cpu_loop(const for_each_kernel<Function, Contiguous, Ts...>& kernel,
                               const Block& block) {
   const auto until_the_end = Block::hold_adds();
-  typename for_each_kernel<Function, Contiguous, Ts...>::shared_storage none;
-  kernel(block, none);
+  for (auto [row, end] = block.share_of(kernel.size); row < end; ++row) {
+    kernel.with_row(row, kernel.function, std::index_sequence_for<Ts...>{});
+  }
 }
 
 /// The rows between the start of a line and a column's first, or as near as whole rows come.
@@ -77,7 +78,8 @@ void launch_for_each(const call& caller, list<const range> columns, const Functi
       {}, columns[0].size, rows_past_line(columns[0]), function};
   std::transform(columns.begin(), columns.end(), kernel.columns,
                  [](const range& column) { return column.elements<std::byte>(); });
-  launch(caller, kernel, cuda::ceil_div(kernel.size + kernel.shortfall, kernel.tile_rows));
+  const std::size_t tiles = cuda::ceil_div(kernel.size + kernel.shortfall, kernel.tile_rows);
+  launch(caller, kernel, runs_cpu_loops() ? lesser(tiles, tuning::cpu_function_blocks) : tiles);
 }
 
 }  // namespace detail

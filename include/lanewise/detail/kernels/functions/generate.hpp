@@ -26,9 +26,8 @@ template <class Function, layout Layout, class... Ts, class Block>
 LANEWISE_DEVICE void cpu_loop(
     const for_each_kernel<generation<Function, Layout, Ts...>, true, Ts...>& kernel,
     const Block& block) {
-  const std::size_t next = (std::size_t{block.index()} + 1) * kernel.tile_rows - kernel.shortfall;
-  for (std::size_t row = next - lesser<std::size_t>(next, kernel.tile_rows);
-       row < lesser(next, kernel.size); ++row) {
+  const auto [first, end] = block.share_of(kernel.size);
+  for (std::size_t row = first; row < end; ++row) {
     auto assign = kernel.function.assign;
     kernel.with_row(
         row, [&](Ts&... elements) { assign(elements..., row); }, std::index_sequence_for<Ts...>{});

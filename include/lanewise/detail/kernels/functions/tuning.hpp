@@ -21,5 +21,9 @@ inline constexpr int transform_word_lanes = 768;
 /// The rows that a block takes where each lane reads and writes its own.
 inline constexpr int direct_tile_rows = 512;
 
+/// The most blocks on a CPU, where each is one plain loop: enough for threads to even out rows that
+/// differ in cost.
+inline constexpr std::size_t cpu_function_blocks = 256;
+
 }  // namespace detail::tuning
 LANEWISE_END_NAMESPACE
