@@ -44,15 +44,15 @@ struct element_copy_kernel {
   std::uint8_t column_of_part[Capacity * tuning::gather_most_parts] = {};
 
   LANEWISE_DEVICE void operator()(move_block block, shared_storage& /*unused*/) const {
-    with_own_part(block,
-                  [&](const unit_split& split, int rows, auto to, auto from, auto is_wanted) {
-                    copy_scattered<memory_space::global, indexes_source(Side)>(block, split, rows,
-                                                                               to, from, is_wanted);
-                  });
+    with_own_part(block, [&](const unit_split& split, int rows, std::size_t /*later_rows*/, auto to,
+                             auto from, auto is_wanted) {
+      copy_scattered<memory_space::global, indexes_source(Side)>(block, split, rows, to, from,
+                                                                 is_wanted);
+    });
   }
 
-  /// Calls `copy(split, rows, to, from, is_wanted)`, where `to(i)` and `from(i)` are the places of
-  /// the block's `i`-th element.
+  /// Calls `copy(split, rows, later_rows, to, from, is_wanted)`, where `to(i)` and `from(i)` are
+  /// the places of the `i`-th element from the block's first.
   template <class Copy>
   LANEWISE_DEVICE void with_own_part(const move_block& block, Copy copy) const {
     if (Capacity == 1) {
@@ -104,50 +104,34 @@ struct element_copy_kernel {
                           : own + std::ptrdiff_t{i} * pitch;
       };
     };
-    copy(column.split, rows, elements(column.to, column.to_pitch, indexes_target(Side), 0),
+    copy(column.split, rows, size - first - rows,
+         elements(column.to, column.to_pitch, indexes_target(Side), 0),
          elements(column.from, column.from_pitch, indexes_source(Side),
                   Side == indexed::both ? size : 0),
          [&](int i) { return Side != indexed::some_sources || indices[first + i] != no_row; });
   }
 };
 
-/// Judges by a sample whether some of a block's elements lie far from its first. It goes
-/// forwards, as the CPU's own prefetch of the indices does.
-template <class Place>
-LANEWISE_DEVICE bool has_strays(int rows, Place place_of) {
-  for (int i = 1; i < rows; i += tuning::cpu_rows_per_sample) {
-    if (std::abs(place_of(i) - place_of(0)) > tuning::cpu_near_bytes) {
-      return true;
-    }
-  }
-  return false;
-}
-
-/// Stray elements are all asked for before the first moves, so that their misses overlap even if
-/// they are few.
+/// Indexed elements are asked for well before they move, so that their misses overlap even if they
+/// are few. That goes on into the next block's rows, which are likely to be this thread's too.
 template <indexed Side, class Index, int Capacity, class Block>
 LANEWISE_DEVICE void cpu_loop(const element_copy_kernel<Side, Index, Capacity>& kernel,
                               const Block& block) {
-  kernel.with_own_part(block, [&](const unit_split& split, int rows, auto to, auto from,
-                                  auto is_wanted) {
-    const auto scattered = [=](int i) -> const std::byte* {
-      return indexes_source(Side) ? from(i) : to(i);
-    };
-    if (Side != indexed::neither && Side != indexed::some_sources && has_strays(rows, scattered)) {
-      block.for_each(rows, [=](int i) { Block::expect(scattered(i)); });
-    }
-    with_element(split.element_bytes(), [&](auto element) {
-      const auto move = [=](int i) {  // With copies, which no store changes.
-        if (Side == indexed::neither) {
-          Block::expect_ahead(from(i), tuning::cpu_lead_bytes);
+  kernel.with_own_part(block, [&](const unit_split& split, int rows, std::size_t later_rows,
+                                  auto to, auto from, auto is_wanted) {
+    const auto lead =
+        static_cast<int>(lesser<std::size_t>(later_rows, tuning::cpu_indexed_lead_rows));
+    with_element(split.element_bytes(), [=](auto element) {  // With copies, which no store changes.
+      LANEWISE_UNROLL_ON_CPU
+      for (int i = 0, end = rows; i < end; ++i) {
+        Block::expect_ahead(indexes_source(Side) && !indexes_target(Side) ? to(i) : from(i),
+                            tuning::cpu_lead_bytes);
+        if (Side != indexed::neither && Side != indexed::some_sources) {
+          Block::expect(indexes_target(Side) ? to(i + lead) : from(i + lead));
         }
         if (is_wanted(i)) {
           element.move(to(i), from(i));
         }
-      };
-      LANEWISE_UNROLL_ON_CPU
-      for (int i = 0, end = rows; i < end; ++i) {
-        move(i);
       }
     });
   });

@@ -59,14 +59,9 @@ inline constexpr int field_tile_rows = 1024;
 /// on a gather. Half and twice as far gain about as much.
 inline constexpr unsigned index_lead_blocks = 512;
 
-/// How far ahead a CPU prefetches a column: an estimate.
-inline constexpr int cpu_lead_bytes = 2048;
-
-/// It prefetches a tile's indexed elements only if a sample has one this far from the first, since
-/// near ones would lose 12% or more. By the odds, a gather's 64 samples find 5% of strays 24
-/// times in 25.
-inline constexpr int cpu_near_bytes = 1 << 20;
-inline constexpr int cpu_rows_per_sample = 32;
+/// How many rows ahead a CPU prefetches indexed elements. Half as far loses 7% where one in twenty
+/// is a stray, and an eighth as far over a third.
+inline constexpr int cpu_indexed_lead_rows = 256;
 
 /// Fewer rows fit the L2 cache, where the order of a gather's work does not matter.
 inline constexpr std::size_t gather_many_rows = std::size_t{1} << 19;

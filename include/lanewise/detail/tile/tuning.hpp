@@ -35,5 +35,8 @@ inline constexpr int few_columns = 4;
 /// twice as many, which gains 4%.
 inline constexpr int units_per_lane = 4;
 
+/// How far ahead a CPU prefetches a column: an estimate.
+inline constexpr int cpu_lead_bytes = 2048;
+
 }  // namespace detail::tuning
 LANEWISE_END_NAMESPACE

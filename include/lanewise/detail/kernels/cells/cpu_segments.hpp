@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <lanewise/detail/kernels/cells/long_segments.hpp>
+#include <lanewise/detail/tile/tuning.hpp>
 #include <type_traits>
 
 LANEWISE_BEGIN_NAMESPACE
@@ -119,25 +120,26 @@ LANEWISE_DEVICE void fold_by_team(const Reader& reader, std::byte* result, const
 }
 
 /// Rows of up to a chunk, which all take the same team.
-template <class Reader>
+template <class Block, class Reader>
 LANEWISE_DEVICE void fold_short_rows(const Reader& reader, std::size_t first, std::size_t end) {
   const auto size = static_cast<int>(reader.job.starts.width);
   with_team_for<Reader::items>(size, [&](auto width) {
     const Reader own = reader;  // A copy, which no store changes.
     for (std::size_t row = first; row < end; ++row) {
+      Block::expect_ahead(own.job.elements[row * size], tuning::cpu_lead_bytes);
       fold_by_team<width>(own, own.job.results[row], own.job.elements[row * size], size, false);
     }
   });
 }
 
-template <class Reader>
+template <class Block, class Reader>
 LANEWISE_DEVICE void fold_stretch_on_cpu(const Reader& reader, std::size_t stretch) {
   const segment_job job = reader.job;
   const std::size_t first = job.first_segments[stretch];
   const std::size_t end = job.first_segments[stretch + 1];
   if constexpr (Reader::is_plain_sum) {
     if (job.starts.width != 0 && job.starts.width <= Reader::chunk_size) {
-      fold_short_rows(reader, first, end);
+      fold_short_rows<Block>(reader, first, end);
       return;
     }
   }
@@ -146,6 +148,8 @@ LANEWISE_DEVICE void fold_stretch_on_cpu(const Reader& reader, std::size_t stret
   for (std::size_t segment = first - lesser<std::size_t>(first, 1); segment < end; ++segment) {
     const std::size_t start = job.starts[segment];
     const std::size_t size = job.starts[segment + 1] - start;
+    Block::expect_ahead(job.elements[start], tuning::cpu_lead_bytes);
+    Block::expect_ahead(job.elements[start], tuning::cpu_lead_bytes + cpu_line_bytes);
     if (segment < first || size > Reader::chunk_size) {
       fold_chunk(reader, warp{}, segment, stretch,
                  [&](auto& totals, const std::byte* chunk, int count) {

@@ -250,7 +250,7 @@ LANEWISE_DEVICE void cpu_loop(const segment_kernel<Reader>& kernel, const Block&
   const std::size_t end =
       lesser((std::size_t{block.index()} + 1) * kernel.warps, kernel.reader.job.stretch_count);
   for (std::size_t stretch = std::size_t{block.index()} * kernel.warps; stretch < end; ++stretch) {
-    fold_stretch_on_cpu(kernel.reader, stretch);
+    fold_stretch_on_cpu<Block>(kernel.reader, stretch);
   }
 }
 

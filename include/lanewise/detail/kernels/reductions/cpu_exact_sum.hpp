@@ -107,19 +107,28 @@ class cpu_exact_sums {
   /// Rows take turns at so many sets of bins, or an add to one would wait for the last.
   static constexpr int turns = cuda::ceil_div(4, count);
 
+  /// About a line of `double`s.
+  static constexpr int strip_rows = 8;
+  static_assert(strip_rows % turns == 0);
+
  public:
-  template <class ResultAt>
-  cpu_exact_sums(std::size_t first, std::size_t end, ResultAt result_at) {
+  /// `look_ahead(row)` comes before each strip.
+  template <class ResultAt, class LookAhead>
+  cpu_exact_sums(std::size_t first, std::size_t end, ResultAt result_at, LookAhead look_ahead) {
     // No exception may leave one of OpenMP's threads.
     const bool repays_bins = end - first >= bins::count;
     const std::unique_ptr<bins[]> all(repays_bins ? new (std::nothrow) bins[turns * count]
                                                   : nullptr);
     if (all != nullptr) {
-      for (; end - first >= turns; first += turns) {
-        LANEWISE_UNROLL_ON_CPU
-        for (int turn = 0; turn < turns; ++turn) {
-          for_each_number(result_at(first + turn),
-                          [&](int i, number own) { all[turn * count + i].add(own, digits_[i]); });
+      for (; end - first >= strip_rows; first += strip_rows) {
+        look_ahead(first);
+        LANEWISE_NO_UNROLL_ON_CPU
+        for (std::size_t row = first; row < first + strip_rows; row += turns) {
+          LANEWISE_UNROLL_ON_CPU
+          for (int turn = 0; turn < turns; ++turn) {
+            for_each_number(result_at(row + turn),
+                            [&](int i, number own) { all[turn * count + i].add(own, digits_[i]); });
+          }
         }
       }
       for (int i = 0; i < turns * count; ++i) {

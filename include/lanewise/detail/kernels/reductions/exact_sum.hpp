@@ -278,11 +278,21 @@ template <class Result, class Transform, class... Elements, class Block>
 LANEWISE_DEVICE void cpu_loop(const exact_sum_kernel<Result, Transform, Elements...>& kernel,
                               const Block& block) {
   const auto [first, end] = block.share_of(kernel.tiles.head_rows + kernel.tiles.table.size);
-  const cpu_exact_sums<Result> sums(
-      first, end, [tiles = kernel.tiles, transform = kernel.transform](std::size_t row) {
-        return tiles.map_any_row(exact_terms<Result, Transform>{transform}, row);
-      });
-  kernel.hand_in(block, sums);
+  const auto sum = [&, first = first, end = end](auto is_contiguous) {
+    const exact_terms<Result, Transform> terms{kernel.transform};
+    return cpu_exact_sums<Result>(
+        first, end,
+        [terms, tiles = kernel.tiles](std::size_t row) {
+          return tiles.template map_any_row<decltype(is_contiguous)::value>(terms, row);
+        },
+        [table = kernel.tiles.table](std::size_t row) {
+          for (const strided<const std::byte>& column : table.columns) {
+            Block::expect_ahead(column[row], tuning::cpu_lead_bytes);
+          }
+        });
+  };
+  kernel.hand_in(block,
+                 kernel.tiles.is_contiguous() ? sum(std::true_type{}) : sum(std::false_type{}));
 }
 
 template <class Result, class... Elements, class Transform>

@@ -145,10 +145,10 @@ class row_tiles {
         [&](int /*lane*/, const auto& share) { add(share, 0); });
   }
 
-  /// For a CPU's loop over columns of any pitch. `row` counts the head's rows too.
-  template <class Fold>
+  /// For a CPU's loop. `row` counts the head's rows too.
+  template <bool Contiguous, class Fold>
   LANEWISE_DEVICE auto map_any_row(const Fold& how, std::size_t row) const {
-    return map_row<false>(how, row - head_rows, 0, every_column{});
+    return map_row<Contiguous>(how, row - head_rows, 0, every_column{});
   }
 
   /// For a reader that need not keep to the order: gives up the rows before the first column's
