@@ -112,6 +112,12 @@ foreach(file IN LISTS suites)
     add_test(NAME ${suite}.cpu_paths COMMAND lanewise_tests --run_test=${suite})
     set_tests_properties(${suite}.cpu_paths PROPERTIES ENVIRONMENT LANEWISE_TEST_CPU_PATHS=1)
   endif()
+  # Copies and slides take others again on one core.
+  if(LANEWISE_SANITIZE AND suite MATCHES "^(movement|slides)$")
+    add_test(NAME ${suite}.one_core COMMAND lanewise_tests --run_test=${suite})
+    set_tests_properties(${suite}.one_core
+                         PROPERTIES ENVIRONMENT "LANEWISE_TEST_CPU_PATHS=1;OMP_NUM_THREADS=1")
+  endif()
 endforeach()
 
 if(LANEWISE_BACKEND STREQUAL "cuda")

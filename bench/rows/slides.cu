@@ -103,8 +103,9 @@ void add_slide_rows() {
     add_particle_row("erase/particles/" + std::to_string(count), many_particles,
                      [=] { return erase_trial(count); });
   }
-  for (const std::ptrdiff_t shift :
-       {1, -1, 12345, -12345, 300001, 1 << 22, -(1 << 22) + 1, 89478485, 1 << 27}) {
+  constexpr int most_passes = 111189606;  // The square root of 2, less 1, of the size.
+  for (const std::ptrdiff_t shift : {1, -1, 12345, -12345, 300001, 1 << 22, -(1 << 22) + 1, 9000001,
+                                     89478485, -most_passes, 1 << 27}) {
     add_rotation<std::uint32_t>(shift);
   }
   for (const std::ptrdiff_t shift : {1, -12345, 357913941}) {

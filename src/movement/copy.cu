@@ -12,7 +12,7 @@ LANEWISE_BEGIN_NAMESPACE
 namespace detail {
 namespace {
 
-/// Never on the host back end, whose resources are all one.
+/// Never on the host back end, where that is the pool.
 bool is_pinned(const target& column) {
   return column.owner != nullptr && column.owner->resource() == pinned_resource() &&
          pinned_resource() != pool_resource();
@@ -53,6 +53,10 @@ void copy_on(const char* operation, stream_ref stream, list<target> targets,
 }  // namespace
 
 void launch_copy(const call& caller, list<const range> targets, list<const range> sources) {
+  if (runs_on_one_core()) {  // Given a whole column, the C library may write past the caches.
+    start_transfers(caller, targets, sources);
+    return;
+  }
   launch_for_columns<move_kernel<order::same, const std::byte>>(
       caller, targets.size(), [&](std::size_t i, auto add) {
         if (targets[i].data != sources[i].data) {

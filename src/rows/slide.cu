@@ -1,8 +1,8 @@
-// `erase` and `rotate_in_place`, which slide a run of rows along its own columns.
+// Slides a run of rows along its own columns, for `erase` and `rotate_in_place`.
 //
 // To the kernel a column is plain bytes. A block stages a tile, and shifts it into place a word at
 // a time on the way out, so both sides move in whole lines at any distance.
-#include <algorithm>
+#include <cstring>
 #include <cuda/cmath>
 #include <lanewise/detail/abi/rows.hpp>
 #include <lanewise/detail/tile/multi_column_launch.hpp>
@@ -11,6 +11,7 @@
 #include "backend/scratch.hpp"
 #include "core/call_frame.hpp"
 #include "movement/launchers.hpp"
+#include "rows/slide.hpp"
 #include "rows/tile_relay.hpp"
 #include "rows/tuning.hpp"
 
@@ -76,12 +77,7 @@ struct slide_kernel {
           return tile.begin();
         },
         [&](std::byte* target, const std::byte* held, int size) {
-          store_packets(
-              block, target, typed_split<std::uint8_t, 1>(), size,
-              [=](int place) { return held + place; },
-              [=](int place) {
-                return move_block::load_shifted(held + place, bytes_past(held + place, word_bytes));
-              });
+          store_bytes(block, target, held, size);
         });
   }
 };
@@ -98,82 +94,42 @@ LANEWISE_DEVICE void cpu_loop(const slide_kernel& kernel, const Block& block) {
       [](std::byte* target, const std::byte* held, int size) { memcpy(target, held, size); });
 }
 
-/// Moves `count` rows of some columns from row `from` to row `to`.
-struct slide {
-  list<const range> columns;
-  std::size_t to;
-  std::size_t from;
-  std::size_t count;
-
-  [[nodiscard]] slide_kernel kernel_for(const range& column) const {
-    return {column.part(to, count).data,
-            column.part(from, count).data,
-            count * column.element_bytes,
-            {}};
-  }
-
-  [[nodiscard]] std::size_t scratch_bytes() const {
-    std::size_t bytes = 0;
-    for (const range& column : columns) {
-      bytes += tile_relay::bytes_for(kernel_for(column).tile_count());
-    }
-    return bytes;
-  }
-
-  void launch(const call& caller, std::byte* scratch) const {
-    auto* words = launch_zero<unsigned>(caller, scratch, scratch_bytes());
-    const std::size_t row_bytes = bytes_of(columns) / columns[0].size;
-    launch_for_columns<slide_kernel, column_order::side_by_side>(
-        caller, columns.size(), [&](std::size_t i, auto add) {
-          slide_kernel kernel = kernel_for(columns[i]);
-          kernel.relay = tile_relay(words, kernel.tile_count());
-          kernel.lead_bytes = tuning::slide_lead_bytes * columns[i].element_bytes / row_bytes;
-          add(kernel, kernel.tile_count());
-        });
-  }
-};
-
-/// Saves the shorter part, and slides the longer over its place. Returns whether it did the work.
-bool rotate_by_sliding(const call& caller, list<const range> columns, std::size_t middle) {
-  const std::size_t rest = columns[0].size - middle;
-  const slide longer =
-      middle <= rest ? slide{columns, 0, middle, rest} : slide{columns, rest, 0, middle};
-  const std::size_t count = std::min(middle, rest);
-  const column_list shorter(columns, middle <= rest ? 0 : middle, count);
-
-  const auto room_for = [](std::size_t bytes) { return round_up(bytes, least_alignment); };
-  std::size_t bytes = room_for(longer.scratch_bytes());
-  for (std::size_t i = 0; i < shorter.size(); ++i) {
-    bytes += room_for(shorter[i].bytes());
-  }
-  if (bytes > tuning::rotation_scratch_bytes - scratch_counter_bytes) {
-    return false;
-  }
-
-  scratch_lease lease(caller);
-  std::byte* next = lease.reserve(bytes).data;
-  column_list saved;
-  for (const range& column : columns) {
-    saved.push_back({next, count, column.element_bytes, {}});
-    next += room_for(count * column.element_bytes);
-  }
-  launch_copy(caller, saved, shorter);
-  longer.launch(caller, next);
-  launch_copy(caller, column_list(columns, middle <= rest ? rest : 0, count), saved);
-  return true;
-}
-
-void rotate_by_reversing(const call& caller, list<const range> columns, std::size_t middle) {
-  column_list parts;
-  for (const range& column : columns) {
-    parts.push_back(column.part(0, middle));
-    parts.push_back(column.part(middle, column.size - middle));
-  }
-  launch_reverse(caller, parts, parts);
-  launch_reverse(caller, columns, columns);
+slide_kernel kernel_for(const slide& job, const range& column) {
+  return {column.part(job.to, job.count).data,
+          column.part(job.from, job.count).data,
+          job.count * column.element_bytes,
+          {}};
 }
 
 }  // namespace
+
+std::size_t slide::scratch_bytes() const {
+  std::size_t bytes = 0;
+  for (const range& column : columns) {
+    bytes += tile_relay::bytes_for(kernel_for(*this, column).tile_count());
+  }
+  return bytes;
+}
+
+void slide::launch(const call& caller, std::byte* scratch) const {
+  if (runs_on_one_core()) {  // Nothing needs to be held.
+    for (const range& column : columns) {
+      const slide_kernel whole = kernel_for(*this, column);
+      std::memmove(whole.to, whole.from, whole.bytes);
+    }
+    return;
+  }
+
+  auto* words = launch_zero<unsigned>(caller, scratch, scratch_bytes());
+  const std::size_t row_bytes = bytes_of(columns) / columns[0].size;
+  launch_for_columns<slide_kernel, column_order::side_by_side>(
+      caller, columns.size(), [&](std::size_t i, auto add) {
+        slide_kernel kernel = kernel_for(*this, columns[i]);
+        kernel.relay = tile_relay(words, kernel.tile_count());
+        kernel.lead_bytes = tuning::slide_lead_bytes * columns[i].element_bytes / row_bytes;
+        add(kernel, kernel.tile_count());
+      });
+}
 
 void erase(list<target> columns, std::size_t offset, std::size_t count) {
   constexpr const char* operation = "erase";
@@ -187,21 +143,6 @@ void erase(list<target> columns, std::size_t offset, std::size_t count) {
                     down.launch(frame.caller(), lease.reserve(down.scratch_bytes()).data);
                   }
                 });
-}
-
-void rotate(list<target> columns, std::ptrdiff_t shift) {
-  write_targets(
-      "rotate_in_place", columns[0].where.stream, columns, columns[0].size, {}, overlap::none,
-      [&](const call_frame& frame, list<const range> written) {
-        const auto size = static_cast<std::ptrdiff_t>(columns[0].size);
-        const std::ptrdiff_t middle = shift % size + (shift % size < 0 ? size : 0);
-        // A graph must get the same nodes for any size and distance.
-        const bool may_slide = bytes_of(written) >= tuning::rotate_by_sliding_from_bytes &&
-                               !is_capturing(frame.caller());
-        if (middle > 0 && !(may_slide && rotate_by_sliding(frame.caller(), written, middle))) {
-          rotate_by_reversing(frame.caller(), written, middle);
-        }
-      });
 }
 
 }  // namespace detail

@@ -47,6 +47,10 @@ inline constexpr std::size_t slide_lead_bytes = std::size_t{2} << 20;
 /// A rotation saves its shorter part, and slides the rest, if that takes no more scratch than this.
 inline constexpr std::size_t rotation_scratch_bytes = std::size_t{32} << 20;
 
+/// A block of a longer rotation holds two of these. Half as much again, or a quarter less, loses
+/// up to 1%.
+inline constexpr int chain_tile_bytes = 8192;
+
 /// A smaller table is rotated sooner by reverses, which take two launches and not four.
 inline constexpr std::size_t rotate_by_sliding_from_bytes = std::size_t{8} << 20;
 

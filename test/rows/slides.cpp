@@ -3,7 +3,9 @@
 #include <future>
 #include <stdexcept>
 
+#include "backend/runtime.hpp"
 #include "rows/guarded_table.hpp"
+#include "rows/slide.hpp"
 #include "rows/tuning.hpp"
 
 using namespace support;
@@ -51,6 +53,22 @@ BOOST_AUTO_TEST_CASE(rotations_match_the_reference) {
   });
 }
 
+// With little scratch or none, as for a table of many times 32 MiB.
+BOOST_AUTO_TEST_CASE(long_rotations_go_by_chains) {
+  for_each_table([](const table_case& each, auto types) {
+    const std::size_t size = each.size;
+    const std::size_t golden = size * 618 / 1000;
+    for (const std::size_t middle : {size / 2, size / 3, size - size / 5, golden}) {
+      guarded_table table = each.make(size);
+      const auto columns = lanewise::detail::access::ranges(table.as(types));
+      const lanewise::detail::device_scope scope("test", {});
+      lanewise::detail::launch_rotation({"test", {}}, columns, middle, middle % 2 * 6000);
+      BOOST_TEST(table.holds(table, rotated(size, static_cast<std::ptrdiff_t>(middle))),
+                 "by " << middle);
+    }
+  });
+}
+
 BOOST_AUTO_TEST_CASE(large_rotations_slide_either_way, *boost::unit_test::label("long")) {
   constexpr lanewise::detail::type_list<blob<1>, blob<200>> types;
   constexpr std::size_t size = lanewise::detail::tuning::rotate_by_sliding_from_bytes / 200 + 7;
@@ -74,6 +92,8 @@ BOOST_AUTO_TEST_CASE(a_rotation_borrows_at_most_32_mib, *boost::unit_test::label
   resource.fail_at = 1;
   BOOST_TEST(throws<lanewise::out_of_memory>([&] { pages.rotate_in_place(-1024); }));
   pages.rotate_in_place(-(16 << 10));
+  resource.fail_at = resource.allocations + 1;  // Only its last step needs scratch.
+  BOOST_TEST(throws<lanewise::out_of_memory>([&] { pages.rotate_in_place(-(32 << 10)); }));
   pages.rotate_in_place(-(32 << 10));
   lanewise::set_default_memory_resource(nullptr);
   BOOST_TEST((pages.get(48 << 10) == marked));

@@ -19,6 +19,7 @@ namespace detail {
 
 /// Whether `launch` takes a kernel's `cpu_loop`.
 constexpr bool runs_cpu_loops() { return false; }
+constexpr bool runs_on_one_core() { return false; }
 
 // Only the large cards hold so many threads that their registers run short. A function that is
 // compiled separately could not be held to fewer.

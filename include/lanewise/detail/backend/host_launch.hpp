@@ -17,6 +17,16 @@ namespace detail {
 
 inline bool runs_cpu_loops() { return !imitates_gpu; }
 
+inline std::size_t cpu_threads() {
+#if defined(_OPENMP)
+  return omp_get_max_threads();
+#else
+  return 1;
+#endif
+}
+
+inline bool runs_on_one_core() { return runs_cpu_loops() && cpu_threads() == 1; }
+
 template <class Kernel, class = void>
 inline constexpr bool has_cpu_loop = false;
 template <class Kernel>
@@ -58,11 +68,7 @@ inline constexpr std::size_t host_runs = 256;
 
 template <class Kernel>
 void launch(const call& /*caller*/, const Kernel& kernel, std::size_t block_count) {
-#if defined(_OPENMP)
-  const std::size_t threads = block_count >= host_parallel_blocks ? omp_get_max_threads() : 1;
-#else
-  const std::size_t threads = 1;
-#endif
+  const std::size_t threads = block_count >= host_parallel_blocks ? cpu_threads() : 1;
   if (has_block_per_thread<Kernel> && runs_cpu_loops()) {
     block_count = lesser(block_count, threads);
   }

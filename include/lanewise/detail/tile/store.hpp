@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <cstdint>
 #include <lanewise/detail/backend/block.hpp>
 #include <lanewise/detail/tile/register_shuffles.hpp>
 #include <lanewise/detail/tile/stage.hpp>
@@ -90,6 +91,17 @@ LANEWISE_DEVICE void store_elements(const move_block& block, std::byte* destinat
                                     int size, ElementAt element_at) {
   store_packets(block, destination, split, size, element_at,
                 [&](int place) { return gather_packet(split, place, element_at); });
+}
+
+/// Writes staged bytes to any address, shifting them a word at a time. Their area must have a word
+/// to spare.
+LANEWISE_DEVICE void store_bytes(const move_block& block, std::byte* target, const std::byte* held,
+                                 int size) {
+  store_packets(
+      block, target, typed_split<std::uint8_t, 1>(), size, [=](int place) { return held + place; },
+      [=](int place) {
+        return move_block::load_shifted(held + place, bytes_past(held + place, word_bytes));
+      });
 }
 
 /// Elements of one narrow unit are rearranged in registers, a word at a time.
