@@ -53,7 +53,7 @@ void copy_on(const char* operation, stream_ref stream, list<target> targets,
 }  // namespace
 
 void launch_copy(const call& caller, list<const range> targets, list<const range> sources) {
-  if (runs_on_one_core()) {  // Given a whole column, the C library may write past the caches.
+  if (runs_on_one_core()) {  // The C library bypasses the caches for a large column.
     start_transfers(caller, targets, sources);
     return;
   }

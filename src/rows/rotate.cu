@@ -163,23 +163,22 @@ void launch_rotation(const call& caller, list<const range> columns, std::size_t 
 }
 
 void rotate(list<target> columns, std::ptrdiff_t shift) {
-  write_targets(
-      "rotate_in_place", columns[0].where.stream, columns, columns[0].size, {}, overlap::none,
-      [&](const call_frame& frame, list<const range> written) {
-        const auto size = static_cast<std::ptrdiff_t>(columns[0].size);
-        const std::ptrdiff_t middle = shift % size + (shift % size < 0 ? size : 0);
-        if (middle == 0) {
-          return;
-        }
-        // A graph must get the same nodes for any size and distance.
-        if (bytes_of(written) < tuning::rotate_by_sliding_from_bytes ||
-            is_capturing(frame.caller())) {
-          rotate_by_reversing(frame.caller(), written, middle);
-        } else {
-          launch_rotation(frame.caller(), written, middle,
-                          tuning::rotation_scratch_bytes - scratch_counter_bytes);
-        }
-      });
+  write_targets("rotate_in_place", columns[0].where.stream, columns, columns[0].size, {},
+                overlap::none, [&](const call_frame& frame, list<const range> written) {
+                  const auto size = static_cast<std::ptrdiff_t>(columns[0].size);
+                  const std::ptrdiff_t middle = shift % size + (shift % size < 0 ? size : 0);
+                  if (middle == 0) {
+                    return;
+                  }
+                  // A graph must get the same nodes for any size and distance.
+                  if (bytes_of(written) < tuning::rotate_by_sliding_from_bytes ||
+                      is_capturing(frame.caller())) {
+                    rotate_by_reversing(frame.caller(), written, middle);
+                  } else {
+                    launch_rotation(frame.caller(), written, middle,
+                                    tuning::rotation_scratch_bytes - scratch_counter_bytes);
+                  }
+                });
 }
 
 }  // namespace detail
