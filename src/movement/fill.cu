@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <cstring>
 #include <lanewise/detail/abi/movement.hpp>
+#include <lanewise/detail/backend/cpu_prefetch.hpp>
 #include <lanewise/detail/tile/multi_column_launch.hpp>
 #include <lanewise/detail/tile/scattered_copy.hpp>
 #include <lanewise/detail/tile/store.hpp>
@@ -79,18 +80,17 @@ template <int Capacity, class Block>
 LANEWISE_DEVICE void cpu_loop(const fill_kernel<Capacity>& kernel, const Block& block) {
   const tile own = kernel.tiles[block.index()];
   const strided<std::byte> to{kernel.destination[own.first], kernel.destination.pitch};
-  const int bytes = kernel.element.element_bytes();
-  constexpr int period = 3 * word_bytes;  // Most sizes divide it, and registers hold it.
-  std::byte pattern[period] = {};
-  with_element(bytes, [&](auto element) {
-    const int step = to.pitch == bytes && period % element.bytes == 0 ? period / element.bytes : 0;
-    if (step > 0) {
-      element.move(pattern, &kernel.value[0]);
-      repeat_element(pattern, element.bytes, period);
+  with_element(kernel.element.element_bytes(), [&](auto element) {
+    constexpr int period = 3 * cpu_line_bytes;  // Most sizes divide it, and registers hold it.
+    const int step =
+        to.pitch == element.bytes && period % element.bytes == 0 ? period / element.bytes : 0;
+    std::byte pattern[period];
+    for (int i = 0; i < step; ++i) {
+      element.move(pattern + i * element.bytes, &kernel.value[0]);
     }
     int done = 0;
     for (; step > 0 && done + step <= own.size; done += step) {
-      Block::expect_ahead(to.first + done * element.bytes, tuning::cpu_lead_bytes);
+      expect_lines<Block>(to.first + done * element.bytes, period, tuning::cpu_lead_bytes);
       memcpy(to.first + done * element.bytes, pattern, period);
     }
     for (; done < own.size; ++done) {

@@ -4,11 +4,11 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <lanewise/detail/backend/cpu_prefetch.hpp>
 #include <lanewise/detail/tile/unit_split.hpp>
 #include <utility>
 
 #include "movement/cpu_moves.hpp"
-#include "movement/cpu_prefetch.hpp"
 #include "records/launchers.hpp"
 #include "records/tuning.hpp"
 

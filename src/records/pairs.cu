@@ -1,6 +1,7 @@
 // Two columns of one size to pairs. A block stages both with contiguous reads, and writes whole
 // lines. It is faster than interleave.cu on narrow elements, and takes many columns in one launch.
 #include <cuda/cmath>
+#include <lanewise/detail/backend/cpu_prefetch.hpp>
 #include <lanewise/detail/tile/multi_column_launch.hpp>
 #include <lanewise/detail/tile/register_shuffles.hpp>
 #include <lanewise/detail/tile/stage.hpp>
@@ -9,7 +10,6 @@
 #include <lanewise/detail/tile/unit_split.hpp>
 
 #include "movement/cpu_moves.hpp"
-#include "movement/cpu_prefetch.hpp"
 #include "movement/tile_size.hpp"
 #include "movement/tuning.hpp"
 #include "records/launchers.hpp"

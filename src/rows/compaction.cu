@@ -2,12 +2,12 @@
 // members, each straight to its rank in shared memory. From there they leave in whole lines.
 #include <algorithm>
 #include <cuda/cmath>
+#include <lanewise/detail/backend/cpu_prefetch.hpp>
 #include <lanewise/detail/tile/multi_column_launch.hpp>
 #include <lanewise/detail/tile/scattered_copy.hpp>
 #include <lanewise/detail/tile/store.hpp>
 
 #include "movement/cpu_moves.hpp"
-#include "movement/cpu_prefetch.hpp"
 #include "movement/launchers.hpp"
 #include "movement/tuning.hpp"
 #include "rows/compaction.hpp"

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstddef>
+#include <lanewise/detail/backend/cpu_prefetch.hpp>
 #include <lanewise/detail/kernels/cells/long_segments.hpp>
 #include <lanewise/detail/tile/tuning.hpp>
 #include <type_traits>
@@ -148,8 +149,7 @@ LANEWISE_DEVICE void fold_stretch_on_cpu(const Reader& reader, std::size_t stret
   for (std::size_t segment = first - lesser<std::size_t>(first, 1); segment < end; ++segment) {
     const std::size_t start = job.starts[segment];
     const std::size_t size = job.starts[segment + 1] - start;
-    Block::expect_ahead(job.elements[start], tuning::cpu_lead_bytes);
-    Block::expect_ahead(job.elements[start], tuning::cpu_lead_bytes + cpu_line_bytes);
+    expect_lines<Block>(job.elements[start], 2 * cpu_line_bytes, tuning::cpu_lead_bytes);
     if (segment < first || size > Reader::chunk_size) {
       fold_chunk(reader, warp{}, segment, stretch,
                  [&](auto& totals, const std::byte* chunk, int count) {
