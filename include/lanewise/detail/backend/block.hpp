@@ -19,9 +19,10 @@
 //   template <class Block> void cpu_loop(const Kernel&, const Block&);
 //
 // The host's launcher then runs that for each block instead, unless it is imitating a GPU. A loop
-// whose blocks cost much to start or to end, and take any `share_of` the work, may ask for fewer:
+// whose blocks take any `share_of` the work may ask for fewer, by one of these:
 //
-//   using has_block_per_thread = std::true_type;
+//   using has_block_per_run = std::true_type;      a few for each thread, to even out their loads
+//   using has_block_per_thread = std::true_type;   where a block costs much to start or to end
 //
 // cuda_block.hpp documents each primitive.
 #pragma once

@@ -10,6 +10,7 @@
 #include <lanewise/detail/backend/block.hpp>
 #include <lanewise/detail/kernels/functions/tuning.hpp>
 #include <lanewise/detail/tile/stage.hpp>
+#include <type_traits>
 #include <utility>
 
 LANEWISE_BEGIN_NAMESPACE
@@ -20,6 +21,7 @@ struct for_each_kernel {
   static constexpr int lanes = tuning::move_lanes;
   static constexpr bool is_light = false;
   static constexpr int tile_rows = tuning::direct_tile_rows;
+  using has_block_per_run = std::true_type;
   struct shared_storage {};
 
   strided<std::byte> columns[sizeof...(Ts)];
@@ -78,8 +80,7 @@ void launch_for_each(const call& caller, list<const range> columns, const Functi
       {}, columns[0].size, rows_past_line(columns[0]), function};
   std::transform(columns.begin(), columns.end(), kernel.columns,
                  [](const range& column) { return column.elements<std::byte>(); });
-  const std::size_t tiles = cuda::ceil_div(kernel.size + kernel.shortfall, kernel.tile_rows);
-  launch(caller, kernel, runs_cpu_loops() ? lesser(tiles, tuning::cpu_function_blocks) : tiles);
+  launch(caller, kernel, cuda::ceil_div(kernel.size + kernel.shortfall, kernel.tile_rows));
 }
 
 }  // namespace detail

@@ -1,7 +1,6 @@
 // The tuned constants of `transform_from` and `for_each`.
 #pragma once
 
-#include <cstddef>
 #include <lanewise/detail/tile/tuning.hpp>
 
 LANEWISE_BEGIN_NAMESPACE
@@ -20,10 +19,6 @@ inline constexpr int transform_word_lanes = 768;
 
 /// The rows that a block takes where each lane reads and writes its own.
 inline constexpr int direct_tile_rows = 512;
-
-/// The most blocks on a CPU, where each is one plain loop: enough for threads to even out rows that
-/// differ in cost.
-inline constexpr std::size_t cpu_function_blocks = 256;
 
 }  // namespace detail::tuning
 LANEWISE_END_NAMESPACE
