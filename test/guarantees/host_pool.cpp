@@ -42,6 +42,18 @@ BOOST_AUTO_TEST_CASE(a_freed_block_serves_a_near_size_until_it_is_trimmed) {
   BOOST_TEST(taken() == 8U);
 }
 
+BOOST_AUTO_TEST_CASE(it_keeps_blocks_from_128_kib) {
+  const byte_array in_use = of_mebibytes(8);
+  const auto make_and_free = [](std::size_t count, std::size_t kibibytes) {
+    std::vector<byte_array> many(count);
+    std::generate(many.begin(), many.end(), [=] { return byte_array(kibibytes << 10); });
+  };
+  make_and_free(32, 127);
+  BOOST_TEST(taken() == 8U);
+  make_and_free(32, 128);
+  BOOST_TEST(taken() == 12U);
+}
+
 BOOST_AUTO_TEST_CASE(it_keeps_at_most_twice_what_is_in_use) {
   std::optional<byte_array> in_use = of_mebibytes(8);
   for (const std::size_t count : {4, 5, 6, 7}) {

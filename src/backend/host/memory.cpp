@@ -21,7 +21,13 @@ LANEWISE_BEGIN_NAMESPACE
 namespace detail {
 namespace {
 
-constexpr std::size_t large_from_bytes = std::size_t{4} << 20;
+/// Where the heap starts to map blocks, and to give their pages back.
+constexpr std::size_t pooled_from_bytes = std::size_t{128} << 10;
+
+constexpr std::size_t huge_pages_from_bytes = std::size_t{4} << 20;
+
+/// Offering a block's pages to the system interrupts every thread, which small calls would feel.
+constexpr std::size_t offered_from_bytes = std::size_t{32} << 20;
 
 /// On the whole pages within a large block. It is only advice, so a refusal does not matter.
 void advise(void* block, std::size_t bytes, int advice) {
@@ -38,7 +44,7 @@ class heap_resource : public memory_resource {
     if (posix_memalign(&block, std::max(alignment, sizeof(void*)), bytes) != 0) {
       fail<out_of_memory>("allocate", "no room for ", bytes, " bytes");
     }
-    if (bytes >= large_from_bytes) {
+    if (bytes >= huge_pages_from_bytes) {
       advise(block, bytes, MADV_HUGEPAGE);  // Faults in small pages would cost more than a sort.
     }
     return block;
@@ -51,7 +57,7 @@ class heap_resource : public memory_resource {
 };
 
 /// Keeps the large blocks that were freed last, up to twice the bytes of those in use. The system
-/// may take their pages if it runs short.
+/// may take the pages of the largest if it runs short.
 class heap_pool final : public heap_resource {
  public:
   void* allocate(std::size_t bytes, std::size_t alignment, stream_ref stream) override {
@@ -59,14 +65,7 @@ class heap_pool final : public heap_resource {
       return heap_resource::allocate(bytes, alignment, stream);
     }
     const std::scoped_lock lock(mutex_);
-    void* block = take_kept(size_class(bytes), alignment);
-    try {
-      block =
-          block != nullptr ? block : heap_resource::allocate(size_class(bytes), alignment, stream);
-    } catch (const out_of_memory&) {
-      keep_at_most(0);
-      block = heap_resource::allocate(size_class(bytes), alignment, stream);
-    }
+    void* const block = take_or_make(size_class(bytes), alignment, stream);
     used_bytes_ += size_class(bytes);
     return block;
   }
@@ -77,7 +76,9 @@ class heap_pool final : public heap_resource {
       heap_resource::deallocate(block, bytes, alignment, stream);
       return;
     }
-    advise(block, bytes, MADV_FREE);
+    if (bytes >= offered_from_bytes) {
+      advise(block, bytes, MADV_FREE);
+    }
     const std::scoped_lock lock(mutex_);
     used_bytes_ -= size_class(bytes);
     kept_.insert(kept_.begin(), {block, size_class(bytes)});
@@ -96,7 +97,7 @@ class heap_pool final : public heap_resource {
   };
 
   static bool is_pooled(std::size_t bytes) {
-    return bytes >= large_from_bytes && bytes <= PTRDIFF_MAX;
+    return bytes >= pooled_from_bytes && bytes <= PTRDIFF_MAX;
   }
 
   /// A table's size drifts from step to step, so near sizes share their blocks.
@@ -104,16 +105,21 @@ class heap_pool final : public heap_resource {
     return round_up(bytes, cuda::std::bit_floor(bytes) / 16);
   }
 
-  void* take_kept(std::size_t bytes, std::size_t alignment) {
+  void* take_or_make(std::size_t bytes, std::size_t alignment, stream_ref stream) {
     const auto* const found = std::find_if(kept_.begin(), kept_.end(), [&](const kept_block& each) {
       return each.bytes == bytes && reinterpret_cast<std::uintptr_t>(each.start) % alignment == 0;
     });
-    if (found == kept_.end()) {
-      return nullptr;
+    if (found != kept_.end()) {
+      void* const block = found->start;
+      kept_.erase(found);
+      return block;
     }
-    void* const block = found->start;
-    kept_.erase(found);
-    return block;
+    try {
+      return heap_resource::allocate(bytes, alignment, stream);
+    } catch (const out_of_memory&) {
+      keep_at_most(0);
+      return heap_resource::allocate(bytes, alignment, stream);
+    }
   }
 
   /// It also leaves a place in the list for one more.
