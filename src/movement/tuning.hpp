@@ -23,6 +23,9 @@ inline constexpr tile_sizes move_tiles{6144, 8192, 16384, 16384};
 /// tiles cannot end on a sector, and 9 KiB up to 5% in the cache.
 inline constexpr tile_sizes swap_tiles{4096, 6144, 9216, 8192};
 
+/// The same on a CPU, for any element: long enough to repay the start of its loop.
+inline constexpr int cpu_tile_bytes = 16384;
+
 /// Arrays up to this size may stay in the L2 cache.
 inline constexpr std::size_t cached_bytes = std::size_t{32} << 20;
 

@@ -122,7 +122,8 @@ void permute_rows(const call_frame& frame, list<target> columns, const position_
   const auto can_exchange = [&](const target& column) {
     return column.owner != nullptr && column.where.stream == caller.stream;
   };
-  if (table_bytes >= tuning::exchange_from_bytes &&
+  if (table_bytes >=
+          (runs_cpu_loops() ? tuning::cpu_large_table_bytes : tuning::exchange_from_bytes) &&
       std::all_of(columns.begin(), columns.end(), can_exchange)) {
     // A CPU gains nothing from fewer rounds, and Linux may grant memory that it does not have.
     const bool wants_more = !options.saves_memory && !runs_cpu_loops();

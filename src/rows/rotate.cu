@@ -170,9 +170,11 @@ void rotate(list<target> columns, std::ptrdiff_t shift) {
                   if (middle == 0) {
                     return;
                   }
+                  const std::size_t sliding_from = runs_cpu_loops()
+                                                       ? tuning::cpu_large_table_bytes
+                                                       : tuning::rotate_by_sliding_from_bytes;
                   // A graph must get the same nodes for any size and distance.
-                  if (bytes_of(written) < tuning::rotate_by_sliding_from_bytes ||
-                      is_capturing(frame.caller())) {
+                  if (bytes_of(written) < sliding_from || is_capturing(frame.caller())) {
                     rotate_by_reversing(frame.caller(), written, middle);
                   } else {
                     launch_rotation(frame.caller(), written, middle,

@@ -54,6 +54,9 @@ inline constexpr int chain_tile_bytes = 8192;
 /// A smaller table is rotated sooner by reverses, which take two launches and not four.
 inline constexpr std::size_t rotate_by_sliding_from_bytes = std::size_t{8} << 20;
 
+/// On a CPU launches and allocations cost little, so exchanging and sliding both start here.
+inline constexpr std::size_t cpu_large_table_bytes = std::size_t{256} << 10;
+
 /// The most rows in a tile of a selection, whose masks take a quarter of a byte each in shared
 /// memory.
 inline constexpr int selection_tile_rows = 8192;

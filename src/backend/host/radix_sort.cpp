@@ -18,7 +18,7 @@ constexpr int most_digit_bits = 9;
 
 /// Enough runs to share among the threads, each long enough to repay its counts.
 constexpr std::size_t most_runs = 256;
-constexpr std::size_t least_run_pairs = 16384;
+constexpr std::size_t least_run_pairs = 4096;
 
 template <class Body>
 struct run_kernel {
@@ -51,11 +51,14 @@ int sort_as(const call& caller, const radix_sort& job) {
     const auto* const values = static_cast<const Value*>(job.sides[pass % 2].values);
     auto* const moved_keys = static_cast<Key*>(job.sides[1 - pass % 2].keys);
     auto* const moved_values = static_cast<Value*>(job.sides[1 - pass % 2].values);
+    const int shift = pass * digit_bits;
+    const auto mask = static_cast<unsigned>(digits - 1);
     const auto for_each_pair = [&](auto use) {
       for_each_run(caller, run_count, [=, all = job.size](std::size_t run) {
         const std::size_t end = std::min(all, (run + 1) * run_pairs);
+        std::size_t* const own = places + run * digits;
         for (std::size_t i = run * run_pairs; i < end; ++i) {
-          use(i, places[run * digits + (keys[i] >> pass * digit_bits & (digits - 1))]);
+          use(i, own[keys[i] >> shift & mask]);
         }
       });
     };
