@@ -72,8 +72,10 @@ class warp {
 
   static void barrier() {}
 
+  /// Unless it is inlined, GCC merges its code for different `Lanes`, and warns of their bounds.
   template <class T, int Lanes, class Op>
-  void combine(per_lane<T, Lanes>& values, int count, Op op, int width = Lanes) const {
+  LANEWISE_DEVICE void combine(per_lane<T, Lanes>& values, int count, Op op,
+                               int width = Lanes) const {
     for (int distance = 1; distance < lesser(count, width); distance *= 2) {
       for (int lane = 0; lane + distance < count; lane += 2 * distance) {
         values[lane] = op(values[lane], values[lane + distance]);
