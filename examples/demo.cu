@@ -6,6 +6,7 @@
 #include <thrust/transform.h>
 
 #include <algorithm>
+#include <array>
 #include <chrono>
 #include <cmath>
 #include <cstdio>
@@ -34,19 +35,30 @@ struct make_sample {
 
 using action = std::function<void()>;
 
-/// From the median of several runs, each up to the end of its work.
-double gigabytes_per_second(std::size_t bytes, const action& run) {
-  std::vector<double> seconds;
-  for (int round = 0; round < 7; ++round) {
-    lanewise::stream_ref().synchronize();
-    const auto start = std::chrono::steady_clock::now();
-    run();
-    lanewise::stream_ref().synchronize();
-    seconds.push_back(
-        std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
+/// Up to the end of its work.
+double seconds_of(const action& run) {
+  lanewise::stream_ref().synchronize();
+  const auto start = std::chrono::steady_clock::now();
+  run();
+  lanewise::stream_ref().synchronize();
+  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+}
+
+/// Each one's median. They take turns, or the first would warm the caches for the next.
+std::vector<double> gigabytes_per_second(std::size_t bytes, const std::vector<action>& runs) {
+  constexpr std::size_t rounds = 11;
+  std::vector<std::array<double, rounds>> seconds(runs.size());
+  for (std::size_t round = 0; round < rounds; ++round) {
+    for (std::size_t i = 0; i < runs.size(); ++i) {
+      seconds[i][round] = seconds_of(runs[i]);
+    }
   }
-  std::sort(seconds.begin(), seconds.end());
-  return static_cast<double>(bytes) / seconds[seconds.size() / 2] / 1e9;
+  std::vector<double> speeds;
+  for (auto& times : seconds) {
+    std::sort(times.begin(), times.end());
+    speeds.push_back(static_cast<double>(bytes) / times[rounds / 2] / 1e9);
+  }
+  return speeds;
 }
 
 std::vector<float> random_floats(std::size_t size, unsigned seed) {
@@ -66,8 +78,8 @@ bool run_demo(std::size_t size) {
   lanewise::device_array<sample> samples(size);
   const std::size_t bytes = size * sizeof(float);
 
-  const double copy_speed =
-      gigabytes_per_second(2 * bytes, [&] { thrust::copy(a.begin(), a.end(), out.begin()); });
+  const action copy = [&] { thrust::copy(a.begin(), a.end(), out.begin()); };
+  const double copy_speed = gigabytes_per_second(2 * bytes, {copy})[0];
   std::printf("%zu floats an array\n\n%-18s %-7s %10s %10s %10s\n", size, "GB/s", "result",
               "lanewise", "Thrust", "plain copy");
 
@@ -77,9 +89,9 @@ bool run_demo(std::size_t size) {
     ours();
     const bool right = is_right();
     all_right = all_right && right;
-    const double our_speed = gigabytes_per_second(bytes_moved, ours);
-    std::printf("%-18s %-7s %10.1f %10.1f %10.1f\n", name, right ? "right" : "WRONG", our_speed,
-                gigabytes_per_second(bytes_moved, thrusts), copy_speed);
+    const std::vector<double> speeds = gigabytes_per_second(bytes_moved, {ours, thrusts});
+    std::printf("%-18s %-7s %10.1f %10.1f %10.1f\n", name, right ? "right" : "WRONG", speeds[0],
+                speeds[1], copy_speed);
   };
   const auto is_reversed = [&] {
     return std::equal(host_a.rbegin(), host_a.rend(), out.to_host().begin());
