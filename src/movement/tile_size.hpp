@@ -23,7 +23,7 @@ inline int step_bytes_of(const unit_split& element) {
 inline int tile_bytes_for(const tuning::tile_sizes& sizes, int element_bytes, int step_bytes,
                           std::size_t all_bytes) {
   if (runs_cpu_loops()) {
-    return tuning::cpu_tile_bytes;
+    return sizes.cpu;
   }
   if (all_bytes > tuning::one_wave_bytes && all_bytes <= tuning::cached_bytes) {
     return sizes.cached;

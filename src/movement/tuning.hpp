@@ -14,17 +14,15 @@ struct tile_sizes {
   int halves;
   int bytes;
   int cached;  ///< For any unit, where the array just fits the L2 cache. No rounded tile is larger.
+  int cpu;     ///< For any unit on a CPU: long enough to repay the start of its loop.
 };
 
 /// A third more loses 2% on wide units, and a third less up to 11%. Half loses 10% on bytes.
-inline constexpr tile_sizes move_tiles{6144, 8192, 16384, 16384};
+inline constexpr tile_sizes move_tiles{6144, 8192, 16384, 16384, 16384};
 
 /// A swap has two tiles. Twice the size loses 3% on wide units. 8 KiB loses 1.5% on bytes whose
 /// tiles cannot end on a sector, and 9 KiB up to 5% in the cache.
-inline constexpr tile_sizes swap_tiles{4096, 6144, 9216, 8192};
-
-/// The same on a CPU, for any element: long enough to repay the start of its loop.
-inline constexpr int cpu_tile_bytes = 16384;
+inline constexpr tile_sizes swap_tiles{4096, 6144, 9216, 8192, 8192};
 
 /// Arrays up to this size may stay in the L2 cache.
 inline constexpr std::size_t cached_bytes = std::size_t{32} << 20;

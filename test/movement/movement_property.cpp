@@ -185,15 +185,15 @@ BOOST_AUTO_TEST_CASE(around_tile_multiples) {
   }
 }
 
-// A tile ends on both an element and a sector. The largest is rounded down, and the others up.
+// A tile ends on both an element and a sector. The largest two are rounded down, the others up.
 BOOST_AUTO_TEST_CASE(around_rounded_tiles) {
   for (const std::size_t which : {2, 5, 8}) {
     const operations& on = every_size()[which];
     const int step = std::lcm(static_cast<int>(on.element_bytes), tuning::tile_edge_bytes);
     for (const tuning::tile_sizes& sizes : {tuning::move_tiles, tuning::swap_tiles}) {
-      for (const int bytes :
-           {lanewise::detail::round_up(sizes.wide, step),
-            lanewise::detail::round_up(sizes.halves, step), sizes.bytes / step * step}) {
+      for (const int bytes : {lanewise::detail::round_up(sizes.wide, step),
+                              lanewise::detail::round_up(sizes.halves, step),
+                              sizes.bytes / step * step, sizes.cpu / step * step}) {
         const std::size_t tile_size = static_cast<std::size_t>(bytes) / on.element_bytes;
         check_around(on, tile_size);
         check_around(on, 2 * tile_size);  // In place, the tiles cover half.

@@ -59,7 +59,7 @@ void run_blocks(Kernel kernel, std::size_t first, std::size_t end, std::size_t c
 }
 
 /// Fewer blocks take a few microseconds, too little to wake OpenMP's threads for. An estimate.
-inline constexpr std::size_t host_parallel_blocks = 16;
+inline constexpr std::size_t host_parallel_blocks = 8;
 
 /// A thread with more blocks than this has them in so many runs, which others can take off it.
 inline constexpr std::size_t host_lone_blocks = 128;
