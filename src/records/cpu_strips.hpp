@@ -28,26 +28,23 @@ class record_tile {
 
   /// With the rows from `first` on.
   void convert(std::size_t first) const {
-    if (!converts_alike<2>(first) && !converts_alike<3>(first) && !converts_alike<4>(first)) {
-      convert_in_strips([=](int i) { return first + i; },
-                        [=](const member& own, int i, int size) {
-                          expect_lines<Block>(own.column + (first + i) * own.bytes,
-                                              size * own.bytes, tuning::cpu_lead_rows * own.bytes);
-                        });
-    }
+    convert_rows([=](int i) { return first + i; },
+                 [=](const member& own, int i, int size) {
+                   expect_lines<Block>(own.column + (first + i) * own.bytes, size * own.bytes,
+                                       tuning::cpu_lead_rows * own.bytes);
+                 });
   }
 
-  /// With the rows that are listed.
+  /// With the rows that start a list of `listed`.
   template <class Index>
-  void convert(const Index* chosen) const {
-    convert_in_strips([=](int i) { return chosen[i]; },
-                      [=](const member& own, int i, int size) {
-                        for (int done = 0; done < size; done += 2) {
-                          Block::expect_ahead(
-                              own.column + std::size_t{chosen[i + done]} * own.bytes,
-                              tuning::cpu_lead_rows * 2 * own.bytes);
-                        }
-                      });
+  void convert(const Index* chosen, std::size_t listed) const {
+    convert_rows([=](int i) { return std::size_t{chosen[i]}; },
+                 [=](const member& own, int i, int size) {
+                   const std::size_t later = i + tuning::cpu_lead_indices;
+                   if (later + size <= listed) {
+                     expect_rows(own, chosen + later, size);
+                   }
+                 });
   }
 
  private:
@@ -63,6 +60,27 @@ class record_tile {
       element.move(in_record, static_cast<const std::byte*>(in_column));
     } else {
       element.move(in_column, static_cast<const std::byte*>(in_record));
+    }
+  }
+
+  /// Prefetches each row, or the lines from the first to the last if those are fewer.
+  template <class Index>
+  static LANEWISE_DEVICE void expect_rows(const member& own, const Index* chosen, int size) {
+    const auto offset_of = [&](int i) { return std::size_t{chosen[i]} * own.bytes; };
+    if (const std::size_t span = offset_of(size - 1) - offset_of(0);
+        span / cpu_line_bytes < static_cast<std::size_t>(size)) {
+      expect_lines<Block>(own.column, span + 1, offset_of(0));
+      return;
+    }
+    for (int i = 0; i < size; ++i) {
+      Block::expect_ahead(own.column, offset_of(i));
+    }
+  }
+
+  template <class RowOf, class LookAhead>
+  void convert_rows(RowOf row_of, LookAhead look_ahead) const {
+    if (!converts_alike<2>(row_of) && !converts_alike<3>(row_of) && !converts_alike<4>(row_of)) {
+      convert_in_strips(row_of, look_ahead);
     }
   }
 
@@ -84,7 +102,7 @@ class record_tile {
           std::byte* in_record = strip + own.offset;
           LANEWISE_UNROLL_ON_CPU
           for (int i = first; i < first + size; ++i, in_record += pitch) {
-            move(element, in_record, own.column + std::size_t{row_of(i)} * element.bytes);
+            move(element, in_record, own.column + row_of(i) * element.bytes);
           }
         });
       }
@@ -92,9 +110,9 @@ class record_tile {
   }
 
   /// A few small members of one size go a row at a time, which a compiler turns into vectors.
-  template <int Count>
-  [[nodiscard]] bool converts_alike(std::size_t first) const {
-    const int bytes = members_[0].bytes;
+  template <int Count, class RowOf>
+  [[nodiscard]] bool converts_alike(RowOf row_of) const {
+    const int bytes = record_bytes_ / Count;
     const auto is_in_place = [&](const member& own) {
       return own.bytes == bytes && own.offset == (&own - members_) * bytes;
     };
@@ -103,18 +121,19 @@ class record_tile {
       return false;
     }
     with_unit(bytes, [&](auto unit) {
-      convert_alike<sizeof unit>(first, std::make_index_sequence<Count>{});
+      convert_alike<sizeof unit>(row_of, std::make_index_sequence<Count>{});
     });
     return true;
   }
 
-  template <int Bytes, std::size_t... Is>
-  void convert_alike(std::size_t first, std::index_sequence<Is...> /*all*/) const {
-    std::byte* const columns[] = {members_[Is].column + first * Bytes...};
+  template <int Bytes, class RowOf, std::size_t... Is>
+  void convert_alike(RowOf row_of, std::index_sequence<Is...> /*all*/) const {
+    std::byte* const columns[] = {members_[Is].column...};
     std::byte* const own = records_;
-    for (std::size_t i = 0, end = rows_; i < end; ++i) {
+    for (int i = 0, end = rows_; i < end; ++i) {
+      const std::size_t row = row_of(i);
       (move(sized_element<Bytes>{}, own + (i * sizeof...(Is) + Is) * Bytes,
-            columns[Is] + i * Bytes),
+            columns[Is] + row * Bytes),
        ...);
     }
   }

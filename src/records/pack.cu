@@ -125,14 +125,15 @@ LANEWISE_DEVICE void cpu_loop(const pack_kernel<Way, Side, Capacity>& kernel, co
        list<const packed_member>(kernel.members, kernel.member_of_pass[kernel.passes - 1] + 1)) {
     own.add_member(each.column, each.split.element_bytes(), each.offset);
   }
-  kernel.indices.visit([&](const auto* chosen) { own.convert(chosen + first); });
+  kernel.indices.visit(
+      [&](const auto* chosen) { own.convert(chosen + first, kernel.size - first); });
 }
 
 /// Whole passes if so many rows fit, or else whole warps.
 int tile_rows_for(indexed side, int record_bytes, std::size_t size) {
   const int wanted = side == indexed::target ? tuning::unpack_tile_rows : tuning::pack_tile_rows;
-  const int most =
-      std::min(image_bytes / record_bytes, size < tuning::pack_few_rows ? warp_lanes : wanted);
+  const bool is_few = size < tuning::pack_few_rows && !runs_cpu_loops();
+  const int most = std::min(image_bytes / record_bytes, is_few ? warp_lanes : wanted);
   const int step = most >= pass_units ? pass_units : most >= warp_lanes ? warp_lanes : 1;
   return most / step * step;
 }

@@ -42,6 +42,9 @@ inline constexpr int unpack_tile_rows = pack_tile_rows / 2;
 inline constexpr int cpu_strip_rows = 32;
 inline constexpr int cpu_lead_rows = 128;
 
+/// The same in a list of rows. Half as far measures the same.
+inline constexpr int cpu_lead_indices = 64;
+
 /// The pairs that a CPU writes between prefetches of them. Those gain a Xeon's core about 30%, and
 /// cost an EPYC's 3%.
 inline constexpr int cpu_pair_strip_bytes = 256;

@@ -140,6 +140,8 @@ const std::vector<layout>& every_layout() {
       mixed<char, double, std::int16_t, blob<3>>(),
       mixed<blob<5>, blob<12>, blob<200>, blob<7>>(),
       mixed<char, aligned<256>, blob<501>, float>(),
+      uniform<double>(make_index_sequence<2>{}),
+      uniform<std::int16_t>(make_index_sequence<4>{}),
       uniform<blob<31>>(make_index_sequence<32>{}),
       mixed<char, blob<40001>, double, std::int16_t>()};  // Too large for any tile.
   return all;
