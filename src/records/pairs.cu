@@ -77,6 +77,7 @@ LANEWISE_DEVICE void cpu_loop(const pairs_kernel& kernel, const Block& block) {
     const auto zip = [=](std::ptrdiff_t start, std::ptrdiff_t count) {
       expect_lines<Block>(pairs + 2 * start * element.bytes, 2 * count * element.bytes,
                           tuning::cpu_lead_bytes);
+      LANEWISE_NO_UNROLL_ON_CPU
       for (std::ptrdiff_t i = start; i < start + count; ++i) {
         element.move(pairs + 2 * i * element.bytes, first + i * element.bytes);
         element.move(pairs + (2 * i + 1) * element.bytes, second + i * element.bytes);
