@@ -18,6 +18,8 @@ namespace {
 constexpr double host_goal = 0.95;
 constexpr std::size_t host_rounds = 9;
 
+std::size_t current_bytes = large_bytes;
+
 #if defined(_OPENMP)
 const int all_threads = omp_get_max_threads();
 void use_threads(int count) { omp_set_num_threads(count); }
@@ -36,6 +38,19 @@ void wake_threads() {
   });
 }
 
+/// The mean of calls in a row, after two that leave the caches as this contender likes them.
+double warm_time(const action& run) {
+  constexpr int calls = 5;
+  run();
+  run();
+  return wall_time([&] {
+           for (int i = 0; i < calls; ++i) {
+             run();
+           }
+         }) /
+         calls;
+}
+
 void scramble(device_span<std::uint64_t> words) {
   words.generate([salt = words.size() + reinterpret_cast<std::uintptr_t>(words.data())](
                      std::size_t i) { return random_bits(i + salt); });
@@ -50,6 +65,8 @@ std::uint64_t fingerprint(device_span<std::uint64_t> words) {
 }
 
 }  // namespace
+
+std::size_t array_bytes() { return current_bytes; }
 
 std::uint64_t* arrays::add(bool is_output, std::size_t bytes) {
   const words made = std::make_shared<words::element_type>(
@@ -87,12 +104,17 @@ trial host_trial(std::size_t bytes, const ways& all,
 }
 
 void add_host_row(const std::string& name, const std::function<trial()>& make) {
-  for (const bool is_alone : {true, false}) {
-    add_row((is_alone ? "host/one_core/" : "host/all_cores/") + name, wall_time, [=] {
-      use_threads(is_alone ? 1 : all_threads);
+  const auto add = [&](const std::string& setting, int threads, std::size_t bytes, timer time) {
+    add_row("host/" + setting + "/" + name, time, [=] {
+      use_threads(threads);
+      current_bytes = bytes;
       return make();
     });
-  }
+  };
+  add("one_core", 1, large_bytes, wall_time);
+  add("all_cores", all_threads, large_bytes, wall_time);
+  add("one_core_cached", 1, cached_bytes, warm_time);
+  add("all_cores_cached", all_threads, cached_bytes, warm_time);
 }
 
 device_span<int> random_offsets(arrays& on, std::size_t size, std::size_t mean) {

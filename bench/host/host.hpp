@@ -1,5 +1,5 @@
-// What the rows of the host back end share. Each job runs on one core and on all of them, beside
-// the standard library and Thrust's OpenMP form.
+// What the rows of the host back end share. Each job runs on one core and on all of them, on large
+// arrays and on ones that fit the caches, beside the standard library and Thrust's OpenMP form.
 #pragma once
 
 #include <thrust/execution_policy.h>
@@ -18,7 +18,11 @@
 
 namespace bench {
 
-inline constexpr std::size_t array_bytes = gibibyte / 8;  // A job has more than any cache holds.
+inline constexpr std::size_t large_bytes = gibibyte / 8;  // A job has more than any cache holds.
+inline constexpr std::size_t cached_bytes = std::size_t{4} << 20;
+
+/// Which of those an array has in the row that is running.
+std::size_t array_bytes();
 
 using action = std::function<void()>;
 using lanewise::device_span;

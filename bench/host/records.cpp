@@ -45,13 +45,13 @@ auto members_of(const mixed& row) {
 template <class T>
 trial pairs_trial() {
   arrays on;
-  const auto a = on.input<T>(array_bytes / 2 / sizeof(T));
+  const auto a = on.input<T>(array_bytes() / 2 / sizeof(T));
   const auto b = on.input<T>(a.size());
   const auto pairs = on.output<two<T>>(a.size());
   const auto pair_of = [](T first, T second) { return two<T>{first, second}; };
   T* const end = a.data() + a.size();
   return on.race(
-      2 * array_bytes,
+      2 * array_bytes(),
       {[=] { pairs.interleave_from(a, b); },
        [=] { std::transform(a.data(), end, b.data(), pairs.data(), pair_of); },
        [=] { thrust::transform(thrust::device, a.data(), end, b.data(), pairs.data(), pair_of); }});
@@ -80,17 +80,17 @@ trial record_trial(job kind, device_span<Record> records, arrays& on, device_spa
   };
   switch (kind) {
     case job::to_records:
-      return on.race(2 * array_bytes, beside_loops([=] { records.interleave_from(table); }, size,
-                                                   [=](std::size_t i) { write(i, i); }));
+      return on.race(2 * array_bytes(), beside_loops([=] { records.interleave_from(table); }, size,
+                                                     [=](std::size_t i) { write(i, i); }));
     case job::to_columns:
-      return on.race(2 * array_bytes, beside_loops([=] { table.deinterleave_from(records); }, size,
-                                                   [=](std::size_t i) { read(i, i); }));
+      return on.race(2 * array_bytes(), beside_loops([=] { table.deinterleave_from(records); },
+                                                     size, [=](std::size_t i) { read(i, i); }));
     case job::pack:
-      return on.race(array_bytes / 2,
+      return on.race(array_bytes() / 2,
                      beside_loops([=] { packed.pack_from(table, chosen, lanewise::unchecked); },
                                   chosen.size(), [=](std::size_t i) { write(i, rows[i]); }));
     default:
-      return on.race(array_bytes / 2,
+      return on.race(array_bytes() / 2,
                      beside_loops([=] { table.unpack_from(packed, chosen, lanewise::unchecked); },
                                   chosen.size(), [=](std::size_t i) { read(i, rows[i]); }));
   }
@@ -100,7 +100,7 @@ template <class Record>
 void add_record_row(const std::string& name, job kind) {
   add_host_row(name, [=] {
     arrays on;
-    const std::size_t size = array_bytes / sizeof(Record);
+    const std::size_t size = array_bytes() / sizeof(Record);
     const auto with_columns = [&](auto... members) {
       return record_trial(kind, on.output<Record>(size), on, on.output<decltype(members)>(size)...);
     };

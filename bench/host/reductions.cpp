@@ -18,7 +18,7 @@ namespace {
 
 template <class T>
 device_span<T> numbers_in(arrays& on) {
-  const std::size_t size = array_bytes / sizeof(T);
+  const std::size_t size = array_bytes() / sizeof(T);
   return std::is_integral_v<T> && sizeof(T) < 8
              ? on.input<T>(size - 1, 1)
              : on.input_of<T>(size, small_number).subspan(1, size - 1);
@@ -27,7 +27,7 @@ device_span<T> numbers_in(arrays& on) {
 /// Any `int`s, as far as `T` holds them.
 template <class T>
 device_span<T> spread_numbers_in(arrays& on) {
-  return on.input_of<T>(array_bytes / sizeof(T),
+  return on.input_of<T>(array_bytes() / sizeof(T),
                         [](std::size_t i) { return static_cast<int>(random_bits(i)); });
 }
 
@@ -54,7 +54,8 @@ trial sum_trial(bool is_exact) {
     }
   };
   return race_to_result(
-      on, array_bytes, ours, [=] { return std::reduce(all.data(), end, sum{}, std::plus<sum>{}); },
+      on, array_bytes(), ours,
+      [=] { return std::reduce(all.data(), end, sum{}, std::plus<sum>{}); },
       [=] { return thrust::reduce(thrust::device, all.data(), end, sum{}); });
 }
 
@@ -65,7 +66,7 @@ trial minmax_trial() {
   T* const end = all.data() + all.size();
   const auto values_at = [](auto places) { return std::array{*places.first, *places.second}; };
   return race_to_result(
-      on, array_bytes,
+      on, array_bytes(),
       [=] {
         const auto [least, greatest] = all.minmax();
         return std::array{least, greatest};
@@ -80,7 +81,7 @@ trial argmin_trial() {
   const auto all = spread_numbers_in<T>(on);
   T* const end = all.data() + all.size();
   return race_to_result(
-      on, array_bytes, [=] { return all.argmin(); },
+      on, array_bytes(), [=] { return all.argmin(); },
       [=] { return std::min_element(all.data(), end) - all.data(); },
       [=] { return thrust::min_element(thrust::device, all.data(), end) - all.data(); });
 }
@@ -91,7 +92,7 @@ trial dot_trial() {
   const auto b = on.input_of<float>(a.size(), [](std::size_t i) { return small_number(~i); });
   float* const end = a.data() + a.size();
   return race_to_result(
-      on, 2 * array_bytes,
+      on, 2 * array_bytes(),
       [both = lanewise::soa_span<float, float>(a, b)] {
         return both.transform_reduce(0.F, lanewise::plus{}, [](float x, float y) { return x * y; });
       },
@@ -102,7 +103,7 @@ trial dot_trial() {
 /// The mass and the momentum of particles, in one pass.
 trial four_sums_trial() {
   using four = cuda::std::array<double, 4>;
-  constexpr std::size_t size = array_bytes / sizeof(four);
+  const std::size_t size = array_bytes() / sizeof(four);
   arrays on;
   const auto column = [&](std::size_t which) {
     return on.input_of<double>(size, [=](std::size_t i) { return small_number(4 * i + which); });
@@ -119,7 +120,7 @@ trial four_sums_trial() {
   };
   const thrust::counting_iterator<std::size_t> first(0);
   return race_to_result(
-      on, array_bytes, [=] { return particles.exact_sum(terms); },
+      on, array_bytes(), [=] { return particles.exact_sum(terms); },
       [=] { return std::transform_reduce(first, first + size, four{}, add, terms_at); },
       [=] {
         return thrust::transform_reduce(thrust::device, first, first + size, terms_at, four{}, add);

@@ -16,7 +16,7 @@ namespace {
 std::shared_ptr<workspace> with_flags(double share) {
   auto on = std::make_shared<workspace>();
   std::mt19937_64 random(1);
-  std::generate_n(on->flags.data(), row_count,
+  std::generate_n(on->flags.data(), row_count(),
                   [&] { return std::bernoulli_distribution(share)(random); });
   return on;
 }
@@ -24,7 +24,7 @@ std::shared_ptr<workspace> with_flags(double share) {
 trial selection_trial(bool removes, double share) {
   const auto on = with_flags(share);
   row_list origins;
-  for (std::uint32_t i = 0; i < row_count; ++i) {
+  for (std::uint32_t i = 0; i < row_count(); ++i) {
     if (on->flags.data()[i] != removes) {
       origins.push_back(i);
     }
@@ -37,7 +37,7 @@ trial selection_trial(bool removes, double share) {
                        {[=] { on->rows.view().remove_if(on->flags); },
                         by_column(on,
                                   [=](auto* column, auto* /*other*/) {
-                                    std::ignore = std::remove_if(column, column + row_count,
+                                    std::ignore = std::remove_if(column, column + row_count(),
                                                                  is_flagged_in(column));
                                   }),
                         [=] {
@@ -49,7 +49,7 @@ trial selection_trial(bool removes, double share) {
                      {[=] { on->other.view().select_from(on->rows, on->flags); },
                       by_column(on,
                                 [=](auto* column, auto* other) {
-                                  std::copy_if(column, column + row_count, other,
+                                  std::copy_if(column, column + row_count(), other,
                                                is_flagged_in(column));
                                 }),
                       [=] {
@@ -62,11 +62,12 @@ trial selection_trial(bool removes, double share) {
 /// Returns that end.
 template <class Move>
 std::size_t fill_holes(const bool* flags, Move move) {
-  const std::size_t kept = std::count(flags, flags + row_count, false);
+  const std::size_t kept = std::count(flags, flags + row_count(), false);
   const bool* const end = flags + kept;
+  const bool* const last = flags + row_count();
   const bool* filler = end;
   for (const bool* hole = flags; (hole = std::find(hole, end, true)) != end; ++hole, ++filler) {
-    filler = std::find(filler, flags + row_count, false);
+    filler = std::find(filler, last, false);
     move(hole - flags, filler - flags);
   }
   return kept;
@@ -90,7 +91,8 @@ trial any_order_trial(double share) {
     const auto holes = on->order.begin();
     const auto fillers = on->spare_keys.begin();
     const auto last = thrust::copy_if(row, row + kept, flag, holes, cuda::std::identity{});
-    thrust::copy_if(row + kept, row + row_count, flag + kept, fillers, cuda::std::logical_not<>{});
+    thrust::copy_if(row + kept, row + row_count(), flag + kept, fillers,
+                    cuda::std::logical_not<>{});
     thrust::copy_n(thrust::make_permutation_iterator(on->rows.begin(), fillers), last - holes,
                    thrust::make_permutation_iterator(on->rows.begin(), holes));
   };
@@ -102,7 +104,7 @@ trial any_order_trial(double share) {
 trial indices_trial(std::size_t percent) {
   arrays on;
   const auto flags = on.input_of<bool>(
-      array_bytes / sizeof(int), [=](std::size_t i) { return random_bits(i) % 100 < percent; });
+      array_bytes() / sizeof(int), [=](std::size_t i) { return random_bits(i) % 100 < percent; });
   const bool* const flag = flags.data();
   const auto indices = on.output<int>(std::count(flag, flag + flags.size(), true));
   const thrust::counting_iterator<int> first(0);

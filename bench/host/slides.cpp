@@ -18,7 +18,7 @@ trial append_trial() {
          on->other.clear();
          on->other.append(on->rows);
        },
-       by_column(on, [](auto* column, auto* other) { std::copy_n(column, row_count, other); }),
+       by_column(on, [](auto* column, auto* other) { std::copy_n(column, row_count(), other); }),
        [=] { thrust::copy(on->rows.begin(), on->rows.end(), on->other.begin()); }});
 }
 
@@ -28,7 +28,9 @@ trial erase_trial() {
   constexpr std::ptrdiff_t last = 13345;
   const auto on = std::make_shared<workspace>();
   row_list origins = all_rows();
-  origins.erase(origins.begin() + first, origins.begin() + last);
+  origins.erase(std::remove_if(origins.begin(), origins.end(),
+                               [](std::ptrdiff_t row) { return row >= first && row < last; }),
+                origins.end());
   const auto by_thrust = [=] {
     const auto rest = thrust::copy_n(on->rows.begin(), first, on->other.begin());
     thrust::copy(on->rows.begin() + last, on->rows.end(), rest);
@@ -37,11 +39,11 @@ trial erase_trial() {
   return table_trial(on, &workspace::rows, origins,
                      {[=] {
                         on->rows.erase(first, last - first);
-                        on->rows.resize(row_count, lanewise::no_init);
+                        on->rows.resize(row_count(), lanewise::no_init);
                       },
                       by_column(on,
                                 [](auto* column, auto* /*other*/) {
-                                  std::copy(column + last, column + row_count, column + first);
+                                  std::copy(column + last, column + row_count(), column + first);
                                 }),
                       by_thrust});
 }
@@ -59,7 +61,7 @@ trial rotate_trial(std::ptrdiff_t shift) {
                      {[=] { on->rows.rotate_in_place(shift); },
                       by_column(on,
                                 [=](auto* column, auto* /*other*/) {
-                                  std::rotate(column, column + shift, column + row_count);
+                                  std::rotate(column, column + shift, column + row_count());
                                 }),
                       three_reverses});
 }
@@ -70,7 +72,7 @@ void add_host_slide_rows() {
   add_host_row("append/within_capacity", append_trial);
   add_host_row("erase/near_front", erase_trial);
   add_host_row("rotate/near", [] { return rotate_trial(12345); });
-  add_host_row("rotate/far", [] { return rotate_trial(row_count / 3); });
+  add_host_row("rotate/far", [] { return rotate_trial(row_count() / 3); });
 }
 
 }  // namespace bench

@@ -12,25 +12,26 @@
 namespace bench {
 namespace {
 
-constexpr std::uint32_t bin_count = 1 << 18;
+std::size_t bin_count() { return row_count() / 16; }
 
 /// Ascending keys, but for a share of random ones.
 std::shared_ptr<workspace> with_keys(double strays) {
   auto on = std::make_shared<workspace>();
   std::mt19937_64 random(2);
-  for (std::size_t i = 0; i < row_count; ++i) {
-    on->keys.data()[i] = std::bernoulli_distribution(strays)(random) ? random() % bin_count
-                                                                     : i * bin_count / row_count;
+  for (std::size_t i = 0; i < row_count(); ++i) {
+    on->keys.data()[i] = std::bernoulli_distribution(strays)(random)
+                             ? random() % bin_count()
+                             : i * bin_count() / row_count();
   }
   return on;
 }
 
 /// From `keys` to `order`.
 ways argsorts(const std::shared_ptr<workspace>& on) {
-  return {[=] { on->order.argsort_from(on->keys, bin_count, on->offsets); },
+  return {[=] { on->order.argsort_from(on->keys, bin_count(), on->offsets); },
           [=, keys = on->keys.data(), order = on->order.data()] {
-            std::iota(order, order + row_count, 0);
-            std::sort(order, order + row_count, [=](std::uint32_t a, std::uint32_t b) {
+            std::iota(order, order + row_count(), 0);
+            std::sort(order, order + row_count(), [=](std::uint32_t a, std::uint32_t b) {
               return std::pair(keys[a], a) < std::pair(keys[b], b);
             });
           },
@@ -45,7 +46,8 @@ ways argsorts(const std::shared_ptr<workspace>& on) {
 /// Of `rows` by `order`. The peers have a second table ready.
 ways permutes(const std::shared_ptr<workspace>& on) {
   const action gather = by_column(on, [order = on->order.data()](auto* column, auto* other) {
-    std::transform(order, order + row_count, other, [=](std::uint32_t row) { return column[row]; });
+    std::transform(order, order + row_count(), other,
+                   [=](std::uint32_t row) { return column[row]; });
   });
   return {[=] { on->rows.permute(on->order, lanewise::unchecked); },
           [=] {
@@ -62,7 +64,7 @@ trial argsort_trial(double strays) {
   const auto on = with_keys(strays);
   const ways all = argsorts(on);
   all.standard();
-  return host_trial(2 * row_count * sizeof(std::uint32_t), all,
+  return host_trial(2 * row_count() * sizeof(std::uint32_t), all,
                     [=, expected = on->order.to_host()](const action& run) {
                       on->order.fill(0);
                       run();
@@ -88,7 +90,7 @@ trial sort_trial(double strays) {
   };
   argsort.standard();
   return table_trial(on, &workspace::rows, on->order.to_host(),
-                     {[=] { on->rows.sort_by(on->keys, bin_count, on->offsets); },
+                     {[=] { on->rows.sort_by(on->keys, bin_count(), on->offsets); },
                       both_by(&ways::standard), both_by(&ways::thrust)});
 }
 
@@ -96,14 +98,14 @@ trial scatter_trial() {
   const auto on = std::make_shared<workspace>();
   row_list origins = all_rows();
   std::shuffle(origins.begin(), origins.end(), std::mt19937_64(3));
-  for (std::uint32_t i = 0; i < row_count; ++i) {
+  for (std::uint32_t i = 0; i < row_count(); ++i) {
     on->order.data()[origins[i]] = i;
   }
   return table_trial(on, &workspace::other, origins,
                      {[=] { on->other.scatter_from(on->rows, on->order, lanewise::unchecked); },
                       by_column(on,
                                 [order = on->order.data()](auto* column, auto* other) {
-                                  for (std::size_t i = 0; i < row_count; ++i) {
+                                  for (std::size_t i = 0, end = row_count(); i < end; ++i) {
                                     other[order[i]] = column[i];
                                   }
                                 }),

@@ -19,20 +19,20 @@ namespace bench {
 using table = lanewise::soa<double, double, double, std::int64_t, float, std::uint8_t>;
 using row_list = std::vector<std::uint32_t>;
 
-inline constexpr std::size_t row_count = 1 << 22;
-inline constexpr std::size_t table_bytes = 37 * row_count;
+inline std::size_t row_count() { return array_bytes() / 32; }
+inline std::size_t table_bytes() { return 37 * row_count(); }
 
 struct row_of {
   auto operator()(std::size_t i) const { return cuda::std::tuple(i * 3, i * 5, i * 7, i, i, i); }
 };
 
 struct workspace {
-  table rows{row_count};
-  table other{row_count};
-  lanewise::device_array<bool> flags{row_count, lanewise::no_init};
-  lanewise::device_array<std::uint32_t> keys{row_count, lanewise::no_init};
-  lanewise::device_array<std::uint32_t> spare_keys{row_count, lanewise::no_init};
-  lanewise::device_array<std::uint32_t> order{row_count, lanewise::no_init};
+  table rows{row_count()};
+  table other{row_count()};
+  lanewise::device_array<bool> flags{row_count(), lanewise::no_init};
+  lanewise::device_array<std::uint32_t> keys{row_count(), lanewise::no_init};
+  lanewise::device_array<std::uint32_t> spare_keys{row_count(), lanewise::no_init};
+  lanewise::device_array<std::uint32_t> order{row_count(), lanewise::no_init};
   lanewise::device_array<std::uint32_t> offsets;
 };
 
@@ -47,7 +47,7 @@ inline trial table_trial(const std::shared_ptr<workspace>& on, table workspace::
     expected.generate([rows = origins.data()](std::size_t i) { return row_of{}(rows[i]); });
     return thrust::equal(expected.cbegin(), expected.cend(), ((*on).*result).cbegin());
   };
-  return host_trial(2 * table_bytes, all, check);
+  return host_trial(2 * table_bytes(), all, check);
 }
 
 /// Calls `use` with the data of each column of `rows`, and of the same one of `other`.
@@ -62,7 +62,7 @@ action by_column(const std::shared_ptr<workspace>& on, Use use) {
 }
 
 inline row_list all_rows() {
-  row_list rows(row_count);
+  row_list rows(row_count());
   std::iota(rows.begin(), rows.end(), 0);
   return rows;
 }

@@ -87,14 +87,23 @@ def ratios(jobs: Sequence[Job], runs: Sequence[Run], with_times: bool = False) -
 
 
 def host(jobs: Sequence[Job], run: Run) -> str:
-    teams = ["one_core", "all_cores"]
-    lines = (
-        [job.title, *(ratio_range(run, f"host/{team}/({job.rows})", None) for team in teams)]
+    settings = {
+        "one_core": "One core",
+        "all_cores": "All cores",
+        "one_core_cached": "One core, in the caches",
+        "all_cores_cached": "All cores, in the caches",
+    }
+    # Each setting is judged by its own noise, since one core is far steadier than all.
+    parts = {each: Run(run.platform, run.select(f"host/{each}/.*")) for each in settings}
+    lines = [
+        [
+            job.title,
+            *(ratio_range(part, f"host/{each}/({job.rows})", None) for each, part in parts.items()),
+        ]
         for job in jobs
-    )
-    return f"{run.platform}. The noise is {run.noise[-1]:.0%}.\n\n" + markdown(
-        ["Job", "One core", "All cores"], lines
-    )
+    ]
+    noise = ["The noise, at most", *(f"{max(part.noise):.0%}" for part in parts.values())]
+    return f"{run.platform}.\n\n" + markdown(["Job", *settings.values()], [*lines, noise])
 
 
 def losses(runs: Sequence[Run]) -> str:

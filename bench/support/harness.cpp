@@ -23,8 +23,9 @@ constexpr double seconds_each = 0.015;
 constexpr std::size_t least_rounds = 3;
 constexpr std::size_t most_rounds = 21;
 
-/// One row in so many times its first peer twice, which shows the noise.
-constexpr int rows_per_twin = 4;
+/// One row in four times its first peer twice, which shows the noise. Its place among the four
+/// moves on, or a job's settings, which repeat with that period, would not all get their turn.
+bool times_a_twin(int row) { return row % 4 == row / 4 % 4; }
 
 /// Set by `--profile`: each contender is checked and then run for a profiler, and none is timed.
 bool is_profiled = false;
@@ -105,7 +106,7 @@ std::string measure(benchmark::State& state, const std::string& name, timer time
   const auto is_peer = [](const contender& other) { return other.is_peer; };
   const auto peer =
       static_cast<std::size_t>(std::find_if(all.begin() + 1, all.end(), is_peer) - all.begin());
-  const bool has_twin = peer < all.size() && results().rows % rows_per_twin == 0;
+  const bool has_twin = peer < all.size() && times_a_twin(results().rows);
   if (has_twin) {
     all.push_back(all[peer]);
   }

@@ -58,6 +58,21 @@ class Tables(unittest.TestCase):
         run = Run(CARD, [*short, row("b", 0.95)])
         self.assertEqual([run.verdict(each) for each in run.rows], ["tie", "tie", "loss"])
 
+    def test_the_noise_of_all_cores_hides_no_loss_on_one(self) -> None:
+        rows = [
+            Row(f"host/{team}{size}/{name}", 1, 1, {"std": 0.8}, {}, twin)
+            for team, twin in (("one_core", 1.02), ("all_cores", 1.3))
+            for size in ("", "_cached")
+            for name in "ab"
+        ]
+        self.assertEqual(
+            tables.host([Job("A", "a")], Run("A CPU", rows)).splitlines()[-2:],
+            [
+                "| A | **0.800** | 0.800 | **0.800** | 0.800 |",
+                "| The noise, at most | 2% | 30% | 2% | 30% |",
+            ],
+        )
+
     def test_a_later_run_replaces_its_rows_or_all_of_other_versions(self) -> None:
         again = row(RUN.rows[0].name, 5)
         other = Run("NVIDIA H200", [again])
@@ -112,9 +127,10 @@ class Files(unittest.TestCase):
         if is_wrong:
             times |= {"error_occurred": True, "error_message": "wrong result"}
         rows = [
-            {"name": f"host/{team}/{name}/iterations:1/manual_time", **times}
+            {"name": f"host/{team}{size}/{name}/iterations:1/manual_time", **times}
             for name in names
             for team in ("one_core", "all_cores")
+            for size in ("", "_cached")
         ]
         path = self.docs / "run.json"
         path.write_text(json.dumps({"context": {"platform": "A CPU"}, "benchmarks": rows}))
@@ -130,7 +146,7 @@ class Files(unittest.TestCase):
         self.assertEqual(self.report(self.write_run("a", "b")), 0)
         text = self.page.read_text()
         self.assertEqual(
-            (text.count("| 1.50 | 1.50 |"), "\nold" in text, "\nkept" in text), (2, False, True)
+            (text.count("| 1.50 " * 4), "\nold" in text, "\nkept" in text), (2, False, True)
         )
 
     def test_a_family_is_measured_alone_and_the_tables_need_no_run(self) -> None:
@@ -138,8 +154,8 @@ class Files(unittest.TestCase):
         self.assertEqual(self.report(self.write_run("b", peer=4)), 0)
         self.page.write_text(PAGE)
         self.assertEqual(self.report(), 0)
-        self.assertIn("| A | 1.50 | 1.50 |\n| B | 2.00 | 2.00 |", self.page.read_text())
-        self.assertEqual(self.kept.read_text().count("/b,"), 2)
+        self.assertIn(f"| A {'| 1.50 ' * 4}|\n| B {'| 2.00 ' * 4}|", self.page.read_text())
+        self.assertEqual(self.kept.read_text().count("/b,"), 4)
 
     def test_bad_input_changes_nothing(self) -> None:
         self.assert_refused(self.write_run("a"), "no row that matches host/one_core/(b)")
