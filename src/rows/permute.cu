@@ -106,15 +106,13 @@ void permute_rows(const call_frame& frame, list<target> columns, const position_
     return options.saves_memory ? std::nullopt : try_borrow(frame, columns[0], {table_bytes, 1});
   };
 
-  // A CPU's caches gain nothing from records.
-  const auto plan = options.is_scattered && !runs_cpu_loops()
-                        ? gather_plan::if_it_pays(ranges, ranges, order.size)
-                        : std::nullopt;
-  if (plan) {
-    if (const std::optional<buffer> room = try_whole_table()) {
-      plan->launch_packed(caller, room->elements().data, rows);
-      permute_by_copying(caller, plan->direct_targets, rows, *room);
-      return;
+  if (options.is_scattered && !runs_cpu_loops()) {  // A CPU's caches gain nothing from records.
+    if (const auto plan = gather_plan::if_it_pays(ranges, ranges, order.size)) {
+      if (const std::optional<buffer> room = try_whole_table()) {
+        plan->launch_packed(caller, room->elements().data, rows);
+        permute_by_copying(caller, plan->direct_targets, rows, *room);
+        return;
+      }
     }
   }
 
@@ -122,9 +120,9 @@ void permute_rows(const call_frame& frame, list<target> columns, const position_
   const auto can_exchange = [&](const target& column) {
     return column.owner != nullptr && column.where.stream == caller.stream;
   };
-  if (table_bytes >=
-          (runs_cpu_loops() ? tuning::cpu_large_table_bytes : tuning::exchange_from_bytes) &&
-      std::all_of(columns.begin(), columns.end(), can_exchange)) {
+  const std::size_t exchanging_from =
+      runs_cpu_loops() ? tuning::cpu_large_table_bytes : tuning::exchange_from_bytes;
+  if (table_bytes >= exchanging_from && std::all_of(columns.begin(), columns.end(), can_exchange)) {
     // A CPU gains nothing from fewer rounds, and Linux may grant memory that it does not have.
     const bool wants_more = !options.saves_memory && !runs_cpu_loops();
     std::vector<buffer> spares = borrow_spares(caller, columns, table_bytes, wants_more);
