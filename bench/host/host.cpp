@@ -40,15 +40,9 @@ void wake_threads() {
 
 /// The mean of calls in a row, after two that leave the caches as this contender likes them.
 double warm_time(const action& run) {
-  constexpr int calls = 5;
   run();
   run();
-  return wall_time([&] {
-           for (int i = 0; i < calls; ++i) {
-             run();
-           }
-         }) /
-         calls;
+  return mean_time(run, 5);
 }
 
 void scramble(device_span<std::uint64_t> words) {

@@ -18,7 +18,7 @@
 
 namespace bench {
 
-inline constexpr std::size_t large_bytes = gibibyte / 8;  // A job has more than any cache holds.
+inline constexpr std::size_t large_bytes = gibibyte / 8;  // A job has more than most caches hold.
 inline constexpr std::size_t cached_bytes = std::size_t{4} << 20;
 
 /// Which of those an array has in the row that is running.

@@ -85,13 +85,9 @@ template <int Calls>
 double time_on_both(const std::function<void()>& run) {
   run();
   MPI_Barrier(MPI_COMM_WORLD);
-  double seconds = wall_time([&] {
-    for (int i = 0; i < Calls; ++i) {
-      run();
-    }
-  });
+  double seconds = mean_time(run, Calls);
   MPI_Allreduce(MPI_IN_PLACE, &seconds, 1, MPI_DOUBLE, MPI_MAX, MPI_COMM_WORLD);
-  return seconds / Calls;
+  return seconds;
 }
 
 /// On a GPU kernels may write pinned memory, or else memory that is then copied there.

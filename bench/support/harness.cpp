@@ -175,6 +175,15 @@ double wall_time(const std::function<void()>& run) {
   return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
 }
 
+double mean_time(const std::function<void()>& run, int calls) {
+  const double seconds = wall_time([&] {
+    for (int call = 0; call < calls; ++call) {
+      run();
+    }
+  });
+  return seconds / calls;
+}
+
 std::string processor_name() {
   std::ifstream about("/proc/cpuinfo");
   for (std::string line; std::getline(about, line);) {

@@ -47,6 +47,9 @@ using timer = double (*)(const std::function<void()>& run);
 /// The host's time for one call.
 double wall_time(const std::function<void()>& run);
 
+/// The mean of so many in a row.
+double mean_time(const std::function<void()>& run, int calls);
+
 /// Does nothing unless the filter selects the row. `make` runs when the row does.
 void add_row(const std::string& name, timer time, std::function<trial()> make);
 
