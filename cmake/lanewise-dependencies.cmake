@@ -7,15 +7,20 @@ macro(lanewise_find_dependencies)
     find_package(OpenMP ${ARGN} COMPONENTS CXX)
   endif()
 
-  # CUDA::cudart does not supply Thrust and libcu++. The host back end takes them from a toolkit
-  # too, if there is one. Set CCCL_ROOT to choose others.
-  if(NOT TARGET libcudacxx::libcudacxx)
+  # CUDA::cudart does not supply CCCL. The host back end takes it from a toolkit too, if there is
+  # one. Set CCCL_ROOT to choose another. A checkout has an include folder for each of these, and
+  # CCCL::CCCL would choose a Thrust system of its own.
+  set(lanewise_cccl libcudacxx::libcudacxx Thrust::Thrust CUB::CUB)
+  if(NOT (TARGET libcudacxx::libcudacxx AND TARGET Thrust::Thrust AND TARGET CUB::CUB))
     find_program(LANEWISE_NVCC nvcc HINTS ${CUDAToolkit_BIN_DIR} PATHS /usr/local/cuda/bin)
     mark_as_advanced(LANEWISE_NVCC)
     get_filename_component(lanewise_toolkit "${LANEWISE_NVCC}" REALPATH)
     get_filename_component(lanewise_toolkit "${lanewise_toolkit}/../.." ABSOLUTE)
     file(GLOB lanewise_cccl_hints "${lanewise_toolkit}/lib*/cmake"
          "${lanewise_toolkit}/targets/*/lib/cmake")
+    if(libcudacxx_DIR) # The project has found a part of one.
+      set(lanewise_cccl_hints ${libcudacxx_DIR}/..)
+    endif()
     find_package(CCCL CONFIG ${ARGN} HINTS ${lanewise_cccl_hints})
   endif()
 endmacro()

@@ -46,8 +46,8 @@ download() {
   say "downloading $* into $folder"
   rm -rf "$folder.part"
   python3 -m pip install --quiet --disable-pip-version-check --no-warn-conflicts \
-    --target "$folder.part" "$@"
-  mv "$folder.part" "$folder"
+    --target "$folder.part" "$@" &&
+    mv "$folder.part" "$folder"
 }
 
 need_matplotlib() {
@@ -113,6 +113,12 @@ use_current_cccl() {
 
 # RMM, for the tests. It brings today's CCCL along, and its package needs CMake 4.
 download_rmm() { download rmm 'librmm-cu13==26.10.*' 'cmake==4.*'; }
+
+# For the tests: the first CCCL whose pools throw an error of their own, and the coming one.
+download_other_cccl() {
+  download cccl-3.2 --no-deps 'nvidia-cuda-cccl==13.2.*' &&
+    download cccl-3.6 --no-deps 'cuda-cccl==1.2.1'
+}
 
 # Installs the build tools. Sets has_nvcc, backend to the one that can run here, and no_gpu to the
 # reason if that is the host.

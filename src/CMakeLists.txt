@@ -2,7 +2,8 @@ add_library(lanewise)
 add_library(lanewise::lanewise ALIAS lanewise)
 
 # Every file of a family's folder is part of the library, so a new operation needs no line here.
-set(folders backend/${LANEWISE_BACKEND} core movement records rows reductions cells functions memory mpi)
+set(folders backend backend/${LANEWISE_BACKEND} core movement records rows reductions cells
+            functions memory mpi)
 list(TRANSFORM folders APPEND /*.cpp OUTPUT_VARIABLE plain)
 list(TRANSFORM folders APPEND /*.cu OUTPUT_VARIABLE with_kernels)
 file(GLOB sources CONFIGURE_DEPENDS ${with_kernels} ${plain})
@@ -34,13 +35,12 @@ if(NOT BUILD_SHARED_LIBS)
                                             CUDA_VISIBILITY_PRESET hidden)
 endif()
 
-# Thrust and CUB lie in the same folder. CCCL::CCCL would choose a Thrust system of its own.
-# Some releases make this target an alias, which cannot be exported, so the package adds it itself.
-target_link_libraries(lanewise PUBLIC $<BUILD_INTERFACE:libcudacxx::libcudacxx>)
+# Some of these are aliases, which cannot be exported, so the package adds them itself.
+target_link_libraries(lanewise PUBLIC "$<BUILD_INTERFACE:${lanewise_cccl}>")
+
+target_link_libraries(lanewise PRIVATE ${CMAKE_DL_LIBS})
 
 if(LANEWISE_BACKEND STREQUAL "cuda")
-  target_link_libraries(lanewise PRIVATE ${CMAKE_DL_LIBS}) # NVTX loads the profiler with it.
-
   # nvcc registers kernels in static constructors, which would run after those of the user's files.
   # This priority puts them before those and after the CUDA runtime's, so that a global container
   # can launch one. objcopy cannot read objects that are left to link-time optimisation.

@@ -18,15 +18,23 @@ LANEWISE_BEGIN_NAMESPACE
 ///
 /// It has the operations that need no element type, and runs them on its first column's stream. It
 /// changes size as a container does if all of its members are containers, and is a view otherwise.
+/// A set of both kinds refuses `remove_if` and `select_from`.
 ///
 /// Each call looks at the members anew, so they may be resized or swapped in between. It throws
 /// `std::invalid_argument` if there are none, if their lengths differ, if it would write one that
-/// is const or named twice, or if a source's columns have elements of other sizes.
+/// is const or named twice, or if a source's columns have other types.
 class column_set : public detail::of_views::movement_members<column_set>,
                    public detail::of_views::row_members<column_set> {
  public:
   /// Has no columns yet.
   column_set() = default;
+
+  ///@{
+  /// A set is neither copied nor moved. In a struct with its members, it would go on referring to
+  /// those of the old struct.
+  column_set(const column_set&) = delete;
+  column_set& operator=(const column_set&) = delete;
+  ///@}
 
   /// Adds each of `members`.
   template <class... Members, std::enable_if_t<!(detail::is_set<Members> || ...), int> = 0>
@@ -50,7 +58,7 @@ class column_set : public detail::of_views::movement_members<column_set>,
       members_.emplace_back(reader<Member>{member});
       types_.insert(types_.end(), types.begin(), types.end());
       has_const_ = has_const_ || is_const<Member>;
-      has_view_ = has_view_ || !owns;
+      (owns ? has_container_ : has_view_) = true;
     }
     return *this;
   }
@@ -122,9 +130,12 @@ class column_set : public detail::of_views::movement_members<column_set>,
     return columns;
   }
 
+  void require_one_kind() const { detail::require_one_kind(has_container_, has_view_); }
+
   std::vector<std::function<void(target_list&)>> members_;
   std::vector<detail::column_type> types_;
   bool has_const_ = false;
+  bool has_container_ = false;
   bool has_view_ = false;
 };
 

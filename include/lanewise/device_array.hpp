@@ -23,8 +23,8 @@ constexpr bool is_fill_value =
 
 /// Owns contiguous device memory. It moves and swaps in constant time, and `clone()` copies it.
 ///
-/// `T` is any trivially copyable type. The array lives on the device that is current when it is
-/// made. Its stream and its resource, the default one if null, must outlive it.
+/// `T` is any trivially copyable type, and may hold views. The array lives on the device that is
+/// current when it is made. Its stream and its resource, the default one if null, must outlive it.
 /// Its operations are in operations/, a header for each family.
 template <class T>
 class device_array : public detail::storage_members<device_span, device_array, T>,
@@ -93,9 +93,10 @@ class device_array : public detail::storage_members<device_span, device_array, T
   }
 
   ///@{
-  /// The elements' address in device memory. It carries no stream.
-  [[nodiscard]] T* data() & noexcept { return this->view().data(); }
-  [[nodiscard]] const T* data() const& noexcept { return this->view().data(); }
+  /// The elements' address, which carries no stream. If the host can reach them, as it can pinned
+  /// memory, this first waits for the stream, except during graph capture.
+  [[nodiscard]] T* data() & { return this->view().data(); }
+  [[nodiscard]] const T* data() const& { return this->view().data(); }
   void data() const&& = delete;
   ///@}
 

@@ -5,11 +5,13 @@
 #include <array>
 #include <cstddef>
 #include <cuda/std/span>
+#include <lanewise/detail/backend/held_views.hpp>
 #include <lanewise/detail/backend/thrust_names.hpp>
 #include <lanewise/detail/containers/access.hpp>
 #include <lanewise/detail/containers/field.hpp>
 #include <lanewise/detail/containers/view_assignment.hpp>
 #include <lanewise/detail/types/element.hpp>
+#include <lanewise/detail/types/long_double.hpp>
 #include <lanewise/errors.hpp>
 #include <lanewise/field_span.hpp>
 #include <lanewise/operations/families.hpp>
@@ -77,8 +79,9 @@ class device_span : public detail::view_members<device_span, device_array, T>,
   /// Views your own memory. On the host, throws `std::invalid_argument` for a pointer that is null,
   /// misaligned or out of the device's reach, and `std::length_error` for an impossible size.
   LANEWISE_HOST_DEVICE device_span(T* data, std::size_t size, stream_ref stream = {})
-      : data_(data), size_(size), where_{stream} {
-    LANEWISE_ON_HOST(where_.device = detail::locate(data, {size, sizeof(T)}, alignof(T), stream);)
+      : data_(data), extent_(size, {stream}) {
+    LANEWISE_ON_HOST(extent_.where.device =
+                         detail::locate(data, {size, sizeof(T)}, alignof(T), stream);)
   }
 
   /// Views a `thrust::device_vector` or its like.
@@ -103,7 +106,7 @@ class device_span : public detail::view_members<device_span, device_array, T>,
   /// Makes the elements const.
   template <class U, std::enable_if_t<std::is_same_v<const U, T> && !std::is_const_v<U>, int> = 0>
   LANEWISE_HOST_DEVICE device_span(const device_span<U>& other) noexcept
-      : data_(other.data_), size_(other.size_), where_(other.where_) {}
+      : data_(other.data_), extent_(other.extent_) {}
 
   ///@{
   /// Views an array, on its stream. A const one gives const elements, and a temporary gives
@@ -116,33 +119,40 @@ class device_span : public detail::view_members<device_span, device_array, T>,
 
   /// Drops the stream.
   template <class U, std::enable_if_t<detail::is_viewable_as<T, U>, int> = 0>
-  LANEWISE_HOST_DEVICE operator cuda::std::span<U>() const noexcept {
-    return {data_, size_};
+  LANEWISE_HOST_DEVICE operator cuda::std::span<U>() const {
+    return {data(), size()};
   }
 
-  /// The elements' address.
-  [[nodiscard]] LANEWISE_HOST_DEVICE T* data() const noexcept { return data_; }
+  /// The elements' address. If they lie in a container that the host can reach, such as a pinned
+  /// one, it first waits for the stream, except during graph capture.
+  [[nodiscard]] LANEWISE_HOST_DEVICE T* data() const {
+    extent_.await_host_access();
+    return data_;
+  }
 
   /// The number of elements.
-  [[nodiscard]] LANEWISE_HOST_DEVICE std::size_t size() const noexcept { return size_; }
+  [[nodiscard]] LANEWISE_HOST_DEVICE std::size_t size() const noexcept { return extent_.size; }
 
   /// For kernels. On the host, use `get` and `set`.
-  LANEWISE_HOST_DEVICE T& operator[](std::size_t index) const noexcept { return data_[index]; }
+  LANEWISE_HOST_DEVICE T& operator[](std::size_t index) const {
+    detail::require_readable<T>();
+    return data()[index];
+  }
 
   /// `count` elements from `offset`. On the host, throws `std::out_of_range`.
   [[nodiscard]] LANEWISE_HOST_DEVICE device_span subspan(std::size_t offset,
                                                          std::size_t count) const {
-    LANEWISE_ON_HOST(detail::require_subspan(offset, count, size_);)
+    LANEWISE_ON_HOST(detail::require_subspan(offset, count, size());)
     device_span part = *this;
     part.data_ += offset;
-    part.size_ = count;
+    part.extent_.size = count;
     return part;
   }
 
   ///@{
   /// Thrust iterators. They carry no stream.
   [[nodiscard]] iterator begin() const noexcept { return iterator(data_); }
-  [[nodiscard]] iterator end() const noexcept { return iterator(data_ + size_); }
+  [[nodiscard]] iterator end() const noexcept { return iterator(data_ + size()); }
   ///@}
 
   /// A view of one member of every element, where a C array counts as a `std::array`. Throws
@@ -161,13 +171,11 @@ class device_span : public detail::view_members<device_span, device_array, T>,
   friend detail::access;
 
   device_span(detail::access /*key*/, const std::array<detail::range, 1>& columns) noexcept
-      : data_(reinterpret_cast<T*>(columns[0].data)),
-        size_(columns[0].size),
-        where_(columns[0].where) {}
+      : data_(reinterpret_cast<T*>(columns[0].data)), extent_(columns[0].size, columns[0].where) {}
 
   [[nodiscard]] std::array<detail::range, 1> ranges() const noexcept {
     auto* const bytes = reinterpret_cast<std::byte*>(const_cast<value_type*>(data_));
-    return {detail::range{bytes, size_, sizeof(T), where_}};
+    return {detail::range{bytes, size(), sizeof(T), extent_.where}};
   }
 
   [[nodiscard]] std::array<detail::target, 1> targets() const noexcept {
@@ -175,8 +183,7 @@ class device_span : public detail::view_members<device_span, device_array, T>,
   }
 
   T* data_ = nullptr;
-  std::size_t size_ = 0;
-  detail::stream_on_device where_;
+  detail::view_extent extent_;
 };
 
 ///@{

@@ -3,9 +3,11 @@
 #include <array>
 #include <cstddef>
 #include <lanewise/detail/abi/movement.hpp>
+#include <lanewise/detail/backend/held_views.hpp>
 #include <lanewise/detail/containers/access.hpp>
 #include <lanewise/detail/containers/arguments.hpp>
 #include <lanewise/detail/containers/view_assignment.hpp>
+#include <lanewise/detail/types/long_double.hpp>
 #include <lanewise/operations/reductions.hpp>
 #include <lanewise/stream_ref.hpp>
 #include <type_traits>
@@ -33,14 +35,16 @@ class field_span : public detail::column_reductions<field_span<T>, std::remove_c
 
   ///@{
   /// Those of the records.
-  [[nodiscard]] LANEWISE_HOST_DEVICE std::size_t size() const noexcept { return members_.size; }
+  [[nodiscard]] LANEWISE_HOST_DEVICE std::size_t size() const noexcept { return extent_.size; }
   [[nodiscard]] LANEWISE_HOST_DEVICE bool empty() const noexcept { return size() == 0; }
-  [[nodiscard]] stream_ref stream() const noexcept { return members_.where.stream; }
+  [[nodiscard]] stream_ref stream() const noexcept { return extent_.where.stream; }
   ///@}
 
   /// For kernels.
-  LANEWISE_HOST_DEVICE T& operator[](std::size_t index) const noexcept {
-    return *reinterpret_cast<T*>(detail::strided<std::byte>{members_.data, members_.pitch}[index]);
+  LANEWISE_HOST_DEVICE T& operator[](std::size_t index) const {
+    detail::require_readable<T>();
+    extent_.await_host_access();
+    return *reinterpret_cast<T*>(members_[index]);
   }
 
   /// Sets this member of every record.
@@ -59,21 +63,25 @@ class field_span : public detail::column_reductions<field_span<T>, std::remove_c
   template <class Target>
   void copy_to(Target&& destination) const {
     detail::require_alike<Target, field_span>();
-    detail::copy_out(detail::access::targets(std::forward<Target>(destination))[0], members_);
+    detail::copy_out(detail::access::targets(std::forward<Target>(destination))[0], ranges()[0]);
   }
 
  private:
   friend detail::access;
 
-  field_span(detail::access /*key*/, const detail::range& members) noexcept : members_(members) {}
+  field_span(detail::access /*key*/, const detail::range& members) noexcept
+      : members_(members.elements<std::byte>()), extent_(members.size, members.where) {}
 
-  [[nodiscard]] std::array<detail::range, 1> ranges() const noexcept { return {members_}; }
+  [[nodiscard]] std::array<detail::range, 1> ranges() const noexcept {
+    return {detail::range{members_.first, size(), sizeof(T), extent_.where, members_.pitch}};
+  }
 
   [[nodiscard]] std::array<detail::target, 1> targets() const noexcept {
     return detail::as_targets(ranges());
   }
 
-  detail::range members_;
+  detail::strided<std::byte> members_;
+  detail::view_extent extent_;
 };
 
 LANEWISE_END_NAMESPACE

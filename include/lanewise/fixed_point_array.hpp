@@ -9,8 +9,9 @@ LANEWISE_BEGIN_NAMESPACE
 
 /// A grid of `float` or `double` that kernels add into, with the same bits in any order.
 ///
-/// Each value is rounded to a multiple of `quantum()`. From then on all is exact, for up to 2^30
-/// values a cell. A cell takes twice a `T`'s bytes. The grid moves as a `device_array` does.
+/// Each value is rounded to a multiple of `quantum()`. From then on all is exact, for at least 2^30
+/// values a cell. One whose sum outgrows it becomes NaN. A cell takes twice a `T`'s bytes. The grid
+/// moves as a `device_array` does.
 template <class T>
 class fixed_point_array {
  public:
@@ -55,7 +56,7 @@ class fixed_point_array {
 
  private:
   friend detail::access;
-  using cell = detail::fixed_cell<T>;
+  using cell = detail::grid_cell<T>;
 
   [[nodiscard]] auto ranges() const noexcept { return detail::access::ranges(cells_); }
 

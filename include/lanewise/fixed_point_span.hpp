@@ -2,10 +2,10 @@
 
 #include <cstddef>
 #include <lanewise/detail/abi/cells.hpp>
-#include <lanewise/detail/backend/update_together.hpp>
 #include <lanewise/detail/containers/cell_sums.hpp>
 #include <lanewise/detail/containers/view_assignment.hpp>
 #include <lanewise/detail/types/fixed_point.hpp>
+#include <lanewise/detail/types/held_grid_adds.hpp>
 #include <lanewise/device_span.hpp>
 #include <utility>
 
@@ -14,7 +14,6 @@ LANEWISE_BEGIN_NAMESPACE
 /// A view of the cells of a `fixed_point_array`, with its stream.
 ///
 /// Pass it to a function or a kernel by value: `add`, `size`, `bound` and `subspan` work there.
-/// lanewise cannot see it there, so run that work on the same stream.
 template <class T>
 class fixed_point_span {
   static_assert(detail::is_any_of<T, float, double>,
@@ -54,8 +53,9 @@ class fixed_point_span {
 
   /// For kernels and functions, from any thread: adds the nearest multiple of the quantum, ties to
   /// even. A value beyond the bound, or NaN, makes the cell NaN. The index is not checked.
-  LANEWISE_HOST_DEVICE void add(std::size_t index, T value) const noexcept {
-    detail::add_together(&cells_[index], bound_.amount_for(&cells_[index], value));
+  LANEWISE_HOST_DEVICE void add(std::size_t index, T value) const {
+    cell* const own = &cells_[index];
+    detail::add_to_cell(own, bound_.amount_for(own, value));
   }
 
   /// `add(indices[i], values[i])`, with no need for nvcc. Waits to check the indices, and throws
@@ -82,7 +82,7 @@ class fixed_point_span {
 
  private:
   friend detail::access;
-  using cell = detail::fixed_cell<T>;
+  using cell = detail::grid_cell<T>;
 
   fixed_point_span(detail::access /*key*/, device_span<cell> cells, T bound) noexcept
       : cells_(cells), bound_{bound} {}

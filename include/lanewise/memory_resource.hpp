@@ -23,7 +23,7 @@ class memory_resource {
 };
 
 /// The resource of containers that are given none. Until another is set, it is a stream-ordered
-/// pool for each context, which keeps freed memory until `trim_memory()`.
+/// pool for each context, which keeps about as much freed memory as a step of the program needs.
 [[nodiscard]] memory_resource* default_memory_resource() noexcept;
 
 /// Sets the default for containers made from now on, and returns the one before.
@@ -34,9 +34,9 @@ memory_resource* set_default_memory_resource(memory_resource* resource) noexcept
 /// Freeing waits for the device.
 [[nodiscard]] memory_resource* cuda_malloc_resource() noexcept;
 
-/// Page-locked host memory, which kernels reach over the bus, and which the host may read after
-/// `synchronize()`. `copy_from` and `interleave_from` into such a container do not wait. Allocating
-/// is slow and freeing waits for the device, so keep the container.
+/// Page-locked host memory, which kernels reach over the bus, and which the host reads and writes
+/// through `data()`. That waits, but `copy_from` and `interleave_from` into such a container do
+/// not. Allocating is slow and freeing waits for the device, so keep the container.
 [[nodiscard]] memory_resource* pinned_memory_resource() noexcept;
 
 /// Waits for the devices, and hands the pools' free memory and the idle scratch back to the driver.

@@ -104,8 +104,9 @@ void reverse_in_place(Range&& range, MPI_Comm comm) {
   detail::reverse_across(together, columns);
 }
 
-/// The rank that has `migrate` remove a row.
-inline constexpr std::int32_t drop = -1;
+/// The rank that has `migrate` remove a row, and a halo skip an entry. It is neither -1 nor
+/// `MPI_PROC_NULL`, which are refused like any rank that does not exist.
+inline constexpr std::int32_t drop = detail::dropped_rank;
 
 /// Sends row `i` of a container, or of a `column_set` of them, to rank `ranks[i]`, which are 32-bit
 /// integers, and may be one of its columns. The rows that stay come first, as `remove_if` leaves

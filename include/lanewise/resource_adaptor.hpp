@@ -8,7 +8,7 @@
 #include <new>
 #include <utility>
 
-#if CCCL_VERSION >= 3005000
+#if CCCL_VERSION >= 3001000
 #include <cuda/std/__exception/cuda_error.h>
 #endif
 
@@ -40,7 +40,7 @@ class resource_adaptor final : public memory_resource {
       return resource_->allocate(stream.get(), bytes, alignment);
     } catch (const std::bad_alloc& error) {
       throw out_of_memory(error.what());
-#if CCCL_VERSION >= 3005000
+#if CCCL_VERSION >= 3001000
     } catch (const cuda::cuda_error& error) {
       constexpr int no_room = 2;  // cudaErrorMemoryAllocation.
       if (error.status() == no_room) {

@@ -37,7 +37,7 @@ class reversed_view {
   [[nodiscard]] LANEWISE_HOST_DEVICE View reversed() const noexcept { return forwards_; }
 
   /// For kernels.
-  LANEWISE_HOST_DEVICE decltype(auto) operator[](std::size_t index) const noexcept {
+  LANEWISE_HOST_DEVICE decltype(auto) operator[](std::size_t index) const {
     return forwards_[size() - 1 - index];
   }
 

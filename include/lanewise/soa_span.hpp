@@ -94,7 +94,7 @@ class soa_span : public detail::view_members<soa_span, soa, Ts...>,
   ///@}
 
   /// Each column's address in device memory, as a `std::tuple`.
-  [[nodiscard]] std::tuple<Ts*...> data() const noexcept {
+  [[nodiscard]] std::tuple<Ts*...> data() const {
     return build<std::tuple<Ts*...>>([](auto column) { return column.data(); }, every_column{});
   }
 

@@ -51,8 +51,8 @@ class stream_ref {
   void synchronize() const;
 
   /// Makes later work on this stream follow the work so far on `other`, and does not wait. It is
-  /// for spans that your function holds, which lanewise cannot see. During graph capture it orders
-  /// only streams of the same capture.
+  /// for your own kernels and for Thrust. During graph capture it orders only streams of the same
+  /// capture.
   void wait_for(stream_ref other) const;
 
  private:

@@ -34,7 +34,7 @@ struct low_memory_t {
 inline constexpr no_init_t no_init{};
 
 /// Skips the check of indices, offsets or keys, so the call does not wait. Bad ones are then
-/// undefined.
+/// undefined, and so is a scatter that names a row twice.
 inline constexpr unchecked_t unchecked{};
 
 /// Says that indices are scattered, so that a call may borrow up to the table's size to be faster.
@@ -43,7 +43,7 @@ inline constexpr random_order_t random_order{};
 /// Lets `remove_if` fill the holes with rows from the end, so that only those move.
 inline constexpr any_order_t any_order{};
 
-/// Holds `permute` and `sort_by` to borrowing one column of each element size.
+/// Holds `permute` and the sorts to borrowing one column, besides the room for their keys.
 inline constexpr low_memory_t low_memory{};
 
 LANEWISE_END_NAMESPACE

@@ -4,7 +4,7 @@
 ///@{
 /// The parts of the version.
 #define LANEWISE_VERSION_MAJOR 0
-#define LANEWISE_VERSION_MINOR 2
+#define LANEWISE_VERSION_MINOR 3
 #define LANEWISE_VERSION_PATCH 0
 ///@}
 

@@ -47,6 +47,10 @@ bool has_pending_error() noexcept;
 /// Whether the host may touch managed memory while a kernel is still running.
 bool shares_managed_memory(const call& caller);
 
+/// Whether the host may read and write device memory at `pointer`, which is then pinned or managed.
+/// Never on the host back end, where that needs no waiting.
+bool is_open_to_host(const call& caller, const void* pointer);
+
 bool is_capturing(const call& caller);
 
 /// Throws `cuda_error` during graph capture, and leaves the capture usable.
@@ -56,6 +60,10 @@ void require_no_capture(const call& caller, const char* reason);
 /// Makes later work on `later` follow the work so far on `earlier`. Does nothing if one is being
 /// captured and the other is not part of the same capture.
 void order_streams(const char* operation, stream_ref earlier, stream_ref later);
+
+/// Makes the call's work follow the work so far on an operand's stream. Throws `cuda_error` if that
+/// is part of a capture and the call is not, since the work would run before its operand is ready.
+void follow_operand(const call& caller, stream_ref operand);
 
 void wait(const call& caller);
 

@@ -14,22 +14,12 @@ namespace detail {
 namespace {
 
 template <class Float>
-struct bounded_tally : plain_tally {
-  using value = Float;
-  using cell = fixed_cell<Float>;
-
+struct bounded_tally : plain_tally<Float, fixed_cell<Float>, grid_cell<Float>> {
   fixed_bound<Float> bound;
 
-  LANEWISE_DEVICE cell amount_for(cell* into, Float number, int /*known*/) const {
-    return bound.amount_for(into, number);
-  }
-
-  static LANEWISE_DEVICE void hand_in(cell* into, cell own) {
-    if (is_spoilt(own)) {
-      spoil(into);
-    } else {
-      into->take_in(own);
-    }
+  LANEWISE_DEVICE fixed_cell<Float> amount_for(grid_cell<Float>* own, Float number,
+                                               int /*known*/) const {
+    return bound.amount_for(own, number);
   }
 };
 
@@ -38,9 +28,9 @@ struct cell_rounder {
   Float* numbers;
   int place;
 
-  LANEWISE_DEVICE void operator()(std::size_t i, const fixed_cell<Float>& cell) const {
-    numbers[i] = is_spoilt(cell) ? unbounded_sum<Float>(true, true)
-                                 : wide_number<Float>{quanta_in(cell), place}.rounded();
+  LANEWISE_DEVICE void operator()(std::size_t i, const grid_cell<Float>& cell) const {
+    numbers[i] = cell.is_spoilt() ? unbounded_sum<Float>(true, true)
+                                  : wide_number<Float>{quanta_in(cell.sum), place}.rounded();
   }
 };
 
@@ -63,9 +53,12 @@ Float quantum_for(Float bound) {
 
 template <class Float>
 void add_to_grid(target cells, Float bound, const range& values, const positions& indices) {
-  add_pairs("add_from", cells, values, indices, [&](const call& caller) {
-    launch_tally(caller, value_pairs::of(values, indices), cells.data, cells.size,
-                 bounded_tally<Float>{{}, {bound}});
+  add_values("add_from", cells, values, indices, [&](const call& caller) {
+    // Only a cell sees an overflow, so none may happen on the way there.
+    for (std::size_t done = 0; done < values.size; done += values_between_carries) {
+      launch_tally(caller, value_pairs::of(values, indices).part(done, values_between_carries),
+                   cells.data, cells.size, bounded_tally<Float>{{}, {bound}});
+    }
   });
 }
 
@@ -76,7 +69,7 @@ void round_grid(target numbers, const range& cells, Float bound) {
                 {&cells, 1}, overlap::none,
                 [&](const call_frame& frame, list<const range> written) {
                   launch_map(frame.caller(), cells.size,
-                             reinterpret_cast<const fixed_cell<Float>*>(cells.data),
+                             reinterpret_cast<const grid_cell<Float>*>(cells.data),
                              cell_rounder<Float>{reinterpret_cast<Float*>(written[0].data),
                                                  fixed_bound<Float>{bound}.scale().place});
                 });

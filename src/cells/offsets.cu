@@ -288,15 +288,12 @@ void require_fit(const char* operation, const count_survey& found, const positio
 
 }  // namespace
 
-void offsets_from_counts(target offsets, scalar_type type, const positions& counts) {
+void offsets_from_counts(target offsets, scalar_type type, const positions& counts,
+                         scalar_type count_type) {
   constexpr const char* operation = "offsets_from";
   const std::size_t tile_count = counts.size / count_runs::tile_size + 1;
-  const count_runs runs{
-      counts.elements(),
-      {counts.is_signed ? scalar_kind::signed_integer : scalar_kind::unsigned_integer,
-       counts.element_bytes},
-      counts.size,
-      cuda::ceil_div(tile_count, tuning::offset_blocks) * count_runs::tile_size};
+  const count_runs runs{counts.elements(), count_type, counts.size,
+                        cuda::ceil_div(tile_count, tuning::offset_blocks) * count_runs::tile_size};
 
   const auto launch_both = [&](const call_frame& frame, list<const range> written) {
     const call& caller = frame.caller();

@@ -42,7 +42,11 @@ struct any_number {
 
   template <class Bits>
   LANEWISE_DEVICE Total operator()(Bits bits) const {
-    if constexpr (std::is_floating_point_v<Total> && sizeof bits == 2) {
+    if constexpr (sizeof bits == 1) {
+      if (kind == scalar_kind::boolean) {
+        return bits != 0;
+      }
+    } else if constexpr (std::is_floating_point_v<Total> && sizeof bits == 2) {
       if (kind == scalar_kind::half) {
         return static_cast<Total>(half_precision<scalar_kind::half>{bits});
       }

@@ -2,7 +2,6 @@
 // take three steps: find the largest that each cell gets, add them all in fixed point at that
 // scale, and round the sum together with the cell's old value.
 #include <cstdint>
-#include <cuda/atomic>
 #include <lanewise/detail/abi/cells.hpp>
 #include <lanewise/detail/types/fixed_point.hpp>
 #include <lanewise/detail/types/type_list.hpp>
@@ -20,12 +19,9 @@ namespace detail {
 namespace {
 
 /// A GPU has no atomics on less than 4 bytes.
-template <class Value>
-struct integer_tally : plain_tally {
-  using value = Value;
-  using cell = integer_sums<1, decltype(Value{} + 0U)>;
-
-  static LANEWISE_DEVICE cell amount_for(cell* /*into*/, Value number, int /*known*/) {
+template <class Value, class Sum = integer_sums<1, decltype(Value{} + 0U)>>
+struct integer_tally : plain_tally<Value, Sum> {
+  static LANEWISE_DEVICE Sum amount_for(Sum* /*cell*/, Value number, int /*known*/) {
     return {{number}};
   }
 };
@@ -49,6 +45,7 @@ struct cell_scale {
             (format::points_down(bits.tops()) ? points_down : 0)};
   }
 
+  [[nodiscard]] LANEWISE_DEVICE bool is_zero() const { return code == 0; }
   [[nodiscard]] LANEWISE_DEVICE bool is_finite() const { return code < points_up; }
 
   template <class Float>
@@ -72,8 +69,7 @@ struct cell_scale {
 };
 
 template <class Float>
-struct scale_tally : plain_tally {
-  using value = Float;
+struct scale_tally : plain_tally<Float, cell_scale> {
   using cell = cell_scale;
 
   static LANEWISE_DEVICE cell prepare(const cell* own, std::size_t /*index*/) {
@@ -81,15 +77,14 @@ struct scale_tally : plain_tally {
   }
 
   /// Most numbers change nothing, and a read is cheaper than an update.
-  static LANEWISE_DEVICE cell amount_for(cell* /*into*/, Float number, cell known) {
+  static LANEWISE_DEVICE cell amount_for(cell* /*own*/, Float number, cell known) {
     const cell own = cell::of(number);
     return own.code > known.code || !own.is_finite() ? own : cell{};
   }
 };
 
 template <class Float>
-struct scaled_tally : plain_tally {
-  using value = Float;
+struct scaled_tally : plain_tally<Float, fixed_cell<Float>> {
   using cell = fixed_cell<Float>;
   static constexpr bool starts_at_end = true;  // Where the pass before has left pairs in the cache.
 
@@ -99,90 +94,75 @@ struct scaled_tally : plain_tally {
     return scales[index];
   }
 
-  static LANEWISE_DEVICE cell amount_for(cell* /*into*/, Float number, cell_scale known) {
+  static LANEWISE_DEVICE cell amount_for(cell* /*own*/, Float number, cell_scale known) {
     return known.is_finite() ? known.scale<Float>().round(number) : cell{};
   }
 };
 
-/// The cells to visit: all of them or, where few are named, one for each index. A cell may then get
-/// several visits at once.
-struct cell_walk {
-  position_list indices;  // None, for every cell.
-  std::size_t count;
-
-  static cell_walk over(std::size_t cell_count, const position_list& indices) {
-    const bool is_sparse = indices.size < cell_count / tuning::sparse_cells_per_value;
-    return is_sparse ? cell_walk{indices, indices.size} : cell_walk{{}, cell_count};
+/// Zeroed scratch for each of the target's cells or, where few are named, for each slot of a table
+/// of those. So time and memory follow the lesser of the cells and the values.
+class cell_scratch {
+ public:
+  cell_scratch(const call& caller, std::size_t cell_count, value_pairs& pairs,
+               std::size_t cell_bytes)
+      : lease_(caller) {
+    const bool is_sparse = pairs.indices.size < cell_count / tuning::sparse_cells_per_value;
+    count_ = is_sparse ? index_table::slots_for(pairs.indices.size) : cell_count;
+    const std::size_t own_bytes = round_up(count_ * cell_bytes, sizeof(std::uint64_t));
+    const std::size_t bytes = own_bytes + (is_sparse ? count_ * sizeof(std::uint64_t) : 0);
+    data_ = lease_.reserve(bytes).data;
+    launch_zero<std::uint32_t>(caller, data_, bytes);
+    if (is_sparse) {
+      pairs.slots = {reinterpret_cast<std::uint64_t*>(data_ + own_bytes), count_};
+    }
   }
 
-  [[nodiscard]] LANEWISE_HOST_DEVICE bool repeats() const { return indices.data != nullptr; }
-  LANEWISE_DEVICE std::size_t operator[](std::size_t i) const { return repeats() ? indices[i] : i; }
+  [[nodiscard]] std::size_t count() const { return count_; }
 
-  /// Reads a cell's word in scratch, which only one of its visits finds to be other than zero.
-  template <class Integer>
-  LANEWISE_DEVICE Integer claim(Integer* number) const {
-    return repeats() ? atomic_take(number) : *number;
+  /// A `T` for each cell, after those that take `bytes_before` of each.
+  template <class T>
+  [[nodiscard]] T* part(std::size_t bytes_before) const {
+    return reinterpret_cast<T*>(data_ + count_ * bytes_before);
   }
+
+ private:
+  scratch_lease lease_;
+  std::byte* data_ = nullptr;
+  std::size_t count_ = 0;
 };
 
-/// Scratch for each cell: `sum_words` of 32 bits and, after all of those, `scale_words`.
-struct cell_scratch {
-  std::uint32_t* words;
-  std::size_t cell_count;
-  std::size_t sum_words;
-  std::size_t scale_words;
+/// The target's number for a cell of the scratch that has had a value.
+template <class Number>
+struct target_cells {
+  Number* numbers;
+  index_table slots;
 
-  [[nodiscard]] std::size_t bytes() const {
-    return cell_count * (sum_words + scale_words) * sizeof *words;
-  }
-  [[nodiscard]] LANEWISE_HOST_DEVICE std::uint32_t* scales() const {
-    return words + cell_count * sum_words;
-  }
-
-  void launch_erase(const call& caller, const cell_walk& walk) const {
-    if (walk.repeats()) {
-      launch_map(caller, walk.count, walk, *this);
-    } else {
-      launch_zero<std::uint32_t>(caller, words, bytes());
-    }
-  }
-
-  /// Zeroes one cell's.
-  LANEWISE_DEVICE void operator()(std::size_t /*step*/, std::size_t cell) const {
-    for (std::size_t i = 0; i < sum_words + scale_words; ++i) {
-      std::uint32_t& word = i < sum_words ? words[cell * sum_words + i] : scales()[cell];
-      cuda::atomic_ref<std::uint32_t, cuda::thread_scope_device>(word).store(
-          0, cuda::memory_order_relaxed);
-    }
+  LANEWISE_DEVICE Number& operator[](std::size_t cell) const {
+    return numbers[slots.slot_count > 0 ? slots.index_in(cell) : cell];
   }
 };
 
 template <class Integer>
 struct narrow_finisher {
-  Integer* numbers;
-  std::uint32_t* sums;
-  cell_walk walk;
+  target_cells<Integer> numbers;
 
-  LANEWISE_DEVICE void operator()(std::size_t /*step*/, std::size_t cell) const {
-    if (const std::uint32_t sum = walk.claim(sums + cell); sum != 0) {
+  LANEWISE_DEVICE void operator()(std::size_t cell, std::uint32_t sum) const {
+    if (sum != 0) {
       numbers[cell] = static_cast<Integer>(numbers[cell] + sum);
     }
   }
 };
 
 template <class Integer>
-void add_integers(const call& caller, const range& cells, const value_pairs& pairs) {
+void add_integers(const call& caller, const range& cells, value_pairs pairs) {
   if constexpr (sizeof(Integer) >= sizeof(std::uint32_t)) {
     launch_tally(caller, pairs, cells.data, cells.size, integer_tally<Integer>{});
   } else {
-    const cell_walk walk = cell_walk::over(cells.size, pairs.indices);
-    scratch_lease lease(caller);
-    auto* const sums =
-        reinterpret_cast<std::uint32_t*>(lease.reserve(cells.size * sizeof(std::uint32_t)).data);
-    cell_scratch{sums, cells.size, 1, 0}.launch_erase(caller, walk);
-    launch_tally(caller, pairs, sums, cells.size, integer_tally<Integer>{});
-    launch_map(caller, walk.count, walk,
-               narrow_finisher<Integer>{reinterpret_cast<Integer*>(cells.data), sums, walk});
+    const cell_scratch room(caller, cells.size, pairs, sizeof(std::uint32_t));
+    auto* const sums = room.part<std::uint32_t>(0);
+    launch_tally(caller, pairs, sums, room.count(), integer_tally<Integer>{});
+    launch_map(caller, room.count(), sums,
+               narrow_finisher<Integer>{{reinterpret_cast<Integer*>(cells.data), pairs.slots}});
   }
 }
 
@@ -201,7 +181,7 @@ struct cell_sums {
   }
 
   /// Makes room in a cell's words for another slice of the values.
-  LANEWISE_DEVICE void operator()(std::size_t cell, std::size_t /*same*/) const {
+  LANEWISE_DEVICE void operator()(std::size_t cell, cell_scale /*unused*/) const {
     const int128 whole = quanta(cell);
     const auto rest = static_cast<uint128>(whole) & ((uint128{1} << carry_place) - 1);
     carries[cell] = static_cast<std::int16_t>(whole >> carry_place);
@@ -215,14 +195,11 @@ struct cell_sums {
 
 template <class Float>
 struct floating_finisher {
-  Float* numbers;
-  cell_scale* scales;
+  target_cells<Float> numbers;
   cell_sums<Float> sums;
-  cell_walk walk;
 
-  LANEWISE_DEVICE void operator()(std::size_t /*step*/, std::size_t cell) const {
-    const cell_scale added{walk.claim(&scales[cell].code)};
-    if (added.code == 0) {
+  LANEWISE_DEVICE void operator()(std::size_t cell, cell_scale added) const {
+    if (added.is_zero()) {
       return;
     }
     const Float before = numbers[cell];
@@ -243,32 +220,26 @@ struct floating_finisher {
 template <class Float>
 void launch_floating_adds(const call& caller, const range& cells, const range& values,
                           const range& indices, std::size_t slice_size) {
-  const value_pairs pairs = value_pairs::of(values, indices);
-  const std::size_t carry_bytes = values.size > slice_size ? cells.size * sizeof(std::int16_t) : 0;
-  const cell_walk walk =
-      carry_bytes > 0 ? cell_walk{{}, cells.size} : cell_walk::over(cells.size, pairs.indices);
-  cell_scratch room{nullptr, cells.size, sizeof(fixed_cell<Float>) / sizeof(std::uint32_t), 1};
-  scratch_lease lease(caller);
-  std::byte* const memory = lease.reserve(room.bytes() + carry_bytes).data;
-  room.words = reinterpret_cast<std::uint32_t*>(memory);
-  room.launch_erase(caller, walk);
-  auto* const scales = reinterpret_cast<cell_scale*>(room.scales());
+  constexpr std::size_t sum_bytes = sizeof(fixed_cell<Float>);
+  const std::size_t carry_bytes = values.size > slice_size ? sizeof(std::int16_t) : 0;
+  value_pairs pairs = value_pairs::of(values, indices);
+  const cell_scratch room(caller, cells.size, pairs, sum_bytes + sizeof(cell_scale) + carry_bytes);
+  auto* const scales = room.part<cell_scale>(sum_bytes);
   const cell_sums<Float> sums{
-      reinterpret_cast<fixed_cell<Float>*>(memory),
-      carry_bytes > 0 ? launch_zero<std::int16_t>(caller, memory + room.bytes(), carry_bytes)
-                      : nullptr};
+      room.part<fixed_cell<Float>>(0),
+      carry_bytes > 0 ? room.part<std::int16_t>(sum_bytes + sizeof(cell_scale)) : nullptr};
 
-  launch_tally(caller, pairs, scales, cells.size, scale_tally<Float>{});
+  launch_tally(caller, pairs, scales, room.count(), scale_tally<Float>{});
   for (std::size_t done = 0; done < values.size; done += slice_size) {
-    const std::size_t size = lesser(values.size - done, slice_size);
     if (done > 0) {
-      launch_map(caller, walk.count, walk, sums);
+      launch_map(caller, room.count(), scales, sums);
     }
-    launch_tally(caller, value_pairs::of(values.part(done, size), indices.part(done, size)), memory,
-                 cells.size, scaled_tally<Float>{{}, scales});
+    launch_tally(caller, pairs.part(done, slice_size), sums.sums, room.count(),
+                 scaled_tally<Float>{{}, scales});
   }
-  launch_map<1>(caller, walk.count, walk,
-                floating_finisher<Float>{reinterpret_cast<Float*>(cells.data), scales, sums, walk});
+  launch_map<1>(
+      caller, room.count(), scales,
+      floating_finisher<Float>{{reinterpret_cast<Float*>(cells.data), pairs.slots}, sums});
 }
 
 template void launch_floating_adds<float>(const call&, const range&, const range&, const range&,
@@ -277,7 +248,7 @@ template void launch_floating_adds<double>(const call&, const range&, const rang
                                            std::size_t);
 
 void scatter_add(target cells, scalar_type type, const range& values, const positions& indices) {
-  add_pairs("scatter_add_from", cells, values, indices, [&](const call& caller) {
+  add_values("scatter_add_from", cells, values, indices, [&](const call& caller) {
     if (type.kind == scalar_kind::floating) {
       with_type_of_size<float, double>(type.bytes, [&](auto number) {
         launch_floating_adds<decltype(number)>(caller, cells, values, indices,

@@ -7,9 +7,6 @@
 LANEWISE_BEGIN_NAMESPACE
 namespace detail {
 
-/// A cell's words have room for twice as many values, which leaves some for what a carry keeps.
-inline constexpr std::size_t values_between_carries = std::size_t{1} << 29;
-
 /// Adds one value or more, `slice_size` at a time. The result does not depend on that.
 template <class Float>
 void launch_floating_adds(const call& caller, const range& cells, const range& values,

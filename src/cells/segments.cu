@@ -1,8 +1,11 @@
 // The frame of `reduce_segments_from` and `reduce_rows_from`, and the launch that shares out their
 // work.
 #include <algorithm>
+#include <iomanip>
 #include <lanewise/detail/abi/cells.hpp>
+#include <stdexcept>
 
+#include "backend/fail.hpp"
 #include "backend/scratch.hpp"
 #include "core/call_frame.hpp"
 #include "core/position_checks.hpp"
@@ -99,6 +102,11 @@ void reduce_each(const char* operation, list<target> targets, list<const range> 
 }
 
 }  // namespace
+
+void refuse_init(const char* operation, long double init, std::size_t total_bytes) {
+  fail<std::invalid_argument>(operation, "the init ", std::fixed, std::setprecision(0), init,
+                              " does not fit the target's integers of ", 8 * total_bytes, " bits");
+}
 
 void reduce_segments(list<target> targets, list<const range> sources, const positions& offsets,
                      segment_launcher launch) {

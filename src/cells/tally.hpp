@@ -1,16 +1,16 @@
 // The kernel that brings values to their cells. A lane loads a few neighbouring pairs of a value
 // and an index, in whole words where it can, and joins the amounts of those that name one cell. So
-// do neighbouring lanes (`update_together`). Few cells would hold up the L2 cache, so a block then
-// keeps its own in shared memory.
+// do neighbouring lanes (`update_together`). Cells that get many values go by way of shared memory
+// (tally_cells.hpp).
 //
 // A `Tally` has:
 //
 //   using value;
-//   using cell;                             zero at first, with `with` and an atomic `take_in`
+//   using amount;                           as `integer_sums`
+//   using cell;                             with an atomic `take_in(amount)`
 //   static constexpr bool starts_at_end;    of the pairs
 //   known prepare(cell*, std::size_t index) loads what the next needs, for all of a lane's at once
-//   cell amount_for(cell*, value, known)
-//   void hand_in(cell*, const cell& own)    adds what a block has gathered
+//   amount amount_for(cell*, value, known)
 #pragma once
 
 #include <algorithm>
@@ -24,38 +24,27 @@
 #include <type_traits>
 
 #include "cells/cpu_tally.hpp"
+#include "cells/tally_cells.hpp"
 #include "cells/tuning.hpp"
+#include "cells/value_pairs.hpp"
 #include "core/call_frame.hpp"
 #include "core/position_checks.hpp"
 
 LANEWISE_BEGIN_NAMESPACE
 namespace detail {
 
-/// Values at any pitch, and as many indices.
-struct value_pairs {
-  strided<const std::byte> values;
-  position_list indices;
-
-  static value_pairs of(const range& values, const range& indices) {
-    return {values.elements(), position_list::of(indices)};
-  }
-};
-
-template <class Tally, bool KeepsOwnCells>
+template <class Tally, bool KeepsAllCells>
 struct tally_kernel {
+  using amount = typename Tally::amount;
   using cell = typename Tally::cell;
+  using shared_storage =
+      std::conditional_t<KeepsAllCells, all_cells<amount>, sampled_cells<amount>>;
+
   static constexpr int lanes = tuning::move_lanes;
   static constexpr bool is_light = false;
   static constexpr int items = tuning::pairs_per_lane;
   static constexpr int tile_size = lanes * items;
-  static constexpr std::size_t most_own_cells = tuning::private_cell_bytes / sizeof(cell);
   using has_block_per_thread = std::true_type;
-
-  struct own_cells {
-    cell cells[most_own_cells];
-  };
-  struct none {};
-  using shared_storage = std::conditional_t<KeepsOwnCells, own_cells, none>;
 
   value_pairs pairs;
   cell* cells;
@@ -63,54 +52,103 @@ struct tally_kernel {
   Tally how;
 
   LANEWISE_DEVICE void operator()(block<lanes> team, shared_storage& shared) const {
-    if constexpr (KeepsOwnCells) {
-      team.for_each(cell_count, [&](int i) { shared.cells[i] = {}; });
-      team.barrier();
-      for (std::size_t tile = team.index(); tile * tile_size < pairs.indices.size;
-           tile += team.count()) {
-        add_tile(team, tile * tile_size, shared.cells);
-      }
-      team.barrier();
-      team.for_each(cell_count, [&](int i) { how.hand_in(cells + i, shared.cells[i]); });
+    if constexpr (KeepsAllCells) {
+      add_many_tiles(team, shared);
     } else {
-      const std::size_t tile =
-          Tally::starts_at_end ? team.count() - 1 - team.index() : team.index();
-      add_tile(team, tile * tile_size, cells);
+      add_one_tile(team, shared);
     }
   }
 
  private:
-  LANEWISE_DEVICE void add_tile(const block<lanes>& team, std::size_t first, cell* into) const {
-    const auto size = static_cast<int>(lesser<std::size_t>(pairs.indices.size - first, tile_size));
-    team.each_lane(quotient<items>(size + items - 1), [&](int lane) {
-      const std::size_t own = first + lane * items;
-      const int count = size - lane * items;
-      std::size_t indices[items];
-      typename Tally::value values[items];
-      const auto* const index_bytes = static_cast<const std::byte*>(pairs.indices.data);
-      pairs.indices.is_wide ? load_items<std::uint64_t>(indices, {index_bytes, 8}, own, count)
-                            : load_items<std::uint32_t>(indices, {index_bytes, 4}, own, count);
-      load_items<typename Tally::value>(values, pairs.values, own, count);
+  /// A lane's part of a tile.
+  struct held_pairs {
+    std::size_t indices[items];
+    typename Tally::value values[items];
+    int count;
+  };
 
-      decltype(how.prepare(cells, 0)) known[items];
-      LANEWISE_UNROLL
-      for (int i = 0; i < items; ++i) {
-        known[i] = how.prepare(cells + indices[i], indices[i]);
-      }
-      cell run = how.amount_for(into + indices[0], values[0], known[0]);
-      LANEWISE_UNROLL
-      for (int i = 1; i < items; ++i) {
-        if (i < count) {
-          const cell amount = how.amount_for(into + indices[i], values[i], known[i]);
-          if (indices[i] != indices[i - 1]) {
-            update_alone(into + indices[i - 1], run);
-            run = {};
-          }
-          run = run.with(amount);
-        }
-      }
-      update_together(into + indices[items - 1], run);
+  LANEWISE_DEVICE void add_many_tiles(const block<lanes>& team, shared_storage& shared) const {
+    team.for_each(cell_count, [&](int i) { shared.sums[i] = {}; });
+    team.barrier();
+    for (std::size_t first = std::size_t{team.index()} * tile_size; first < pairs.indices.size;
+         first += std::size_t{team.count()} * tile_size) {
+      team.each_lane(lanes_for(first),
+                     [&](int lane) { add_pairs(load_pairs(first, lane), shared); });
+    }
+    team.barrier();
+    team.for_each(cell_count, [&](int i) { cells[i].take_in(shared.sums[i]); });
+  }
+
+  /// The sample is of the tile before, so sorted indices, which need no help, seldom meet it.
+  LANEWISE_DEVICE void add_one_tile(const block<lanes>& team, shared_storage& shared) const {
+    static_assert(shared_storage::capacity == lanes);
+    const std::size_t tile = Tally::starts_at_end ? team.count() - 1 - team.index() : team.index();
+    const std::size_t first = tile * tile_size;
+    per_lane<held_pairs, lanes> own;
+    per_lane<std::size_t, lanes> samples;
+    team.each_lane(lanes, [&](int lane) {
+      shared.clear(lane);
+      samples[lane] = tile > 0 ? pairs.indices[first - tile_size + lane] : 0;
     });
+    team.each_lane(lanes_for(first), [&](int lane) { own[lane] = load_pairs(first, lane); });
+    team.barrier();
+    team.each_lane(tile > 0 ? lanes : 0,
+                   [&](int lane) { shared.admit(pairs.cell_for(samples[lane])); });
+    team.barrier();
+    team.each_lane(lanes_for(first), [&](int lane) { add_pairs(own[lane], shared); });
+    team.barrier();
+    team.each_lane(lanes, [&](int slot) {
+      if (!shared.sums[slot].is_zero()) {
+        cells[shared.indices[slot]].take_in(shared.sums[slot]);
+      }
+    });
+  }
+
+  [[nodiscard]] LANEWISE_DEVICE int lanes_for(std::size_t first) const {
+    const auto size = static_cast<int>(lesser<std::size_t>(pairs.indices.size - first, tile_size));
+    return quotient<items>(size + items - 1);
+  }
+
+  [[nodiscard]] LANEWISE_DEVICE held_pairs load_pairs(std::size_t first, int lane) const {
+    const std::size_t row = first + lane * items;
+    held_pairs own;
+    own.count = static_cast<int>(lesser<std::size_t>(pairs.indices.size - row, items));
+    const auto* const index_bytes = static_cast<const std::byte*>(pairs.indices.data);
+    pairs.indices.is_wide
+        ? load_items<std::uint64_t>(own.indices, {index_bytes, 8}, row, own.count)
+        : load_items<std::uint32_t>(own.indices, {index_bytes, 4}, row, own.count);
+    load_items<typename Tally::value>(own.values, pairs.values, row, own.count);
+    if (!KeepsAllCells && pairs.is_sparse()) {
+      LANEWISE_UNROLL
+      for (std::size_t& index : own.indices) {
+        index = pairs.cell_for(index);
+      }
+    }
+    return own;
+  }
+
+  LANEWISE_DEVICE void add_pairs(const held_pairs& own, shared_storage& shared) const {
+    const auto& [indices, values, count] = own;
+    decltype(how.prepare(cells, 0)) known[items];
+    LANEWISE_UNROLL
+    for (int i = 0; i < items; ++i) {
+      known[i] = how.prepare(cells + indices[i], indices[i]);
+    }
+
+    amount run = how.amount_for(cells + indices[0], values[0], known[0]);
+    LANEWISE_UNROLL
+    for (int i = 1; i < items; ++i) {
+      if (i < count) {
+        const amount next = how.amount_for(cells + indices[i], values[i], known[i]);
+        if (const std::size_t index = indices[i - 1]; index != indices[i]) {
+          shared.holds(index) ? shared[index]->take_in(run) : update_alone(cells + index, run);
+          run = {};
+        }
+        run = run.with(next);
+      }
+    }
+    const std::size_t last = indices[items - 1];
+    shared.holds(last) ? update_together(shared[last], run) : update_together(cells + last, run);
   }
 
   /// If there are fewer than `items`, the last is repeated.
@@ -136,11 +174,10 @@ struct tally_kernel {
   }
 };
 
-template <class Tally, bool KeepsOwnCells, class Block>
-LANEWISE_DEVICE void cpu_loop(const tally_kernel<Tally, KeepsOwnCells>& kernel,
+template <class Tally, bool KeepsAllCells, class Block>
+LANEWISE_DEVICE void cpu_loop(const tally_kernel<Tally, KeepsAllCells>& kernel,
                               const Block& block) {
-  const cpu_tally<Tally, Block> own{kernel.how, kernel.pairs.values, kernel.pairs.indices, block};
-  own.add_to(kernel.cells, kernel.cell_count);
+  cpu_tally<Tally, Block>{kernel.how, kernel.pairs, block}.add_to(kernel.cells, kernel.cell_count);
 }
 
 /// Adds one pair or more to `cell_count` cells.
@@ -150,7 +187,7 @@ void launch_tally(const call& caller, const value_pairs& pairs, void* cells, std
   using few = tally_kernel<Tally, true>;
   auto* const first = static_cast<typename Tally::cell*>(cells);
   const std::size_t tile_count = cuda::ceil_div(pairs.indices.size, few::tile_size);
-  if (cell_count <= few::most_own_cells &&
+  if (cell_count <= few::shared_storage::capacity &&
       pairs.indices.size / tuning::private_values_per_cell >= cell_count) {
     launch(caller, few{pairs, first, cell_count, how},
            std::min({tile_count, tuning::private_blocks, pairs.indices.size / cell_count / 2}));
@@ -161,8 +198,8 @@ void launch_tally(const call& caller, const value_pairs& pairs, void* cells, std
 
 /// The frame of an operation that adds values to cells. It calls `launch(caller)` if there are any.
 template <class Launch>
-void add_pairs(const char* operation, target cells, const range& values, const positions& indices,
-               Launch launch) {
+void add_values(const char* operation, target cells, const range& values, const positions& indices,
+                Launch launch) {
   const std::array<range, 2> inputs{values, indices};
   require_equal_sizes(operation, inputs);
   require_indices(operation, {&cells, 1}, inputs, indices, cells.size);
@@ -174,16 +211,15 @@ void add_pairs(const char* operation, target cells, const range& values, const p
                 });
 }
 
-/// The part of a `Tally` that needs to know nothing of a cell, and hands it in as it is.
+/// The part of a `Tally` that needs to know nothing of a cell.
+template <class Value, class Amount, class Cell = Amount>
 struct plain_tally {
+  using value = Value;
+  using amount = Amount;
+  using cell = Cell;
   static constexpr bool starts_at_end = false;
 
-  static LANEWISE_DEVICE int prepare(const void* /*cell*/, std::size_t /*index*/) { return 0; }
-
-  template <class Cell>
-  static LANEWISE_DEVICE void hand_in(Cell* cell, const Cell& own) {
-    cell->take_in(own);
-  }
+  static LANEWISE_DEVICE int prepare(const Cell* /*own*/, std::size_t /*index*/) { return 0; }
 };
 
 }  // namespace detail

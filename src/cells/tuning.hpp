@@ -19,10 +19,15 @@ inline constexpr std::size_t private_values_per_cell = 16;
 /// Such a block takes many tiles, which pays for handing in its cells, while there are this many.
 inline constexpr std::size_t private_blocks = 2048;
 
+/// Where there are more cells, a block keeps up to 2 to the power of this, from an index for each
+/// lane. A cell with 2% of the values, which is where the L2 cache falls behind, is then kept by
+/// four blocks in five.
+inline constexpr int sampled_cell_bits = 8;
+
 /// A CPU's thread has cells of its own, of any number, if it has at least so many values for each.
 inline constexpr std::size_t cpu_private_values_per_cell = 4;
 
-/// With so many cells for each value, only the cells that are named are visited.
+/// With so many cells for each value, only the cells that are named get scratch.
 inline constexpr std::size_t sparse_cells_per_value = 16;
 
 /// The blocks of `offsets_from`, each of which takes a run of the counts. Each also totals the runs

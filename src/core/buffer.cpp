@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "backend/fail.hpp"
+#include "backend/memory.hpp"
 #include "backend/runtime.hpp"
 #include "core/checks.hpp"
 
@@ -60,12 +61,12 @@ buffer buffer::with_capacity(const char* operation, std::size_t capacity) const 
   require_no_capture({operation, elements_.where.stream}, "change a container's capacity");
 
   buffer result = empty_like();
-  result.elements_.where.device = scope.device();
+  result.elements_.where = {elements_.where.stream, scope.device()};
   if (capacity > 0) {
+    const call caller{operation, elements_.where.stream};
     const std::size_t bytes = capacity * elements_.element_bytes;
     try {
-      result.elements_.data =
-          static_cast<std::byte*>(resource_->allocate(bytes, alignment_, elements_.where.stream));
+      result.elements_.data = allocate_from(*resource_, caller, bytes, alignment_);
     } catch (const out_of_memory& error) {
       if (typeid(error) != typeid(out_of_memory)) {
         throw;  // The resource's own kind of error.
@@ -76,6 +77,8 @@ buffer buffer::with_capacity(const char* operation, std::size_t capacity) const 
       fail<out_of_memory>(operation, "the memory resource returned null for ", bytes, " bytes");
     }
     result.capacity_ = capacity;
+    result.elements_.where.is_open_to_host =
+        !is_plain_device_memory(resource_) && is_open_to_host(caller, result.elements_.data);
   }
   return result;
 }
@@ -83,12 +86,6 @@ buffer buffer::with_capacity(const char* operation, std::size_t capacity) const 
 std::size_t buffer::capacity_for(std::size_t size) const noexcept {
   // Half as much again, since device memory is scarce and both copies exist for a while.
   return size <= capacity_ ? capacity_ : std::max(size, capacity_ + capacity_ / 2);
-}
-
-bool buffer::is_like(const buffer& other) const noexcept {
-  return elements_.element_bytes == other.elements_.element_bytes &&
-         alignment_ == other.alignment_ && capacity_ == other.capacity_ &&
-         resource_ == other.resource_;
 }
 
 stream_on_device on_current_device(const char* operation, stream_ref stream) {

@@ -1,10 +1,12 @@
 #include "core/call_frame.hpp"
 
 #include <algorithm>
+#include <lanewise/errors.hpp>
 #include <stdexcept>
 #include <utility>
 
 #include "backend/fail.hpp"
+#include "core/growth.hpp"
 
 LANEWISE_BEGIN_NAMESPACE
 namespace detail {
@@ -43,11 +45,52 @@ target_sizing::target_sizing(const char* operation, list<target> targets, std::s
                                   " elements, but the result has ", size);
     }
   }
-  for (target& column : targets) {
-    if (column.owner != nullptr && column.owner->capacity() < size) {
-      grown_.push_back(column.owner->with_capacity(operation, column.owner->capacity_for(size)));
-      column.data = grown_.back().elements().data;
+  try {
+    allocate(operation, size, true);
+  } catch (const out_of_memory&) {
+    allocate(operation, size, false);
+  }
+  point_at_room(operation, size);
+}
+
+target_sizing::target_sizing(const char* operation, list<target> targets, std::size_t size,
+                             list<range> readers)
+    : targets_(targets) {
+  try {
+    allocate(operation, size, true);
+  } catch (const out_of_memory&) {
+    grown_.clear();
+    std::vector<buffer*> cramped;
+    for (const target& column : targets) {
+      if (column.owner->capacity() < size) {
+        cramped.push_back(column.owner);
+      }
+    }
+    grow_in_turns(operation, cramped, size, readers);
+    for (target& column : targets) {
+      column.data = column.owner->elements().data;
       order_streams(operation, column.where.stream, targets[0].where.stream);
+    }
+  }
+  point_at_room(operation, size);
+}
+
+void target_sizing::allocate(const char* operation, std::size_t size, bool with_spare) {
+  grown_.clear();
+  for (const target& column : targets_) {
+    if (column.owner != nullptr && column.owner->capacity() < size) {
+      grown_.push_back(column.owner->with_capacity(
+          operation, with_spare ? column.owner->capacity_for(size) : size));
+    }
+  }
+}
+
+void target_sizing::point_at_room(const char* operation, std::size_t size) {
+  auto next_grown = grown_.begin();
+  for (target& column : targets_) {
+    if (column.owner != nullptr && column.owner->capacity() < size) {
+      column.data = next_grown++->elements().data;
+      order_streams(operation, column.where.stream, targets_[0].where.stream);
     }
     column.size = size;
   }

@@ -30,7 +30,7 @@ class call_frame {
   template <class Work>
   void run(Work work) const {
     for (const stream_ref other : other_streams_) {
-      order_streams(caller_.operation, other, caller_.stream);
+      follow_operand(caller_, other);
     }
     try {
       work();
@@ -56,10 +56,18 @@ class target_sizing {
   /// owner that is too small. The first target's stream may use all of it at once.
   target_sizing(const char* operation, list<target> targets, std::size_t size);
 
+  /// The same for owners that keep their rows, which the caller then copies from `readers`. If
+  /// there is no room for that, the owners move at once, and `readers` with them.
+  target_sizing(const char* operation, list<target> targets, std::size_t size, list<range> readers);
+
   /// Hands the size and any new memory to the owners.
   void commit() noexcept;
 
  private:
+  /// New memory for the owners that are too small, which may have room to spare.
+  void allocate(const char* operation, std::size_t size, bool with_spare);
+  void point_at_room(const char* operation, std::size_t size);
+
   list<target> targets_;
   std::vector<buffer> grown_;
 };

@@ -6,6 +6,7 @@
 #include <lanewise/detail/abi/buffer.hpp>
 #include <optional>
 #include <stdexcept>
+#include <utility>
 
 #include "backend/fail.hpp"
 #include "backend/runtime.hpp"
@@ -79,6 +80,18 @@ void require_whole_rows(const char* operation, std::size_t size, std::size_t wid
   if (width == 0 || size % width != 0) {
     fail<std::invalid_argument>(operation, "the width ", width, " does not divide the size, ",
                                 size);
+  }
+}
+
+void require_can_resize(const char* operation, list<const target> columns) {
+  stream_ref checked;  // The legacy stream is never captured.
+  for (const target& column : columns) {
+    if (std::exchange(checked, column.where.stream) != column.where.stream) {
+      const device_scope scope(operation, column.where);
+      if (is_capturing({operation, checked})) {
+        require_no_capture({operation, checked}, "change a container's size");
+      }
+    }
   }
 }
 

@@ -20,6 +20,10 @@ void require_representable(const char* operation, std::size_t size, std::size_t 
 /// Throws `std::invalid_argument` unless `width` divides `size`.
 void require_whole_rows(const char* operation, std::size_t size, std::size_t width);
 
+/// For a call whose effect depends on the container's size, which a graph's replay would not see.
+/// Throws `cuda_error` if a column's stream is being captured.
+void require_can_resize(const char* operation, list<const target> columns);
+
 bool is_same_range(const range& a, const range& b);
 
 /// What a target may share with the inputs.

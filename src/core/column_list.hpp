@@ -49,6 +49,7 @@ class column_list {
   [[nodiscard]] const range* data() const noexcept {
     return size_ <= few ? few_.value : many_.data();
   }
+  [[nodiscard]] range* data() noexcept { return size_ <= few ? few_.value : many_.data(); }
   [[nodiscard]] std::size_t size() const noexcept { return size_; }
   const range& operator[](std::size_t index) const noexcept { return data()[index]; }
 

@@ -11,12 +11,16 @@ namespace {
 
 constexpr const char* set_name = "column_set";
 
+void require_columns(std::size_t count) {
+  if (count == 0) {
+    fail<std::invalid_argument>(set_name, "the set has no columns");
+  }
+}
+
 }  // namespace
 
 void require_table(list<const target> columns) {
-  if (columns.size() == 0) {
-    fail<std::invalid_argument>(set_name, "the set has no columns");
-  }
+  require_columns(columns.size());
   require_equal_sizes(set_name, column_list(columns));
 }
 
@@ -33,16 +37,25 @@ void require_owners(list<const target> columns) {
   }
 }
 
-void require_equal_elements(list<const range> targets, list<const range> sources) {
+void require_one_kind(bool has_container, bool has_view) {
+  if (has_container && has_view) {
+    fail<std::invalid_argument>(set_name,
+                                "a set that holds a view cannot change its size, so its "
+                                "containers would keep rows that do not belong to the result");
+  }
+}
+
+void require_equal_types(list<const column_type> targets, list<const column_type> sources) {
+  require_columns(targets.size());
   if (targets.size() != sources.size()) {
     fail<std::invalid_argument>(set_name, "the target has ", targets.size(),
                                 " columns, but the source has ", sources.size());
   }
   for (std::size_t i = 0; i < targets.size(); ++i) {
-    if (targets[i].element_bytes != sources[i].element_bytes) {
-      fail<std::invalid_argument>(set_name, "column ", i, " has elements of ",
-                                  targets[i].element_bytes, " bytes in the target, but of ",
-                                  sources[i].element_bytes, " in the source");
+    if (!(targets[i].identity == sources[i].identity)) {
+      fail<std::invalid_argument>(set_name, "column ", i, " has elements of ", targets[i].bytes,
+                                  " bytes in the target, and of another type, of ",
+                                  sources[i].bytes, " bytes, in the source");
     }
   }
 }

@@ -33,7 +33,7 @@ void* detail::allocate_temporary(memory_resource& resource, std::size_t bytes, s
   const call caller{"exec_policy", stream};
   const device_scope scope(caller.operation, {stream});
   return is_capturing(caller) ? scratch_lease(caller).reserve(bytes).data
-                              : resource.allocate(bytes, least_alignment, stream);
+                              : allocate_from(*for_scratch(&resource), caller, bytes);
 }
 
 void detail::deallocate_temporary(memory_resource& resource, void* pointer, std::size_t bytes,
@@ -42,7 +42,7 @@ void detail::deallocate_temporary(memory_resource& resource, void* pointer, std:
   try {
     const device_scope scope(caller.operation, {stream});
     if (!is_capturing(caller)) {
-      resource.deallocate(pointer, bytes, least_alignment, stream);
+      for_scratch(&resource)->deallocate(pointer, bytes, least_alignment, stream);
     }
   } catch (...) {  // NOLINT(bugprone-empty-catch): the context is lost, and its memory with it.
   }

@@ -1,26 +1,41 @@
 // Changes of a container's size, capacity and stream, for all of its columns or none.
 #include <algorithm>
 #include <lanewise/detail/abi/buffer.hpp>
+#include <lanewise/errors.hpp>
 #include <utility>
 #include <vector>
 
 #include "core/call_frame.hpp"
+#include "core/growth.hpp"
 #include "movement/launchers.hpp"
 
 LANEWISE_BEGIN_NAMESPACE
 namespace detail {
 namespace {
 
-/// Moves each column whose capacity is not `wanted(column)` into new memory.
-template <class Wanted>
-void reallocate(const char* operation, list<buffer> columns, Wanted wanted) {
+/// Moves each column whose capacity is not `wanted(column)` into new memory. If there is no room
+/// for all at once, it hands those columns to `in_turns`.
+template <class Wanted, class InTurns>
+void reallocate(const char* operation, list<buffer> columns, Wanted wanted, InTurns in_turns) {
   const profiler_range named(operation);
   std::vector<std::pair<buffer*, buffer>> moves;
-  for (buffer& column : columns) {
-    if (wanted(column) != column.capacity()) {
-      moves.emplace_back(&column, column.with_capacity(operation, wanted(column)));
+  try {
+    for (buffer& column : columns) {
+      if (wanted(column) != column.capacity()) {
+        moves.emplace_back(&column, column.with_capacity(operation, wanted(column)));
+      }
     }
+  } catch (const out_of_memory&) {
+    moves.clear();
+    std::vector<buffer*> cramped;
+    for (buffer& column : columns) {
+      if (wanted(column) != column.capacity()) {
+        cramped.push_back(&column);
+      }
+    }
+    in_turns(cramped);
   }
+
   column_list targets;
   column_list sources;
   for (auto& [column, moved] : moves) {
@@ -43,7 +58,12 @@ void resize(const char* operation, list<buffer> columns, std::size_t size) {
   for (const buffer& column : columns) {
     require_representable(operation, size, column.elements().element_bytes);
   }
-  reallocate(operation, columns, [&](const buffer& column) { return column.capacity_for(size); });
+  if (const target first{columns[0].elements(), nullptr}; size != first.size) {
+    require_can_resize(operation, {&first, 1});
+  }
+  reallocate(
+      operation, columns, [&](const buffer& column) { return column.capacity_for(size); },
+      [&](const std::vector<buffer*>& cramped) { grow_in_turns(operation, cramped, size, {}); });
   for (buffer& column : columns) {
     column.set_size(size);
   }
@@ -53,12 +73,20 @@ void reserve(list<buffer> columns, std::size_t capacity) {
   for (const buffer& column : columns) {
     require_representable("reserve", capacity, column.elements().element_bytes);
   }
-  reallocate("reserve", columns,
-             [&](const buffer& column) { return std::max(capacity, column.capacity()); });
+  reallocate(
+      "reserve", columns,
+      [&](const buffer& column) { return std::max(capacity, column.capacity()); },
+      [&](const std::vector<buffer*>& cramped) {
+        move_in_turns("reserve", cramped, capacity, {});
+      });
 }
 
 void shrink_to_fit(list<buffer> columns) {
-  reallocate("shrink_to_fit", columns, [](const buffer& column) { return column.elements().size; });
+  constexpr const char* operation = "shrink_to_fit";
+  const std::size_t size = columns[0].elements().size;
+  reallocate(
+      operation, columns, [&](const buffer& /*column*/) { return size; },
+      [&](const std::vector<buffer*>& loose) { move_in_turns(operation, loose, size, {}); });
 }
 
 void set_stream(list<buffer> columns, stream_ref stream) {

@@ -3,12 +3,13 @@
 #include <lanewise/detail/abi/mpi.hpp>
 #include <optional>
 #include <stdexcept>
+#include <vector>
 
 #include "backend/fail.hpp"
 #include "core/call_frame.hpp"
 #include "movement/launchers.hpp"
 #include "mpi/ghost_sums.hpp"
-#include "mpi/halo_lists.hpp"
+#include "mpi/halo_plan.hpp"
 #include "mpi/transport.hpp"
 #include "mpi/tuning.hpp"
 
@@ -25,16 +26,24 @@ void require_reach(const char* operation, const char* what, largest_entry last, 
 
 /// The part of a column that the plan names, since its ghosts may follow that.
 range named_part(const halo_call& use, const range& column, const range& ghosts) {
-  const halo_plan& plan = use.plan;
-  if (plan.links.empty()) {
-    fail<std::invalid_argument>(use.together.operation, "the halo was moved from");
+  const char* const operation = use.together.operation;
+  if (use.plan == nullptr) {
+    fail<std::invalid_argument>(operation, "the halo was moved from");
   }
-  require_reach(use.together.operation, "index", plan.last_row, column.size);
+  const halo_plan& plan = *use.plan;
+  require_reach(operation, "index", plan.last_row, column.size);
   if (plan.last_place) {
-    require_reach(use.together.operation, "place", *plan.last_place, ghosts.size);
+    require_reach(operation, "place", *plan.last_place, ghosts.size);
+    if (is_same_range(column, ghosts)) {
+      if (plan.shared_row) {
+        fail<std::invalid_argument>(
+            operation, "row ", *plan.shared_row,
+            " is both named and a ghost's place, so the ghosts need a range of their own");
+      }
+      return column;
+    }
   }
-  return plan.last_place && is_same_range(column, ghosts) ? column
-                                                          : column.part(0, plan.last_row.end);
+  return column.part(0, plan.last_row.end);
 }
 
 /// What both uses need, once their columns are known to be long enough.
@@ -47,11 +56,11 @@ struct halo_frame {
   halo_frame(const halo_call& use, list<const target> written, column_list read)
       : frame(use.together.operation, written[0].where.stream, written, read),
         format(read),
-        lists(use.plan) {
+        lists(*use.plan) {
     const char* const operation = use.together.operation;
     require_disjoint(operation, written, read,
-                     use.plan.last_place ? overlap::same_range : overlap::none);
-    read.push_back(use.plan.lists.elements());
+                     use.plan->last_place ? overlap::same_range : overlap::none);
+    read.push_back(use.plan->lists.elements());
     common_device(operation, written, read);
     frame.require_can_wait();
     frame.run([] {});  // The columns' streams need no order afterwards, since the call waits.
@@ -118,7 +127,7 @@ void gather_ghosts(const halo_call& use, list<const range> sources, list<target>
     }
     job.emplace(use, ghosts, read);
     sizing.emplace(use.together.operation, ghosts,
-                   use.plan.last_place ? ghosts[0].size : use.plan.ghost_count);
+                   use.plan->last_place ? ghosts[0].size : use.plan->ghost_count);
   });
 
   take_step(use, [&] {
@@ -130,8 +139,8 @@ void gather_ghosts(const halo_call& use, list<const range> sources, list<target>
     const auto unpack = [&](row_run some, std::byte* records) {
       job->format.convert(caller, direction::to_columns, records, written, job->places(), some);
     };
-    job->carrier->run(use.plan.links, heading::out, pack, unpack,
-                      [&] { copy_own_ghosts(*job, use.plan.links[0], sources, written); });
+    job->carrier->run(use.plan->links, heading::out, pack, unpack,
+                      [&] { copy_own_ghosts(*job, use.plan->links[0], sources, written); });
   });
   sizing->commit();
 }
@@ -142,17 +151,27 @@ void add_ghosts(const halo_call& use, list<const range> ghosts, list<target> tar
   const profiler_range named(operation);
   std::optional<halo_frame> job;
   std::optional<block_lease> landing;  // The sums read bytes at random, which the bus is slow at.
+  std::vector<ghost_sums> sums;
   take_step(use, [&] {
     require_can_add(operation, of_ghosts, of_targets);
     for (std::size_t i = 0; i < targets.size(); ++i) {
       targets[i] = {named_part(use, targets[i], ghosts[i]), nullptr};
     }
-    if (!use.plan.last_place && ghosts[0].size != use.plan.ghost_count) {
-      fail<std::invalid_argument>(operation, "there are ", use.plan.ghost_count, " ghosts, but ",
+    if (!use.plan->last_place && ghosts[0].size != use.plan->ghost_count) {
+      fail<std::invalid_argument>(operation, "there are ", use.plan->ghost_count, " ghosts, but ",
                                   ghosts[0].size, " rows to add");
     }
     job.emplace(use, targets, column_list(ghosts));
-    landing.emplace(job->frame.caller(), tuning::round_bytes, block_kind::device);
+    std::size_t bytes = tuning::round_bytes;
+    for (const target& column : targets) {
+      bytes += ghost_sums::scratch_bytes(*use.plan, column.element_bytes);
+    }
+    std::byte* scratch = landing.emplace(job->frame.caller(), bytes, block_kind::device).data() +
+                         tuning::round_bytes;
+    for (std::size_t i = 0; i < targets.size(); ++i) {
+      sums.emplace_back(*use.plan, targets[i], addition_in(of_targets, i), scratch);
+      scratch += ghost_sums::scratch_bytes(*use.plan, targets[i].element_bytes);
+    }
   });
 
   take_step(use, [&] {
@@ -166,21 +185,26 @@ void add_ghosts(const halo_call& use, list<const range> ghosts, list<target> tar
       launch_copy(caller, {&landed, 1},
                   std::array{range{records, entries.count, format.bytes(), {}}});
       for (std::size_t i = 0; i < targets.size(); ++i) {
-        launch_ghost_sums(caller, targets[i], addition_in(of_targets, i),
-                          {job->lists, entries, {landed.data + format.offset(i), landed.pitch}});
+        sums[i].launch_adds(caller,
+                            {job->lists, entries, {landed.data + format.offset(i), landed.pitch}});
       }
     };
     const auto add_own = [&] {
-      const link& own = use.plan.links[0];
+      const link& own = use.plan->links[0];
       const std::uint64_t* const places = job->lists.own_places;
       for (std::size_t i = 0; i < targets.size(); ++i) {
         const range values =
             places != nullptr ? ghosts[i] : ghosts[i].part(own.received.first, own.received.count);
-        launch_ghost_sums(caller, targets[i], addition_in(of_targets, i),
-                          {job->lists, own.sent, values.elements(), places});
+        sums[i].launch_adds(caller, {job->lists, own.sent, values.elements(), places});
       }
     };
-    job->carrier->run(use.plan.links, heading::back, pack, add_records, add_own);
+    job->carrier->run(use.plan->links, heading::back, pack, add_records, add_own);
+    if (use.plan->crowds) {
+      for (const ghost_sums& column : sums) {
+        column.launch_crowds(caller);
+      }
+      wait(caller);
+    }
   });
 }
 

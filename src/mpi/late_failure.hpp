@@ -1,4 +1,4 @@
-// A rank whose device fails must go on with its messages, or the others would wait for ever.
+// A rank that fails must go on with its messages, or the others would wait for ever.
 #pragma once
 
 #include <exception>
@@ -9,15 +9,21 @@ namespace detail {
 
 class late_failure {
  public:
-  /// Calls `step`, unless an earlier one has thrown.
+  /// Calls `step`, and keeps its exception if that is the first.
+  template <class Step>
+  void go_through(Step step) {
+    try {
+      step();
+    } catch (...) {
+      failure_ = failure_ ? failure_ : std::current_exception();
+    }
+  }
+
+  /// The same, unless an earlier step has thrown.
   template <class Step>
   void attempt(Step step) {
-    try {
-      if (!failure_) {
-        step();
-      }
-    } catch (...) {
-      failure_ = std::current_exception();
+    if (!failure_) {
+      go_through(step);
     }
   }
 

@@ -1,5 +1,5 @@
 // `mpi::migrate`. The rows that leave are sent from where they lie, and arrivals wait in scratch.
-// So a table changes only once every rank has all of its rows, and the room for them.
+// So the rows of a table change only once every rank has all of its rows, and the room for them.
 #include <array>
 #include <lanewise/detail/abi/mpi.hpp>
 #include <lanewise/detail/kernels/rows/mark.hpp>
@@ -10,6 +10,7 @@
 #include "mpi/routes.hpp"
 #include "mpi/transport.hpp"
 #include "rows/borrow.hpp"
+#include "rows/positions_where.hpp"
 #include "rows/removal.hpp"
 
 LANEWISE_BEGIN_NAMESPACE
@@ -51,9 +52,9 @@ class migration {
     arrived_ = routes_->received_count();
     transport_.emplace(caller(), everyone_, format_.bytes());
     inbox_ = borrow(frame_, columns_[0], {arrived_, format_.bytes()});
-    sent_rows_ = borrow(frame_, columns_[0], {old_[0].size - kept_, sizeof(std::uint64_t)});
-    sizing_.emplace(caller().operation, columns_, kept_ + arrived_);
+    sent_rows_ = borrow(frame_, columns_[0], {routes_->sent_count(), sizeof(std::uint64_t)});
     routes_->launch_listing(reinterpret_cast<std::uint64_t*>(sent_rows_->elements().data));
+    sizing_.emplace(caller().operation, columns_, kept_ + arrived_, old_);
   }
 
   void send_and_receive() const {
@@ -105,10 +106,8 @@ class migration {
         removal_.emplace(caller(), old_, selection{{&ranks, 1}, &erased}, keeps_order);
     const std::size_t count = chosen.count();
     kept_ -= count;
-    buffer& rows = leaving_.emplace(borrow(frame_, columns_[0], {count, sizeof(std::uint64_t)}));
-    rows.set_size(count);
-    list_all(caller(), chosen.rows(), ranks.size, rows.elements());
-    return rows.elements();
+    return leaving_.emplace(list_members(frame_, columns_[0], chosen.rows(), ranks.size, count))
+        .elements();
   }
 
   const communicator& everyone_;

@@ -22,20 +22,12 @@ struct distance_reader {
   std::uint32_t count;
 
   LANEWISE_DEVICE std::uint32_t operator[](std::size_t i) const {
-    const bool by_row = form == ranks_by::row;
-    const auto rank = move_block::load<std::uint32_t>(ranks[by_row ? rows[i] : i]);
+    const auto rank = move_block::load<std::uint32_t>(ranks[form == ranks_by::row ? rows[i] : i]);
     if (rank >= count) {
-      return by_row && rank == UINT32_MAX ? count : count + 1;
+      return rank == static_cast<std::uint32_t>(dropped_rank) ? count : count + 1;
     }
     return rank <= own ? own - rank : own + count - rank;
   }
-};
-
-struct chosen_entries {
-  position_list entries;
-  position_list chosen;
-
-  LANEWISE_DEVICE std::uint64_t operator[](std::size_t i) const { return entries[chosen[i]]; }
 };
 
 /// The rank so many places after this one, counting round.
@@ -72,13 +64,12 @@ routes::routes(const call_frame& frame, const target& on_behalf_of, const commun
   wait(caller_);
   const auto* const starts = reinterpret_cast<const std::uint64_t*>(pinned.data());
   if (const std::uint64_t first_bad = starts[count + 1]; first_bad < rows.size) {
-    const position_list entry = pairs.order().part(first_bad, 1);
-    std::uint64_t position = 0;
-    transfer(caller_, &position, entry.data, entry.is_wide ? 8 : 4);
+    std::size_t position = position_of(first_bad);
     position = form == ranks_by::row ? bits_at(caller_.operation, rows, position) : position;
     fail<std::out_of_range>(caller_.operation, "the rank ",
                             value_at(caller_.operation, ranks, position), " at position ", position,
-                            " is not one of the ", count);
+                            " is not one of the ", count,
+                            "; for no rank, write mpi::drop and not -1 or MPI_PROC_NULL");
   }
   for (std::size_t distance = 0; distance < count; ++distance) {
     sent_[rank_after(everyone, count - distance)] = starts[distance + 1] - starts[distance];
@@ -112,11 +103,23 @@ std::size_t routes::received_count() const {
   return std::accumulate(received_.begin(), received_.end(), std::size_t{0});
 }
 
+std::size_t routes::sent_count() const {
+  return std::accumulate(sent_.begin(), sent_.end(), std::size_t{0});
+}
+
 void routes::launch_listing(std::uint64_t* sorted) const {
   if (pairs_) {
-    launch_map(caller_, rows_.size, chosen_entries{position_list::of(rows_), pairs_->order()},
+    launch_map(caller_, sent_count(), chosen_entries{position_list::of(rows_), pairs_->order()},
                position_writer{sorted, true});
   }
+}
+
+std::size_t routes::position_of(std::size_t i) const {
+  // NOLINTNEXTLINE(bugprone-unchecked-optional-access): there is an entry, so they were sorted.
+  const position_list entry = pairs_->order().part(i, 1);
+  std::uint64_t position = 0;
+  transfer(caller_, &position, entry.data, entry.is_wide ? 8 : 4);
+  return position;
 }
 
 }  // namespace detail

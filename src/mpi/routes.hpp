@@ -8,15 +8,16 @@
 #include <vector>
 
 #include "core/call_frame.hpp"
+#include "mpi/link.hpp"
 #include "rows/sorted_pairs.hpp"
 
 LANEWISE_BEGIN_NAMESPACE
 namespace detail {
 
-/// Which rank the `i`-th of the listed rows goes to.
+/// Which rank the `i`-th of the listed rows goes to, unless that is `mpi::drop`.
 enum class ranks_by : unsigned char {
   entry,  ///< `ranks[i]`.
-  row     ///< `ranks[rows[i]]`, or none if that is `mpi::drop`.
+  row     ///< `ranks[rows[i]]`.
 };
 
 class routes {
@@ -33,8 +34,13 @@ class routes {
   [[nodiscard]] std::vector<link> links() const;
   [[nodiscard]] std::size_t received_count() const;
 
-  /// Launches what lists the rows in the order of the links, and last those that go nowhere.
+  [[nodiscard]] std::size_t sent_count() const;
+
+  /// Launches what lists the rows that are sent, in the order of the links.
   void launch_listing(std::uint64_t* sorted) const;
+
+  /// Where entry `i` of that list came in `rows`. Waits.
+  [[nodiscard]] std::size_t position_of(std::size_t i) const;
 
  private:
   call caller_;

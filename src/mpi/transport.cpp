@@ -190,7 +190,7 @@ void transport::run(list<const link> links, heading way, mover pack, mover unpac
       next.sent.move(pack);
       arrived.move(unpack);
     });
-    ranks_.trade(now.sent.parcels(), now.received.parcels());
+    failure.go_through([&] { ranks_.trade(now.sent.parcels(), now.received.parcels()); });
     arrived = now.received;
     now = next;
   }

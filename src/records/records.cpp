@@ -19,14 +19,6 @@ std::size_t size_for_rows(const char* operation, std::size_t row_count, const ra
   return row_count * (layout.bytes / records.element_bytes);
 }
 
-std::size_t rows_in(const char* operation, const range& records, const record_layout& layout) {
-  if (records.bytes() % layout.bytes != 0) {
-    fail<std::invalid_argument>(operation, records.size, " elements do not divide into ",
-                                layout.offsets.size(), " columns");
-  }
-  return records.bytes() / layout.bytes;
-}
-
 /// Interleaves column `which` of each table.
 void interleave_column(const call& caller, list<const range> targets, list<const range> sources,
                        std::size_t which) {
@@ -45,6 +37,14 @@ void interleave_column(const call& caller, list<const range> targets, list<const
 }
 
 }  // namespace
+
+std::size_t rows_in(const char* operation, const range& records, const record_layout& layout) {
+  if (records.bytes() % layout.bytes != 0) {
+    fail<std::invalid_argument>(operation, records.size, " elements do not divide into ",
+                                layout.offsets.size(), " columns");
+  }
+  return records.bytes() / layout.bytes;
+}
 
 void refuse_record(const char* operation) {
   fail<std::invalid_argument>(
@@ -117,28 +117,6 @@ void pack(target records, const record_layout& layout, list<const range> columns
                                      columns,
                                      indices.size,
                                      {indexed::source, position_list::of(indices)}});
-                });
-}
-
-void unpack(list<target> columns, const range& records, const record_layout& layout,
-            const positions& indices) {
-  constexpr const char* operation = "unpack_from";
-  if (const std::size_t rows = rows_in(operation, records, layout); rows != indices.size) {
-    fail<std::invalid_argument>(operation, "there are ", rows, " records, but ", indices.size,
-                                " indices");
-  }
-  const std::array<range, 2> inputs{records, indices};
-  require_indices(operation, columns, inputs, indices, columns[0].size);
-  write_targets(operation, columns[0].where.stream, columns, columns[0].size, inputs, overlap::none,
-                [&](const call_frame& frame, list<const range> written) {
-                  if (indices.size > 0) {
-                    launch_conversion(frame.caller(), direction::to_columns,
-                                      {records.data,
-                                       layout,
-                                       written,
-                                       indices.size,
-                                       {indexed::target, position_list::of(indices)}});
-                  }
                 });
 }
 

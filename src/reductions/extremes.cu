@@ -189,8 +189,7 @@ std::array<std::uint64_t, 2> find_extremes(const char* operation, const range& c
   with_scalar(type, [&](auto element) {
     using element_type = decltype(element);
     using keys = ordering<element_type>;
-    found = {type.kind == scalar_kind::boolean ? 1 : keys::bits_of(keys::highest),
-             keys::bits_of(keys::lowest)};
+    found = {keys::bits_of(keys::highest), keys::bits_of(keys::lowest)};
     const auto launch = [](const call& caller, const reduce_job& job) {
       launch_fold<element_type>(caller, job, extremes_fold<element_type>{});
     };

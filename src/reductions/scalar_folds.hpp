@@ -3,6 +3,7 @@
 
 #include <climits>
 #include <cstdint>
+#include <cuda/std/bit>
 #include <lanewise/detail/abi/reductions.hpp>
 #include <lanewise/detail/backend/block.hpp>
 #include <lanewise/detail/kernels/reductions/reduce.hpp>
@@ -36,6 +37,9 @@ LANEWISE_HOST_DEVICE void with_integer(scalar_type type, const Use& use) {
   const bool is_signed = type.kind == scalar_kind::signed_integer;
   switch (type.bytes) {
     case 1:
+      if (type.kind == scalar_kind::boolean) {
+        return use(bool{});
+      }
       return is_signed ? use(std::int8_t{}) : use(std::uint8_t{});
     case 2:
       return is_signed ? use(std::int16_t{}) : use(std::uint16_t{});
@@ -114,7 +118,15 @@ struct scalar_fold : operator_fold<Total, Op, unchanged, share_type<Element, Tot
   template <class Byte = Element,
             std::enable_if_t<sizeof(Byte) == 1 && std::is_same_v<Op, plus>, int> = 0>
   [[nodiscard]] LANEWISE_DEVICE int map_word(int /*place*/, const word& bytes) const {
-    return sum_bytes<Byte>(bytes);
+    if constexpr (std::is_same_v<Byte, bool>) {
+      int count = 0;
+      for (const std::uint32_t quarter : bytes.quarters) {
+        count += cuda::std::popcount(top_bits_of_nonzero(quarter));
+      }
+      return count;
+    } else {
+      return sum_bytes<Byte>(bytes);
+    }
   }
 };
 

@@ -13,20 +13,23 @@ namespace {
 
 constexpr const char* append_name = "append";
 
-/// `write(tails)` is an operation of its own on the room for `count` new rows.
+/// `write(tails, inputs)` is an operation of its own on the room for `count` new rows.
 template <class Write>
 void extend(const char* operation, list<target> columns, std::size_t count,
             list<const range> inputs, Write write) {
+  require_can_resize(operation, columns);
   const call_frame frame(operation, columns[0].where.stream, columns, inputs);
-  const column_list old(columns);
-  const std::size_t size = old[0].size;
-  target_sizing sizing(operation, columns, size + count);
+  const std::size_t size = columns[0].size;
+  column_list readers(columns);
+  readers.append(inputs);
+  target_sizing sizing(operation, columns, size + count, readers);
+  const list<const range> old(readers.data(), columns.size());
 
   std::vector<target> tails;
   for (const target& column : columns) {
     tails.push_back({column.part(size, count), nullptr});
   }
-  write(tails);
+  write(tails, {old.end(), inputs.size()});
   if (size > 0) {  // The copy skips a column that has not moved.
     frame.run([&] { launch_copy(frame.caller(), column_list(columns), old); });
   }
@@ -39,20 +42,24 @@ void resize_rows(list<target> columns, std::size_t size) {
   constexpr const char* operation = "resize";
   const profiler_range named(operation);
   if (size > columns[0].size) {
-    extend(operation, columns, size - columns[0].size, {}, [](list<target> /*tails*/) {});
-  } else {
+    extend(operation, columns, size - columns[0].size, {},
+           [](list<target> /*tails*/, list<const range> /*none*/) {});
+  } else if (size < columns[0].size) {
+    require_can_resize(operation, columns);
     target_sizing(operation, columns, size).commit();
   }
 }
 
 void append(list<target> columns, list<const range> sources) {
   extend(append_name, columns, sources[0].size, sources,
-         [&](list<target> tails) { copy(append_name, tails, sources); });
+         [](list<target> tails, list<const range> rows) { copy(append_name, tails, rows); });
 }
 
 void append_records(list<target> columns, const range& records, const record_layout& layout) {
   extend(append_name, columns, records.bytes() / layout.bytes, {&records, 1},
-         [&](list<target> tails) { deinterleave(append_name, tails, records, layout); });
+         [&](list<target> tails, list<const range> rows) {
+           deinterleave(append_name, tails, rows[0], layout);
+         });
 }
 
 }  // namespace detail

@@ -1,4 +1,6 @@
 // Gathers: straight from the columns or, for scattered indices, by way of records.
+#include "rows/gather.hpp"
+
 #include <lanewise/detail/abi/rows.hpp>
 #include <optional>
 
@@ -9,22 +11,19 @@
 
 LANEWISE_BEGIN_NAMESPACE
 namespace detail {
-namespace {
 
-/// Returns whether it did the work.
-bool gather_by_records(const call_frame& frame, list<target> targets, list<const range> sources,
-                       const indexing& rows) {
-  const auto plan = gather_plan::if_it_pays(column_list(targets), sources, rows.indices.size);
-  const std::optional<buffer> scratch =
-      plan ? try_borrow(frame, targets[0], plan->records()) : std::nullopt;
-  if (!plan || !scratch) {
-    return false;
+void gather_rows(const call_frame& frame, const target& on_behalf_of, list<const range> targets,
+                 list<const range> sources, const position_list& indices, bool may_borrow) {
+  const indexing rows{indexed::source, indices};
+  const auto plan =
+      may_borrow ? gather_plan::if_it_pays(targets, sources, indices.size) : std::nullopt;
+  const auto records = plan ? try_borrow(frame, on_behalf_of, plan->records()) : std::nullopt;
+  if (plan && records) {
+    plan->launch(frame.caller(), records->elements().data, rows);
+  } else {
+    launch_element_copy(frame.caller(), targets, sources, indices.size, rows);
   }
-  plan->launch(frame.caller(), scratch->elements().data, rows);
-  return true;
 }
-
-}  // namespace
 
 void gather(list<target> targets, list<const range> sources, const positions& indices,
             bool may_borrow) {
@@ -34,10 +33,8 @@ void gather(list<target> targets, list<const range> sources, const positions& in
   require_indices(operation, targets, inputs, indices, sources[0].size);
   write_targets(operation, targets[0].where.stream, targets, indices.size, inputs, overlap::none,
                 [&](const call_frame& frame, list<const range> written) {
-                  const indexing rows{indexed::source, position_list::of(indices)};
-                  if (!may_borrow || !gather_by_records(frame, targets, sources, rows)) {
-                    launch_element_copy(frame.caller(), written, sources, indices.size, rows);
-                  }
+                  gather_rows(frame, targets[0], written, sources, position_list::of(indices),
+                              may_borrow);
                 });
 }
 

@@ -32,6 +32,14 @@ struct position_writer {
   }
 };
 
+/// Reads the entries of one list that another names.
+struct chosen_entries {
+  position_list entries;
+  position_list chosen;
+
+  LANEWISE_DEVICE std::uint64_t operator[](std::size_t i) const { return entries[chosen[i]]; }
+};
+
 /// Throws `std::length_error` unless `column`'s type holds every position below `end`.
 inline void require_can_count(const char* operation, const position_target& column,
                               std::size_t end) {

@@ -11,8 +11,8 @@ namespace detail {
 
 /// Row `i` becomes the old row `order[i]`, where `order` lies apart from the columns. It borrows
 /// all that it needs before it launches anything.
-void permute_rows(const call_frame& frame, list<target> columns, const position_list& order,
-                  const order_options& options);
+void permute_rows(const call_frame& frame, const target& on_behalf_of, list<const range> columns,
+                  const position_list& order, const order_options& options);
 
 }  // namespace detail
 LANEWISE_END_NAMESPACE

@@ -171,7 +171,7 @@ void rotate(list<target> columns, std::ptrdiff_t shift) {
                     return;
                   }
                   const std::size_t sliding_from = runs_cpu_loops()
-                                                       ? tuning::cpu_large_table_bytes
+                                                       ? tuning::cpu_rotate_by_sliding_from_bytes
                                                        : tuning::rotate_by_sliding_from_bytes;
                   // A graph must get the same nodes for any size and distance.
                   if (bytes_of(written) < sliding_from || is_capturing(frame.caller())) {

@@ -1,14 +1,16 @@
-// Scatters: straight into the columns or, for scattered indices, as a gather by their inverse. A
-// write to part of a sector makes memory read it first, so scattered reads are much the cheaper.
+// `scatter_from` and `unpack_from`. Where indices name a row twice, only the last of them is used.
+//
+// With `random_order` a scatter is a gather by the indices' inverse. A write to part of a sector
+// makes memory read it first, so scattered reads are much the cheaper.
 #include <array>
 #include <lanewise/detail/abi/rows.hpp>
 #include <optional>
 
 #include "core/call_frame.hpp"
-#include "core/position_checks.hpp"
 #include "rows/borrow.hpp"
 #include "rows/gather_by_records.hpp"
 #include "rows/map_positions.hpp"
+#include "rows/repeats.hpp"
 
 LANEWISE_BEGIN_NAMESPACE
 namespace detail {
@@ -68,16 +70,49 @@ void scatter(list<target> targets, list<const range> sources, const positions& i
   column_list inputs(sources);
   inputs.push_back(indices);
   require_equal_sizes(operation, inputs);
-  require_indices(operation, targets, inputs, indices, targets[0].size);
+  const bool has_repeats = names_a_row_twice(operation, targets, inputs, indices);
   write_targets(operation, targets[0].where.stream, targets, targets[0].size, inputs, overlap::none,
                 [&](const call_frame& frame, list<const range> written) {
                   const position_list rows = position_list::of(indices);
-                  if (may_borrow && scatter_by_gathering(frame, targets, sources, rows)) {
-                    return;
-                  }
-                  if (rows.size > 0) {
+                  if (has_repeats) {
+                    const last_mentions last(frame, targets[0], indices);
+                    launch_element_copy(frame.caller(), written, sources, last.rows().size,
+                                        {indexed::both, last.rows()});
+                  } else if (rows.size > 0 &&
+                             !(may_borrow && scatter_by_gathering(frame, targets, sources, rows))) {
                     launch_element_copy(frame.caller(), written, sources, rows.size,
                                         {indexed::target, rows});
+                  }
+                });
+}
+
+void unpack(list<target> columns, const range& records, const record_layout& layout,
+            const positions& indices) {
+  constexpr const char* operation = "unpack_from";
+  const range rows{records.data, rows_in(operation, records, layout), layout.bytes, records.where};
+  if (rows.size != indices.size) {
+    fail<std::invalid_argument>(operation, "there are ", rows.size, " records, but ", indices.size,
+                                " indices");
+  }
+  const std::array<range, 2> inputs{records, indices};
+  const bool has_repeats = names_a_row_twice(operation, columns, inputs, indices);
+  write_targets(operation, columns[0].where.stream, columns, columns[0].size, inputs, overlap::none,
+                [&](const call_frame& frame, list<const range> written) {
+                  const auto unpack_to = [&](const position_list& places, const range& from) {
+                    launch_conversion(
+                        frame.caller(), direction::to_columns,
+                        {from.data, layout, written, places.size, {indexed::target, places}});
+                  };
+                  if (has_repeats) {
+                    const last_mentions last(frame, columns[0], indices);
+                    const std::size_t count = last.rows().size;
+                    const buffer room = borrow(frame, columns[0], {count, layout.bytes});
+                    const range winners = room.elements().part(0, count);
+                    launch_element_copy(frame.caller(), {&winners, 1}, {&rows, 1}, count,
+                                        {indexed::source, last.sources()});
+                    unpack_to(last.rows(), winners);
+                  } else if (indices.size > 0) {
+                    unpack_to(position_list::of(indices), rows);
                   }
                 });
 }

@@ -134,6 +134,7 @@ void slide::launch(const call& caller, std::byte* scratch) const {
 void erase(list<target> columns, std::size_t offset, std::size_t count) {
   constexpr const char* operation = "erase";
   require_subspan(offset, count, columns[0].size, operation);
+  require_can_resize(operation, columns);
   const std::size_t later = columns[0].size - offset - count;
   write_targets(operation, columns[0].where.stream, columns, offset + later, {}, overlap::none,
                 [&](const call_frame& frame, list<const range> written) {

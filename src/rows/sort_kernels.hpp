@@ -73,7 +73,7 @@ struct survey_kernel {
   LANEWISE_DEVICE void operator()(block<lanes> team, shared_storage& shared) const {
     team.each_lane(lanes, [&](int lane) {
       const std::size_t row =
-          (static_cast<std::uint64_t>(lane) + 1) * 0x9e3779b97f4a7c15 % keys.size;
+          (static_cast<std::uint64_t>(lane) + 1) * golden_multiplier % keys.size;
       shared.samples[lane] = keys[row];
       shared.neighbours[lane] = keys[lesser(row + 1, keys.size - 1)];
     });

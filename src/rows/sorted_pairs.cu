@@ -39,10 +39,15 @@ int bits_in_use(const sort_keys& keys, const sort_bins* bins) {
 }
 
 void launch_pairing(const call& caller, const sort_keys& keys, const pair_writer& write) {
-  with_type_of_size<std::uint8_t, std::uint16_t, std::uint32_t, std::uint64_t>(
-      keys.element_bytes, [&](auto bits) {
-        launch_map(caller, keys.size, key_reader<decltype(bits)>{keys.elements()}, write);
-      });
+  const auto launch_as = [&](auto bits) {
+    launch_map(caller, keys.size, key_reader<decltype(bits)>{keys.elements()}, write);
+  };
+  if (keys.kind == scalar_kind::boolean) {
+    launch_as(bool{});
+  } else {
+    with_type_of_size<std::uint8_t, std::uint16_t, std::uint32_t, std::uint64_t>(keys.element_bytes,
+                                                                                 launch_as);
+  }
 }
 
 /// Finds where a bin starts among the sorted keys.

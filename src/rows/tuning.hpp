@@ -20,9 +20,6 @@ inline constexpr std::size_t gather_cached_bytes = std::size_t{256} << 20;
 inline constexpr std::size_t scattered_read_bytes = 64;
 inline constexpr std::size_t cached_read_bytes = 24;
 
-/// A smaller table is copied back from its scratch sooner than a column's worth of allocations.
-inline constexpr std::size_t exchange_from_bytes = std::size_t{32} << 20;
-
 /// The pairs of neighbouring keys by which a sort judges whether its order is scattered, and how
 /// many must end far apart. Records pay from about a fifth of the rows out of place.
 inline constexpr int sampled_key_pairs = 128;
@@ -54,8 +51,8 @@ inline constexpr int chain_tile_bytes = 8192;
 /// A smaller table is rotated sooner by reverses, which take two launches and not four.
 inline constexpr std::size_t rotate_by_sliding_from_bytes = std::size_t{8} << 20;
 
-/// On a CPU launches and allocations cost little, so exchanging and sliding both start here.
-inline constexpr std::size_t cpu_large_table_bytes = std::size_t{256} << 10;
+/// On a CPU launches and allocations cost little, so it slides from here.
+inline constexpr std::size_t cpu_rotate_by_sliding_from_bytes = std::size_t{256} << 10;
 
 /// The most rows in a tile of a selection, whose masks take a quarter of a byte each in shared
 /// memory.

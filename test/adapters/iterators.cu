@@ -39,10 +39,6 @@ static_assert(
     std::is_same_v<decltype(std::declval<ints&>().cbegin()), thrust::device_ptr<const int>>);
 static_assert(std::is_same_v<decltype(std::declval<const ints&>().end()), ints::const_iterator>);
 
-static_assert(std::is_trivially_copyable_v<device_span<int>> &&
-              std::is_trivially_copyable_v<lanewise::field_span<int>> &&
-              std::is_trivially_copyable_v<lanewise::reversed_view<device_span<int>>>);
-
 struct on_a_stream {
   support::stream stream;
   lanewise::exec_policy policy{stream};

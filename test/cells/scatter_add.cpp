@@ -17,6 +17,8 @@ using support::throws;
 
 namespace {
 
+using wide_types = std::tuple<int, std::int64_t, float, double>;
+
 /// In shared memory, in global memory, and with most of them not named.
 constexpr std::size_t cell_counts[] = {1, 37, 9000, 400000};
 
@@ -242,6 +244,47 @@ BOOST_AUTO_TEST_CASE(scratch_is_at_most_24_bytes_a_cell) {
   cells.scatter_add_from(values, indices);
   lanewise::set_default_memory_resource(nullptr);
   BOOST_TEST((cells.get(5) == 300000 && resource.peak_bytes <= 24 * cells.size()));
+}
+
+BOOST_AUTO_TEST_CASE(scratch_follows_the_values_where_they_are_few) {
+  constexpr int size = 1 << 24;
+  device_array<double> cells(size, lanewise::no_init);
+  device_array<std::uint16_t> counts(size, lanewise::no_init);
+  std::vector<int> named(10000);
+  std::generate(named.begin(), named.end(), [next = 0]() mutable { return next++ % 4096 * 4096; });
+  const device_array<int> indices(named);
+  const device_array<double> halves(named.size(), 0.5);
+  const device_array<std::uint16_t> ones(named.size(), 1);
+  cells.scatter_from(halves, indices);
+  counts.scatter_from(ones, indices);
+
+  support::counting_resource resource;
+  lanewise::set_default_memory_resource(&resource);
+  cells.scatter_add_from(halves, indices);
+  counts.scatter_add_from(ones, indices);
+  lanewise::set_default_memory_resource(nullptr);
+  BOOST_TEST(resource.peak_bytes <= 112 * named.size() + 1024);
+  BOOST_TEST((cells.get(4096) == 2 && cells.get(size - 4096) == 1.5 && counts.get(4096) == 4));
+}
+
+BOOST_AUTO_TEST_CASE_TEMPLATE(cells_that_get_most_of_the_values_lose_none, T, wide_types) {
+  std::mt19937_64 random(5);
+  for (const std::size_t cell_count : {9000, 1000000}) {
+    for (const std::size_t busy_count : {1, 300}) {
+      std::vector<T> values(50001);
+      std::vector<int> indices(values.size());
+      std::vector<T> expected(cell_count);
+      for (std::size_t i = 0; i < values.size(); ++i) {
+        indices[i] = static_cast<int>(random() % 2 == 0 ? random() % busy_count * 29
+                                                        : random() % cell_count);
+        values[i] = static_cast<T>(static_cast<int>(random() % 200) - 100);
+        expected[indices[i]] += values[i];
+      }
+      device_array<T> cells(cell_count);
+      cells.scatter_add_from(device_array<T>(values), device_array<int>(indices));
+      BOOST_TEST(holds(cells, expected));
+    }
+  }
 }
 
 BOOST_AUTO_TEST_SUITE_END()

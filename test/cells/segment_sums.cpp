@@ -266,4 +266,24 @@ BOOST_AUTO_TEST_CASE(scratch_is_under_a_hundredth_of_the_input) {
   BOOST_TEST((sum.get(0) == 36000000 && resource.peak_bytes < bytes.size() / 100));
 }
 
+BOOST_AUTO_TEST_CASE(an_init_that_the_target_cannot_hold_is_refused) {
+  const device_array<int> row{5, 3};
+  device_array<int> least{9};
+  device_array<std::uint64_t> greatest;
+  BOOST_TEST(throws<std::invalid_argument>(
+      [&] { least.reduce_rows_from(row, 2, INT64_MAX, lanewise::minimum{}); },
+      {"reduce_rows_from", "9223372036854775807", "32 bits"}));
+  BOOST_TEST(throws<std::invalid_argument>(
+      [&] {
+        greatest.reduce_segments_from(device_array<unsigned>{5, 3}, device_array<int>{0, 2}, -1,
+                                      lanewise::maximum{});
+      },
+      {"reduce_segments_from", "the init -1"}));
+  BOOST_TEST((holds(least, {9}) && greatest.empty()));
+
+  least.reduce_rows_from(row, 2, std::int64_t{INT32_MAX}, lanewise::minimum{});
+  greatest.reduce_rows_from(device_array<unsigned>{5, 3}, 2, ~0, lanewise::bit_and{});
+  BOOST_TEST((holds(least, {3}) && holds(greatest, {1})));
+}
+
 BOOST_AUTO_TEST_SUITE_END()

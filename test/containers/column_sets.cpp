@@ -4,7 +4,6 @@
 #include <stdexcept>
 #include <tuple>
 
-#include "rows/tuning.hpp"
 #include "support/checks.hpp"
 
 using lanewise::column_set;
@@ -60,6 +59,9 @@ struct twins {
            holds(ids, whole.column<0>().to_host());
   }
 };
+
+// A set in a struct that has moved would still refer to the old struct's members.
+static_assert(!std::is_move_constructible_v<column_set> && !std::is_move_assignable_v<column_set>);
 
 }  // namespace
 
@@ -137,8 +139,8 @@ BOOST_AUTO_TEST_CASE(any_number_of_columns_is_sorted_by_one_of_them) {
   }
 }
 
-BOOST_AUTO_TEST_CASE(a_large_permutation_leaves_each_member_its_stream) {
-  constexpr std::size_t size = lanewise::detail::tuning::exchange_from_bytes / sizeof(int) / 2;
+BOOST_AUTO_TEST_CASE(a_permutation_leaves_each_member_its_stream) {
+  constexpr std::size_t size = 100000;
   const support::stream first;
   const support::stream second;
   ints a(counting<int>(size), first);
@@ -176,17 +178,18 @@ BOOST_AUTO_TEST_CASE(with_a_view_among_its_members_it_is_a_view) {
   ints a{1, 2, 3};
   ints b{4, 5, 6};
   const column_set set(a, b.view());
-  BOOST_TEST(set.remove_if(ints{1, 0, 0}) == 2U);
-  BOOST_TEST((set.size() == 3 && holds(a.subspan(0, 2), {2, 3}) && holds(b.subspan(0, 2), {5, 6})));
+  BOOST_TEST(column_set(a.view(), b.view()).remove_if(ints{1, 0, 0}) == 2U);
+  BOOST_TEST((holds(a, {2, 3, 3}) && holds(b, {5, 6, 6})));
 
-  const std::function<void()> resizes[] = {[&] { set.resize(1, no_init); },
-                                           [&] { set.erase(0, 1); }, [&] { set.append(set); }};
+  const std::function<void()> resizes[] = {
+      [&] { set.resize(1, no_init); }, [&] { set.erase(0, 1); }, [&] { set.append(set); },
+      [&] { set.remove_if(ints{1, 0, 0}); }, [&] { set.select_from(set, ints{1, 0, 0}); }};
   for (const auto& resize : resizes) {
     BOOST_TEST(throws<std::invalid_argument>(resize, {"holds a view cannot change its size"}));
   }
   BOOST_TEST(throws<std::invalid_argument>([&] { set.copy_from(lanewise::soa_pair<int>(4)); },
                                            {"the target has 3 elements"}));
-  BOOST_TEST((a.size() == 3 && b.size() == 3));
+  BOOST_TEST((holds(a, {2, 3, 3}) && holds(b, {5, 6, 6})));
 }
 
 BOOST_AUTO_TEST_CASE(a_bad_set_changes_nothing) {
@@ -199,7 +202,8 @@ BOOST_AUTO_TEST_CASE(a_bad_set_changes_nothing) {
     const std::function<void()> calls[] = {
         [&] { set.copy_from(source); },          [&] { set.reverse_from(source); },
         [&] { set.gather_from(source, order); }, [&] { set.scatter_from(source, order); },
-        [&] { set.select_from(source, order); }, [&] { set.append(source); }};
+        [&] { set.select_from(source, order); }, [&] { set.append(source); },
+        [&] { set.sort_from(source, order); }};
     for (const auto& call : calls) {
       BOOST_TEST(throws<std::invalid_argument>(call, {"column_set", text}));
     }
@@ -226,15 +230,34 @@ BOOST_AUTO_TEST_CASE(a_bad_set_changes_nothing) {
   refuses(column_set(a, b), column_set(order, shorter), "the lengths 3 and 2 differ");
   refuses(column_set(a, b), column_set(order), "2 columns, but the source has 1");
   refuses(column_set(a, b), column_set(order, wider), "column 1 has elements of 4 bytes");
+  const device_array<float> masses(3);
+  const device_array<unsigned> counts(3);
+  refuses(column_set(a, b), column_set(order, masses), "of another type");
+  refuses(column_set(a, b), column_set(counts, order), "column 0");
   BOOST_TEST((holds(a, {1, 2, 3}) && holds(b, {4, 5, 6}) && holds(shorter, {7, 8})));
   BOOST_TEST(column_set().empty());
+}
+
+BOOST_AUTO_TEST_CASE(structs_of_one_size_are_told_apart) {
+  struct position {
+    float x, y;
+  };
+  struct velocity {
+    float x, y;
+  };
+  lanewise::soa<position, velocity> rows(1);
+  BOOST_TEST(throws<std::invalid_argument>(
+      [&] { rows.append(column_set(rows.second(), rows.first())); }, {"of another type"}));
+  BOOST_TEST(throws<std::invalid_argument>([&] { column_set(rows).append(rows.columns<1, 0>()); }));
+  column_set(rows).append(rows);
+  BOOST_TEST(rows.size() == 2U);
 }
 
 BOOST_AUTO_TEST_CASE(so_does_an_allocation_that_fails) {
   support::counting_resource memory;
   ints a{1, 2};
   ints b({3, 4}, {}, &memory);
-  memory.fail_at = memory.allocations + 1;
+  memory.fail_from = memory.allocations + 1;
   BOOST_CHECK_THROW(column_set(a, b).resize(100, no_init), lanewise::out_of_memory);
   BOOST_TEST((holds(a, {1, 2}) && holds(b, {3, 4}) && a.capacity() == 2));
 }

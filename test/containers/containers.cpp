@@ -45,7 +45,7 @@ static_assert(std::is_convertible_v<ints&, device_span<int>> &&
 static_assert(!std::is_constructible_v<device_span<int>, const ints&> &&
               !std::is_constructible_v<device_span<const int>, ints> &&
               !std::is_constructible_v<device_span<int>, device_span<const int>>);
-static_assert(std::is_trivially_copyable_v<device_span<int>>);
+
 static_assert(!std::is_convertible_v<int, lanewise::stream_ref>);
 static_assert(!std::is_constructible_v<device_array<bool>, int, lanewise::memory_resource*>);
 

@@ -1,4 +1,5 @@
 // Sizes at which 32-bit arithmetic would wrap. They need 9 GiB on the device and 4 GiB on the host.
+#include <cmath>
 #include <cstdint>
 
 #include "support/checks.hpp"
@@ -67,6 +68,22 @@ BOOST_AUTO_TEST_CASE(sums_just_under_a_limit) {
        {two_to_the(31) - 4096, two_to_the(31) - 1, two_to_the(31), two_to_the(32) + 1}) {
     BOOST_TEST(ones.subspan(0, size).reduce() == size);
   }
+}
+
+BOOST_AUTO_TEST_CASE(a_grid_that_overflows_says_so) {
+  const lanewise::device_array<float> values(1 << 20, 1.875F);
+  const lanewise::device_array<int> indices(values.size(), 1);
+  lanewise::fixed_point_array<float> grid(2, 1.9F);
+  lanewise::device_array<float> sums;
+  for (int round = 0; round < 1100; ++round) {
+    grid.add_from(values, indices, lanewise::unchecked);
+    if (round == 1023) {
+      grid.copy_to(sums);
+      BOOST_TEST(sums.get(1) == 1.875F * 0x1p30F);
+    }
+  }
+  grid.copy_to(sums);
+  BOOST_TEST((sums.get(0) == 0 && std::isnan(sums.get(1))));
 }
 
 BOOST_AUTO_TEST_SUITE_END()

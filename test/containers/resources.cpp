@@ -1,6 +1,7 @@
 // Pinned memory, and the adaptor of other libraries' resources. The package tests use the real
 // ones.
 #include <cstdint>
+#include <functional>
 #include <stdexcept>
 
 #include "support/checks.hpp"
@@ -91,6 +92,44 @@ BOOST_AUTO_TEST_CASE(a_set_with_some_pinned_columns_takes_a_copy) {
   device_array<double> pinned(3, lanewise::no_init, {}, pinned_memory_resource());
   lanewise::column_set(on_device, pinned).copy_from(lanewise::column_set(ids, masses));
   BOOST_TEST((holds(on_device, {1, 2, 3}) && holds(pinned, {4, 5, 6})));
+}
+
+BOOST_AUTO_TEST_CASE(the_hosts_writes_to_a_pinned_container_stand) {
+  constexpr std::size_t size = 1000;
+  const support::stream stream;
+  support::counting_resource of_the_user;
+  of_the_user.upstream = pinned_memory_resource();
+  for (lanewise::memory_resource* resource :
+       {pinned_memory_resource(), static_cast<lanewise::memory_resource*>(&of_the_user)}) {
+    stream.delay();
+    device_array<int> pinned(size, stream, resource);
+    pinned.data()[size - 1] = 1;
+
+    device_array<int> uploaded(size);
+    for (const int turn : {1, 2}) {  // In the first, loading the kernel waits.
+      stream.delay();
+      uploaded.copy_from(pinned);
+      pinned.data()[size - 1] = turn + 1;
+      BOOST_TEST(uploaded.get(size - 1) == turn);
+    }
+
+    lanewise::soa<int, sample> rows(size, stream, resource);
+    const std::function<int&()> ways[] = {
+        [&]() -> int& { return std::get<0>(rows.data())[9]; },
+        [&]() -> int& { return rows.first().subspan(9, 1).data()[0]; },
+        [&]() -> int& { return rows.first()[9]; },
+        [&]() -> int& { return rows.first().reversed()[size - 10]; },
+        [&]() -> int& { return cuda::std::span<int>(rows.first())[9]; }};
+    for (const auto& element : ways) {
+      stream.delay();
+      rows.fill(3, {});
+      element() += 4;
+      BOOST_TEST(rows.first().get(9) == 7);
+    }
+    stream.delay();
+    rows.fill(0, {0, 5});
+    BOOST_TEST(rows.second().field(&sample::id)[9] == 5);
+  }
 }
 
 BOOST_AUTO_TEST_CASE(an_adaptor_passes_calls_on) {

@@ -113,6 +113,27 @@ struct drift {
   }
 };
 
+struct body {
+  char kind;
+  double mass;
+  float place[2];
+};
+
+struct make_body {
+  LANEWISE_HOST_DEVICE body operator()(std::size_t i) const {
+    return {'b', 0.5 * static_cast<double>(i), {1, static_cast<float>(i)}};
+  }
+};
+
+struct swap_places {
+  using place = std::array<float, 2>;
+
+  LANEWISE_HOST_DEVICE body operator()(char kind, double mass, const place& old) const {
+    const auto* const parts = reinterpret_cast<const float*>(&old);
+    return {kind, -mass, {parts[1], parts[0]}};
+  }
+};
+
 }  // namespace
 
 BOOST_AUTO_TEST_SUITE(row_functions)
@@ -196,6 +217,14 @@ BOOST_AUTO_TEST_CASE(the_host_gets_every_index_of_a_grid_stride) {
     }
   }
   BOOST_TEST(seen == counting<std::size_t>(3));
+}
+
+BOOST_AUTO_TEST_CASE(a_table_takes_its_row_as_a_record_too) {
+  lanewise::soa<char, double, std::array<float, 2>> bodies(5000);
+  bodies.generate(make_body{});
+  bodies.transform_from(swap_places{}, bodies);
+  BOOST_TEST((bodies.column<0>().get(4999) == 'b' && bodies.column<1>().get(4999) == -2499.5 &&
+              bodies.column<2>().get(4999) == std::array<float, 2>{4999, 1}));
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -1,7 +1,8 @@
 # The guarantees, each checked for every operation of catalogue.cu.
-set(sources catalogue.cu operands.cu NEED_THE_KERNELS failures.cpp threads.cpp)
-set(own_suites failures threads)
-set(gpu_suites contexts graphs neighbours profiler stream_order huge huge_bulky full_card long_run)
+set(sources catalogue.cu operands.cu NEED_THE_KERNELS addresses.cpp failures.cpp threads.cpp)
+set(own_suites addresses failures threads)
+set(gpu_suites contexts graphs held_memory neighbours profiler stream_order huge huge_bulky
+               full_card long_run)
 
 if(NOT LANEWISE_BACKEND STREQUAL "cuda")
   add_suite_program(guarantee_tests ${sources})
@@ -9,8 +10,8 @@ elseif(BUILD_SHARED_LIBS)
   add_suite_program(guarantee_tests ${sources})
   add_skipped_test(guarantees.gpu "the linker cannot watch a shared library")
 else()
-  add_suite_program(guarantee_tests ${sources} contexts.cpp cuda_spy.cpp graphs.cpp neighbours.cpp
-                    profiler.cpp stream_order.cpp whole_card.cpp)
+  add_suite_program(guarantee_tests ${sources} contexts.cpp cuda_spy.cpp graphs.cpp
+                    held_memory.cpp neighbours.cpp profiler.cpp stream_order.cpp whole_card.cpp)
   foreach(call Malloc Free HostAlloc FreeHost LaunchKernelExC StreamWaitEvent StreamSynchronize
                EventQuery DeviceGetAttribute)
     target_link_options(guarantee_tests PRIVATE LINKER:--wrap=cuda${call})
@@ -30,6 +31,11 @@ endif()
 foreach(suite IN LISTS own_suites)
   add_skippable_test(guarantees.${suite} guarantee_tests --run_test=${suite})
 endforeach()
+
+if(LANEWISE_SANITIZE)
+  add_test(NAME guarantees.addresses.cpu_paths COMMAND guarantee_tests --run_test=addresses)
+  set_tests_properties(guarantees.addresses.cpu_paths PROPERTIES ENVIRONMENT LANEWISE_TEST_CPU_PATHS=1)
+endif()
 
 function(add_exit_test name)
   add_test_program(${name} at_exit.cpp)

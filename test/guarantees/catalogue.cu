@@ -117,6 +117,43 @@ struct exclusive_or {
   LANEWISE_HOST_DEVICE int operator()(int a, int b) const { return a ^ b; }
 };
 
+struct wide_sum {
+  template <class T>
+  LANEWISE_HOST_DEVICE T operator()(T a, T b) const {
+    return a + b;
+  }
+};
+
+struct add_to_node {
+  lanewise::fixed_point_span<float> nodes;
+
+  LANEWISE_HOST_DEVICE void operator()(float value, std::uint64_t node) const {
+    nodes.add(node, value);
+  }
+};
+
+/// Acts as `Function` only while the first of the marks is set, which it reaches through a view
+/// that lies deep within it. Nothing else ties its call to the inputs' stream.
+template <class Function>
+struct holder_of_marks {
+  cuda::std::tuple<int, cuda::std::array<lanewise::soa_span<const std::uint8_t>, 1>> inside;
+
+  template <class... Arguments>
+  LANEWISE_HOST_DEVICE auto operator()(Arguments&&... arguments) const
+      -> decltype(Function{}(arguments...)) {
+    using result = decltype(Function{}(arguments...));
+    return cuda::std::get<1>(inside)[0].template column<0>()[0] != 0 ? Function{}(arguments...)
+                                                                     : result();
+  }
+};
+
+template <class Function, class Access>
+holder_of_marks<Function> holding(Access on) {
+  const lanewise::soa_span<const std::uint8_t> marks_held{
+      lanewise::device_span<const std::uint8_t>(on.marks())};
+  return {{0, {marks_held}}};
+}
+
 template <class Access>
 double sum_on_host(Access on) {
   const std::vector<std::uint8_t> flags = on.source().first().to_host();
@@ -160,7 +197,7 @@ bool is_rotated(const operands& on) {
   return on.holds_rows(on.size(), rotated{on.size(), on.size() / 3 + 1});
 }
 
-// The next two give the table its size again, so that a graph's replay can be checked too.
+// The next two give the table its size again.
 
 void erase_few(table& rows) {
   const std::size_t size = rows.size();
@@ -238,6 +275,22 @@ void deposit(Access on, Tags... tags) {
   nodes.copy_to(on.cells());
 }
 
+/// The grid is on the targets' stream, and the call on that of the inputs.
+template <class Access>
+void deposit_by_function(Access on) {
+  const auto nodes = on.all.template get<grid>().view();
+  nodes.zero();
+  lanewise::soa_span<const float, const std::uint64_t>(on.numbers(), on.indices())
+      .for_each(add_to_node{nodes});
+  nodes.copy_to(on.cells());
+}
+
+template <class Access>
+std::size_t count_odd(Access on) {
+  lanewise::device_array<std::uint64_t> found(on.target().stream());
+  return found.indices_from(holding<is_odd>(on), on.target());
+}
+
 std::vector<operation> list_operations() {
   // clang-format off
   return {
@@ -271,8 +324,8 @@ std::vector<operation> list_operations() {
     entry("for_each_of_array", returns_at_once, [](auto on) { on.target().second().for_each(increment{}); }),
     entry("generate", returns_at_once, [](auto on) { on.target().second().generate(square_of_place{}); }),
     entry("append", allocates, [](auto on) { on.owner().append(on.source()); }, [](const operands& on) { return on.holds_rows(2 * on.size(), rotated{2 * on.size(), 0}); }),
-    entry("append_within_capacity", returns_at_once, [](auto on) { replace_last_third(on.owner(), on.source()); }, [](const operands& on) { return on.holds_rows(on.size(), last_third_of_source{on.size()}); }),
-    entry("erase", returns_at_once, [](auto on) { erase_few(on.owner()); }, [](const operands& on) { return on.holds_rows(on.size(), slid_down{on.size()}); }),
+    entry("append_within_capacity", resizes, [](auto on) { replace_last_third(on.owner(), on.source()); }, [](const operands& on) { return on.holds_rows(on.size(), last_third_of_source{on.size()}); }),
+    entry("erase", resizes, [](auto on) { erase_few(on.owner()); }, [](const operands& on) { return on.holds_rows(on.size(), slid_down{on.size()}); }),
     entry("remove_if", waits, [](auto on) { on.owner().resize(on.target().remove_if(on.marks()), no_init); }),
     entry("remove_if_function", waits, [](auto on) { on.owner().resize(on.target().remove_if(is_odd{}), no_init); }),
     entry("remove_if_any_order", waits, [](auto on) { on.owner().resize(on.target().remove_if(on.marks(), any_order), no_init); }, [](const operands& on) { return on.holds_rows(on.size() / 3 * 2, holes_filled{on.size()}); }),
@@ -286,6 +339,7 @@ std::vector<operation> list_operations() {
     entry("argsort_from", allocates | sizes_target | bulky, [](auto on) { on.positions().argsort_from(on.marks()); }, [](const operands& on) { return on.holds_positions(on.size(), marked_last{on.size()}); }),
     entry("sort_by_bins", waits | allocates | bulky, [](auto on) { sort_into_bins(on); }, is_sorted),
     entry("sort_by_unchecked", allocates | borrows | bulky, [](auto on) { on.target().sort_by(on.marks(), unchecked); }, is_sorted),
+    entry("sort_from", waits | allocates | sizes_target | bulky, [](auto on) { on.target().sort_from(on.source(), on.marks()); }, [](const operands& on) { return on.holds_rows(on.size(), of_source<marked_last>{{on.size()}, on.size()}); }),
     entry("gather", waits | sizes_target, [](auto on) { on.target().gather_from(on.source(), on.indices()); }),
     entry("gather_unchecked", sizes_target, [](auto on) { on.target().gather_from(on.source(), on.indices(), unchecked); }),
     entry("gather_random_order", borrows, [](auto on) { by_records(on, [&](auto to, auto from) { to.gather_from(from, on.indices(), unchecked, random_order); }); }, nullptr, periods_for_records),
@@ -314,17 +368,29 @@ std::vector<operation> list_operations() {
     entry("scatter_add_unchecked", bulky, [](auto on) { on.cells().scatter_add_from(on.numbers(), on.indices(), unchecked); }),
     entry("fixed_point", waits | sizes_target | bulky, [](auto on) { deposit(on); }),
     entry("fixed_point_unchecked", sizes_target | bulky, [](auto on) { deposit(on, unchecked); }),
+    entry("for_each_holding_a_view", returns_at_once, [](auto on) { on.target().second().for_each(holding<increment>(on)); }),
+    entry("generate_holding_a_view", returns_at_once, [](auto on) { on.target().second().generate(holding<square_of_place>(on)); }),
+    entry("transform_from_holding_a_view", returns_at_once, [](auto on) { on.target().second().transform_from(holding<exclusive_or>(on), on.target()); }),
+    entry("remove_if_holding_a_view", waits, [](auto on) { on.owner().resize(on.target().remove_if(holding<is_odd>(on)), no_init); }),
+    entry("select_from_holding_a_view", waits, [](auto on) { on.owner().resize(on.target().select_from(on.target(), holding<is_odd>(on)), no_init); }),
+    entry("indices_from_holding_a_view", waits | allocates | adds_up, [](auto on) { on.give(count_odd(on)); }),
+    entry("reduce_holding_a_view", waits | adds_up, [](auto on) { on.give(on.target().second().reduce(std::int64_t{0}, holding<wide_sum>(on))); }),
+    entry("reduce_into_holding_a_view", adds_up, [](auto on) { on.target().second().reduce_into(on.result(), std::int64_t{0}, holding<wide_sum>(on)); }),
+    entry("transform_reduce_holding_a_view", waits | adds_up, [](auto on) { on.give(on.target().transform_reduce(0.0, lanewise::plus{}, holding<as_double>(on))); }),
+    entry("exact_sum_holding_a_view", waits | adds_up, [](auto on) { on.give(on.target().exact_sum(holding<as_double>(on))); }),
+    entry("reduce_rows_holding_a_view", returns_at_once, [](auto on) { on.wide_target().first().reduce_rows_from(on.target().second(), 251, 0, holding<wide_sum>(on)); }),
+    entry("deposit", sizes_target | bulky, [](auto on) { deposit_by_function(on); }),
     entry("get", waits | needs_a_row, [](auto on) { on.give(on.source().second().get(on.all.size() - 2)); }),
     entry("set", waits, [](auto on) { on.result().set(0, 5); }),
     entry("to_host", waits | adds_up | transfers, [](auto on) { on.give(sum_on_host(on)); }),
     entry("copy_to_host", waits | adds_up | transfers, [](auto on) { on.give(sum_by_pointer(on)); }),
     entry("copy_from_host", waits | sizes_target | transfers, [](auto on) { on.flat().copy_from_host(std::vector<std::uint8_t>(2 * on.all.size(), 3).data(), 2 * on.all.size()); }),
     entry("synchronize", waits, [](auto on) { on.target().synchronize(); }),
-    entry("clone", allocates, [](auto on) { on.owner() = on.owner().clone(); }),
+    entry("clone", allocates | replaces, [](auto on) { on.owner() = on.owner().clone(); }),
     entry("resize", allocates, [](auto on) { grow_and_shrink(on.owner()); }),
     entry("reserve", allocates, [](auto on) { on.owner().reserve(on.all.size() + 1); }),
     entry("shrink_to_fit", allocates, [](auto on) { shrink(on.owner(), fewer_than(on.all.size())); }, is_cut_short),
-    entry("resize_down", launches_nothing, [](auto on) { on.owner().resize(fewer_than(on.all.size()), no_init); }, is_cut_short),
+    entry("resize_down", launches_nothing | resizes, [](auto on) { on.owner().resize(fewer_than(on.all.size()), no_init); }, is_cut_short),
     entry("clear", launches_nothing, [](auto on) { on.owner().clear(); }, [](const operands& on) { return on.holds_rows(0, rotated{}); }),
     entry("column_set_reverse_from", sizes_target, [](auto on) { lanewise::column_set(on.target()).reverse_from(lanewise::column_set(on.source())); }),
     entry("column_set_resize", allocates, [](auto on) { grow_and_shrink(lanewise::column_set(on.owner())); }),

@@ -19,7 +19,9 @@ enum trait : std::uint16_t {
   borrows = 32,      ///< Allocates if it can.
   needs_a_row = 64,
   launches_nothing = 128,
-  bulky = 256  ///< Takes over 16 bytes a row, with what it borrows.
+  bulky = 256,     ///< Takes over 16 bytes a row, with what it borrows.
+  resizes = 512,   ///< Changes a size by some rows, within the capacity.
+  replaces = 1024  ///< Puts another container in its target's place.
 };
 
 struct operation {
@@ -35,6 +37,7 @@ struct operation {
   std::size_t least_periods = 0;
 
   [[nodiscard]] bool has(unsigned any_of) const { return (traits & any_of) != 0; }
+  [[nodiscard]] bool can_be_captured() const { return !has(waits | allocates | resizes); }
 };
 
 const std::vector<operation>& catalogue();

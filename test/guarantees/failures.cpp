@@ -5,7 +5,7 @@ using namespace guarantees;
 
 BOOST_AUTO_TEST_SUITE(failures)
 
-BOOST_AUTO_TEST_CASE(a_resource_that_fails_at_any_call) {
+BOOST_AUTO_TEST_CASE(a_resource_that_fails_from_any_call_on) {
   support::counting_resource resource;
   lanewise::set_default_memory_resource(&resource);
   for_each_operation([&](const operation& each, const reference& plain) {
@@ -17,11 +17,10 @@ BOOST_AUTO_TEST_CASE(a_resource_that_fails_at_any_call) {
       }
       const std::size_t live_bytes = resource.live_bytes;
       const outcome before = on.read();
-      resource.fail_at = resource.allocations + refusals + 1;
+      resource.fail_from = resource.allocations + refusals + 1;
       const bool ran_out = runs_out(on, each);
-      was_reached = resource.allocations >= std::exchange(resource.fail_at, 0);
-      const bool may_be_either = was_reached && each.has(borrows) && each.has(allocates);
-      BOOST_TEST((may_be_either || ran_out == (was_reached && !each.has(borrows))));
+      was_reached = resource.allocations >= std::exchange(resource.fail_from, SIZE_MAX);
+      BOOST_TEST(ran_out == (was_reached && each.has(allocates | sizes_target)));
       BOOST_TEST((!ran_out || resource.live_bytes == live_bytes));
       check_recovery(on, each, plain, ran_out, before);
     }

@@ -45,7 +45,7 @@ BOOST_AUTO_TEST_CASE(captured_cold_and_replayed_on_either_stream) {
   std::deque<graph> all_graphs;
   std::vector<operation> captured;
   for (const operation& each : catalogue()) {
-    if (!each.has(waits | allocates)) {
+    if (each.can_be_captured()) {
       captured.push_back(each);
       operands& on = all_operands.emplace_back(setting{several_tiles, home});
       all_graphs.emplace_back(home.get(), [&] { each.on_views(on); });
@@ -72,7 +72,7 @@ BOOST_AUTO_TEST_CASE(captured_cold_and_replayed_on_either_stream) {
 BOOST_AUTO_TEST_CASE(every_capture_of_a_call_has_the_same_nodes) {
   const support::stream stream;
   for_each_operation([&](const operation& each, const reference& plain) {
-    if (each.has(waits | allocates)) {
+    if (!each.can_be_captured()) {
       return;
     }
     lanewise::trim_memory();
@@ -140,14 +140,14 @@ BOOST_AUTO_TEST_CASE(many_captured_reductions_hold_little, *boost::unit_test::la
   BOOST_TEST(before - support::free_device_bytes() < count * 16384);  // With CUDA's own share.
 }
 
-BOOST_AUTO_TEST_CASE(a_call_that_must_wait_or_allocate_leaves_the_capture_usable) {
+BOOST_AUTO_TEST_CASE(a_call_that_must_wait_allocate_or_resize_leaves_the_capture_usable) {
   const support::stream stream;
   for_each_operation([&](const operation& each, const reference& plain) {
-    if (!each.has(waits | allocates | sizes_target)) {
+    if (each.can_be_captured() && !each.has(sizes_target)) {
       return;
     }
     operands on(plain.setting_for(1, stream));
-    if (!each.has(waits | allocates)) {
+    if (each.can_be_captured()) {
       on.cramp_targets();
     }
     const outcome before = on.read();
@@ -161,11 +161,84 @@ BOOST_AUTO_TEST_CASE(a_call_that_must_wait_or_allocate_leaves_the_capture_usable
   });
 }
 
+BOOST_AUTO_TEST_CASE(no_size_changes_by_some_rows_in_a_graph) {
+  const support::stream stream;
+  ints log({1, 2}, stream);
+  ints on_default_stream{3, 4};
+  log.reserve(9);
+  on_default_stream.reserve(9);
+  const lanewise::column_set both(on_default_stream, log);
+  const lanewise::soa_span<int, int> row(log.subspan(0, 1), log.subspan(1, 1));
+  const std::function<void()> changes[] = {[&] { log.append(row.first()); },
+                                           [&] { log.append(log.subspan(0, 0)); },
+                                           [&] { log.erase(0, 1); },
+                                           [&] { log.erase(1, 1); },
+                                           [&] { log.resize(3); },
+                                           [&] { log.resize(1, lanewise::no_init); },
+                                           [&] { both.append(row); },
+                                           [&] { both.erase(0, 1); },
+                                           [&] { both.resize(1, lanewise::no_init); }};
+  const graph steps(stream.get(), [&] {
+    for (const auto& change : changes) {
+      BOOST_TEST(is_refused(change));
+    }
+    log.resize(2);
+    log.reverse_in_place();
+  });
+  steps.replay(stream.get());
+  BOOST_TEST((holds(log, {2, 1}) && holds(on_default_stream, {3, 4})));
+}
+
+BOOST_AUTO_TEST_CASE(a_graph_goes_on_working_on_rows_that_are_sorted_between_replays) {
+  const support::stream stream;
+  for (const std::size_t size : {1000, 2'100'000}) {
+    lanewise::soa<int, int, double> rows(size, stream);
+    const ints ones(size, 1, stream);
+    const ints order(support::counting<int>(size), stream);
+    const graph ageing(
+        stream.get(), [&] { rows.column<0>().scatter_add_from(ones, order, lanewise::unchecked); });
+    for (int step = 0; step < 10; ++step) {
+      ageing.replay(stream.get());
+      if (step == 4) {
+        rows.sort_by(rows.column<1>());
+      }
+    }
+    BOOST_TEST((rows.column<0>().minmax() == std::pair(10, 10)));
+  }
+}
+
+BOOST_AUTO_TEST_CASE(a_call_outside_the_capture_cannot_read_what_the_graph_is_yet_to_write) {
+  const support::stream stream;
+  ints inside({1, 2}, stream);
+  ints outside{3, 4};
+  const graph steps(stream.get(), [&] {
+    inside.reverse_in_place();
+    BOOST_TEST(is_refused([&] { outside.copy_from(inside); }));
+  });
+  steps.replay(stream.get());
+  BOOST_TEST((holds(inside, {2, 1}) && holds(outside, {3, 4})));
+}
+
+BOOST_AUTO_TEST_CASE(a_pinned_container_gives_its_address_to_a_capture) {
+  cudaStream_t blocking = nullptr;
+  BOOST_TEST_REQUIRE(cudaStreamCreate(&blocking) == cudaSuccess);
+  {
+    const ints from({1, 2}, blocking, lanewise::pinned_memory_resource());
+    ints to(2, 0, {}, lanewise::pinned_memory_resource());
+    const graph steps(blocking, [&] {
+      cudaMemcpyAsync(to.data(), from.data(), 2 * sizeof(int), cudaMemcpyDefault, blocking);
+    });
+    steps.replay(blocking);
+    BOOST_TEST(to.data()[1] == 2);
+  }
+  cudaStreamDestroy(blocking);
+}
+
 BOOST_AUTO_TEST_CASE(inputs_on_a_stream_inside_or_outside_the_capture) {
   const support::stream home;
   const support::stream inputs;
   for_each_operation([&](const operation& each, const reference& plain) {
-    if (each.has(waits | allocates)) {
+    if (!each.can_be_captured()) {
       return;
     }
     for (const bool is_inside : {false, true}) {

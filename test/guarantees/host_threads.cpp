@@ -1,9 +1,13 @@
 // How the host back end shares an array among OpenMP's threads.
 #include <omp.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <atomic>
 #include <chrono>
+#include <csignal>
+#include <cuda/std/bit>
 #include <thread>
 #include <vector>
 
@@ -29,6 +33,8 @@ bool visits_each_row_once(std::size_t size) {
   return visits.to_host() == std::vector<int>(size, 1);
 }
 
+bool is_on_cpu_paths(boost::unit_test::test_unit_id /*test*/) { return support::takes_cpu_paths(); }
+
 }  // namespace
 
 BOOST_FIXTURE_TEST_SUITE(host_threads, usual_threads)
@@ -49,20 +55,19 @@ BOOST_AUTO_TEST_CASE(a_call_may_come_from_the_users_parallel_region) {
   BOOST_TEST(wrong == 0);
 }
 
-BOOST_AUTO_TEST_CASE(a_thread_has_the_same_rows_of_a_short_array_in_every_call) {
+// A thread that the system holds up gets help, so some calls may differ.
+BOOST_AUTO_TEST_CASE(a_thread_has_the_same_rows_of_a_short_array_from_call_to_call) {
   omp_set_num_threads(4);
   ints rows(4 * few_rows);
-  const auto owners = [&] {
+  std::vector<int> expected(rows.size());
+  std::generate(expected.begin(), expected.end(),
+                [row = 0U]() mutable { return row++ / few_rows; });
+  int alike = 0;
+  for (int call = 0; call < 20; ++call) {
     rows.generate([](std::size_t /*row*/) { return omp_get_thread_num(); });
-    return rows.to_host();
-  };
-  const std::vector<int> first = owners();
-  for (int thread = 0; thread < 4; ++thread) {
-    BOOST_TEST(std::count(first.begin(), first.end(), thread) > 0);
+    alike += rows.to_host() == expected ? 1 : 0;
   }
-  for (int call = 0; call < 10; ++call) {
-    BOOST_TEST((owners() == first));
-  }
+  BOOST_TEST(alike >= 10);
 }
 
 BOOST_AUTO_TEST_CASE(a_thread_that_is_held_up_in_a_long_array_gets_help) {
@@ -80,6 +85,90 @@ BOOST_AUTO_TEST_CASE(a_thread_that_is_held_up_in_a_long_array_gets_help) {
     }
   });
   BOOST_TEST(begun_meanwhile >= 3 * many_rows / 2);
+}
+
+BOOST_AUTO_TEST_CASE(slow_rows_are_shared_however_few_and_wherever_they_lie,
+                     *boost::unit_test::precondition(is_on_cpu_paths)) {
+  omp_set_num_threads(4);
+  for (const auto& [size, slow_count] :
+       {std::pair{200, 200}, std::pair{3584, 224}, std::pair{100000, 400}}) {
+    ints rows(size);
+    rows.subspan(0, slow_count).fill(1);
+    std::atomic<unsigned> threads_seen = 0;
+    std::atomic<int> calls = 0;
+    const auto work = [&](int is_slow) {
+      ++calls;
+      if (is_slow != 0) {
+        threads_seen |= 1U << omp_get_thread_num();
+        std::this_thread::sleep_for(std::chrono::microseconds(200));
+      }
+      return is_slow;
+    };
+    const auto was_shared = [&, size = size] {
+      return calls.exchange(0) == size && cuda::std::popcount(threads_seen.exchange(0)) > 1;
+    };
+    const auto in_double = [&](int row) { return 1.0 * work(row); };
+    ints results;
+
+    rows.for_each(work);
+    BOOST_TEST(was_shared());
+    results.transform_from(work, rows);
+    BOOST_TEST((was_shared() && results.reduce() == slow_count));
+    results.generate([&, own = rows.view()](std::size_t row) { return work(own[row]); });
+    BOOST_TEST((was_shared() && results.reduce() == slow_count));
+    BOOST_TEST((rows.transform_reduce(0, lanewise::plus{}, work) == slow_count && was_shared()));
+    BOOST_TEST(
+        (rows.transform_reduce(0.0, lanewise::plus{}, in_double) == slow_count && was_shared()));
+    BOOST_TEST((rows.exact_sum(in_double) == slow_count && was_shared()));
+    BOOST_TEST(
+        (results.indices_from(work, rows) == static_cast<std::size_t>(slow_count) && was_shared()));
+  }
+}
+
+BOOST_AUTO_TEST_CASE(helpers_change_no_bit_of_a_sum_and_lose_no_add) {
+  omp_set_num_threads(4);
+  const lanewise::device_array<float> numbers(support::mixed_floats(20000));
+  const auto slowly = [](float number) {
+    for (const auto end = std::chrono::steady_clock::now() + std::chrono::microseconds(2);
+         std::chrono::steady_clock::now() < end;) {
+    }
+    return number;
+  };
+  BOOST_TEST(numbers.transform_reduce(0.0F, lanewise::plus{}, slowly) == numbers.reduce());
+  BOOST_TEST(numbers.exact_sum(slowly) == numbers.exact_sum());
+
+  lanewise::fixed_point_array<float> grid(1, 1);
+  numbers.for_each([&, cells = grid.view()](float /*number*/) { cells.add(0, slowly(1)); });
+  lanewise::device_array<float> added;
+  grid.copy_to(added);
+  BOOST_TEST(added.get(0) == 20000);
+}
+
+BOOST_AUTO_TEST_CASE(a_function_may_use_a_grid_of_its_own) {
+  lanewise::device_array<double> found(5000);
+  found.for_each([](double& own) {
+    lanewise::fixed_point_array<double> grid(1, 4);
+    grid.view().add(0, 1);
+    grid.zero();
+    grid.view().add(0, 3);
+    grid.copy_to(lanewise::device_span(&own, 1));
+    grid.view().add(0, 2);  // The grid is gone before the function's turn ends.
+  });
+  BOOST_TEST((found.min() == 3 && found.max() == 3));
+}
+
+BOOST_AUTO_TEST_CASE(a_child_of_fork_goes_on_with_one_thread) {
+  omp_set_num_threads(2);
+  BOOST_TEST_REQUIRE(visits_each_row_once(many_rows));
+  const pid_t child = fork();
+  if (child == 0) {
+    std::signal(SIGALRM, SIG_DFL);
+    alarm(60);
+    _exit(visits_each_row_once(many_rows) ? 0 : 1);
+  }
+  int status = -1;
+  BOOST_TEST((waitpid(child, &status, 0) == child && status == 0));
+  BOOST_TEST(omp_get_max_threads() == 2);
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -177,6 +177,24 @@ std::vector<lanewise::device_span<const std::uint8_t>> operands::written_bytes()
           bytes_of(std::get<cells>(containers_).view())};
 }
 
+std::vector<std::pair<const void*, std::size_t>> operands::storage() const {
+  std::vector<std::pair<const void*, std::size_t>> all;
+  const auto note = [&](const auto& container) {
+    for (const auto& column : lanewise::detail::access::ranges(container)) {
+      all.emplace_back(column.data, container.capacity());
+    }
+  };
+  note(std::get<target>(containers_));
+  note(std::get<records>(containers_));
+  note(std::get<flat>(containers_));
+  note(std::get<result>(containers_));
+  note(std::get<wide_target>(containers_));
+  note(std::get<positions>(containers_));
+  note(std::get<sums>(containers_));
+  note(std::get<cells>(containers_));
+  return all;
+}
+
 std::vector<double> operands::values() const {
   std::vector<double> all = returned;
   for (const std::int64_t value : std::get<result>(containers_).to_host()) {

@@ -102,6 +102,9 @@ class operands {
   template <class Origin>
   [[nodiscard]] bool holds_positions(std::size_t count, Origin origin) const;
 
+  /// The address and the capacity of each column that may be written.
+  [[nodiscard]] std::vector<std::pair<const void*, std::size_t>> storage() const;
+
   [[nodiscard]] std::size_t size() const { return size_; }
 
   [[nodiscard]] lanewise::stream_ref input_stream() const { return input_stream_; }

@@ -61,4 +61,13 @@ struct holes_filled {
   }
 };
 
+/// The same rows of `source`, which has `size`.
+template <class Origin>
+struct of_source {
+  Origin origin;
+  std::size_t size;
+
+  LANEWISE_HOST_DEVICE std::size_t operator()(std::size_t i) const { return size + origin(i); }
+};
+
 }  // namespace guarantees

@@ -21,7 +21,7 @@ function(compile_headers name how standard)
     ${PROJECT_SOURCE_DIR}/include ${ARGN} -std=c++${standard} ${user_flags} ${mpi_flags})
 endfunction()
 
-set(strict -fsyntax-only -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Werror)
+set(strict -fsyntax-only -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wsign-conversion -Werror)
 if(LANEWISE_BACKEND STREQUAL "host")
   compile_headers(g++ alone 17 g++ ${strict} ${OpenMP_CXX_FLAGS})
 else()
@@ -36,15 +36,49 @@ foreach(standard 17 20)
   endif()
 endforeach()
 
-set(todays_cccl ${LANEWISE_RMM_WHEELS}/librmm/include/rapids)
+set(todays_cccl ${LANEWISE_DOWNLOADS}/rmm/librmm/include/rapids)
 if(EXISTS ${todays_cccl})
   compile_headers(cccl_3_5 together 17 g++ -I${todays_cccl} -fsyntax-only -Wall -Werror ${OpenMP_CXX_FLAGS})
 else()
   add_skipped_test(headers.cccl_3_5 "no wheel of RMM")
 endif()
 
+set(only_nvcc ${CMAKE_CUDA_COMPILER} -x cu -c -o /dev/null --Ofast-compile=max)
+
+function(add_cccl_test release headers)
+  if(NOT EXISTS ${headers})
+    add_skipped_test(cccl_${release} "no wheel of that release")
+  elseif(LANEWISE_BACKEND STREQUAL "cuda") # Some faults show only in Thrust's kernels.
+    add_skippable_test(cccl_${release} ${only_nvcc} -std=c++17 -I${headers} ${user_flags}
+                       ${CMAKE_CURRENT_SOURCE_DIR}/other_cccl.cpp)
+  else()
+    add_test_program(cccl_${release} other_cccl.cpp)
+    target_include_directories(cccl_${release} BEFORE PRIVATE ${headers})
+    add_test(NAME cccl_${release} COMMAND cccl_${release})
+  endif()
+endfunction()
+
+lanewise_leave_unsanitized(other_cccl.cpp)
+add_cccl_test(3_2 ${LANEWISE_DOWNLOADS}/cccl-3.2/nvidia/cu13/include/cccl)
+add_cccl_test(3_6 ${LANEWISE_DOWNLOADS}/cccl-3.6/cuda/cccl/headers/include)
+
 if(LANEWISE_BACKEND STREQUAL "host")
   add_skippable_test(layers ${CMAKE_CURRENT_SOURCE_DIR}/layers_test)
+endif()
+
+# Templates warn only once a program uses them.
+function(compile_strictly name)
+  add_skippable_test(
+    strict_warnings.${name} sh -c [[command -v "$0" || exit 77 && exec "$0" "$@"]] ${ARGN} -std=c++17
+    ${user_flags} ${mpi_flags} ${CMAKE_CURRENT_SOURCE_DIR}/strict_warnings.cu)
+endfunction()
+
+if(LANEWISE_BACKEND STREQUAL "host")
+  compile_strictly(g++ g++ -x c++ ${strict} ${OpenMP_CXX_FLAGS})
+  compile_strictly(clang++ clang++ -x c++ ${strict})
+else()
+  compile_strictly(nvcc ${only_nvcc} --Werror=all-warnings
+                   -Xcompiler=-Wall,-Wextra,-Wconversion,-Wsign-conversion,-Werror)
 endif()
 
 add_subdirectory(compile_errors)

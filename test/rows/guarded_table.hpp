@@ -44,16 +44,6 @@ class guarded_table {
     return holds(source, origins, counting<std::size_t>(origins.size()));
   }
 
-  /// Whether it starts with those of its own rows. The later ones may be anything.
-  [[nodiscard]] bool starts_with(const row_list& origins) {
-    std::vector<byte_string> now;
-    now.reserve(columns_.size());
-    for (guarded& column : columns_) {
-      now.push_back(column.as<std::byte>().to_host());
-    }
-    return matches(now, *this, origins, counting<std::size_t>(origins.size()));
-  }
-
  private:
   template <class... Ts, std::size_t... Is>
   lanewise::soa_span<Ts...> view_of(std::index_sequence<Is...> /*all*/) {

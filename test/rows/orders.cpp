@@ -1,4 +1,4 @@
-// `scatter_from`, `permute`, `argsort_from` and `sort_by`.
+// `scatter_from`, `permute`, `argsort_from`, `sort_by` and `sort_from`.
 #include <cmath>
 #include <cstdint>
 #include <limits>
@@ -90,7 +90,7 @@ struct large_table {
   using wide = std::array<std::size_t, 60>;
   using table = lanewise::soa<std::size_t, wide, std::size_t, std::uint8_t>;
   static constexpr std::size_t row_bytes = sizeof(wide) + 17;
-  static constexpr std::size_t size = tuning::exchange_from_bytes / row_bytes + 1;
+  static constexpr std::size_t size = (std::size_t{32} << 20) / row_bytes + 1;
 
   counting_resource resource;
   table rows{size, {}, &resource};
@@ -107,7 +107,7 @@ struct large_table {
   /// The most that `reorder(order)` borrows. Checks its result.
   std::size_t borrowed_by(const std::function<void(const row_array&)>& reorder) {
     const row_list order = shuffled(size, random);
-    const std::size_t capacity = rows.capacity();
+    const auto addresses = rows.data();
     const std::size_t own_bytes = resource.peak_bytes = resource.live_bytes;
     reorder(row_array(order));
     origins = [&] {
@@ -118,7 +118,7 @@ struct large_table {
     }();
     BOOST_TEST((holds(rows.column<0>(), origins) && holds(rows.column<2>(), origins) &&
                 holds(rows.column<3>(), {origins.begin(), origins.end()})));
-    BOOST_TEST((rows.capacity() == capacity && resource.live_bytes == own_bytes));
+    BOOST_TEST((rows.data() == addresses && resource.live_bytes == own_bytes));
     return resource.peak_bytes - own_bytes;
   }
 };
@@ -152,6 +152,10 @@ BOOST_AUTO_TEST_CASE(moves_match_the_reference) {
     guarded_table sorted = each.make(each.size);
     sorted.as(types).sort_by(ints(keys));
     BOOST_TEST(sorted.holds(sorted, order_of(keys)));
+
+    guarded_table unsorted = each.make(each.size);
+    sorted.as(types).sort_from(unsorted.as(types), ints(keys));
+    BOOST_TEST((sorted.holds(unsorted, order_of(keys)) && unsorted.holds(unsorted, {})));
   });
 }
 
@@ -175,6 +179,8 @@ BOOST_AUTO_TEST_CASE(scattered_rows_go_by_records, *boost::unit_test::label("lon
   BOOST_TEST(permuted.holds(permuted, order));
 
   const std::vector<int> keys = random_keys(narrow_size, 1000, random);
+  permuted.as(narrow_types).sort_from(table.as(narrow_types), ints(keys));
+  BOOST_TEST(permuted.holds(table, order_of(keys)));
   table.as(narrow_types).sort_by(ints(keys));
   BOOST_TEST(table.holds(table, order_of(keys)));
 }
@@ -182,14 +188,14 @@ BOOST_AUTO_TEST_CASE(scattered_rows_go_by_records, *boost::unit_test::label("lon
 BOOST_FIXTURE_TEST_CASE(a_large_container_borrows_what_it_says, large_table,
                         *boost::unit_test::label("long")) {
   constexpr std::size_t table_bytes = size * row_bytes;
-  constexpr std::size_t one_of_each = table_bytes - 8 * size;
+  constexpr std::size_t widest_bytes = size * sizeof(wide);
   const auto plainly = [&](const row_array& order) { rows.permute(order); };
-  BOOST_TEST(borrowed_by(plainly) == (takes_cpu_paths() ? one_of_each : table_bytes));
+  BOOST_TEST(borrowed_by(plainly) == (takes_cpu_paths() ? widest_bytes : table_bytes));
   BOOST_TEST(borrowed_by([&](const row_array& order) {
                rows.permute(order, low_memory, unchecked);
-             }) == one_of_each);
-  resource.fail_at = resource.allocations + 4;
-  BOOST_TEST(borrowed_by(plainly) == one_of_each);
+             }) == widest_bytes);
+  resource.fail_at = takes_cpu_paths() ? 0 : resource.allocations + 1;
+  BOOST_TEST(borrowed_by(plainly) == widest_bytes);
   resource.fail_at = 0;
   rows.reserve(size + size / 2);
   BOOST_TEST(borrowed_by(plainly) <= table_bytes);
@@ -269,6 +275,32 @@ BOOST_AUTO_TEST_CASE(the_keys_or_the_order_may_be_among_the_rows) {
   BOOST_TEST((records.get(0).id == 1 && records.get(1).id == 2 && records.get(2).id == 0));
 }
 
+BOOST_AUTO_TEST_CASE(a_sort_from_another_table_takes_its_size) {
+  numbered rows = numbered_rows(4);
+  const ints keys{2, 0, 1, 0};
+  numbered sorted;
+  ints offsets;
+  sorted.sort_from(rows, keys, 3, offsets);
+  BOOST_TEST((has_rows(sorted, {1, 3, 2, 0}) && holds(offsets, {0, 2, 3, 4}) &&
+              has_rows(rows, {0, 1, 2, 3})));
+
+  rows.sort_from(sorted, sorted.second(), unchecked, low_memory);
+  BOOST_TEST(has_rows(rows, {0, 1, 2, 3}));
+  sorted.sort_from(rows, sorted.first());  // The keys are read before they are overwritten.
+  BOOST_TEST(has_rows(sorted, {3, 0, 2, 1}));
+  rows.sort_from(rows, keys);
+  BOOST_TEST(has_rows(rows, {1, 3, 2, 0}));
+  sorted.sort_from(numbered(), ints());
+  BOOST_TEST(sorted.empty());
+
+  ints kept{10, 11, 12, 13};
+  const device_array<char> names{'a', 'b', 'c', 'd'};
+  device_array<char> new_names;
+  new_names.resize(4);
+  lanewise::column_set(kept, new_names).sort_from(lanewise::column_set(kept, names), keys);
+  BOOST_TEST((holds(kept, {11, 13, 12, 10}) && holds(new_names, {'b', 'd', 'c', 'a'})));
+}
+
 BOOST_AUTO_TEST_CASE(bad_arguments_change_nothing) {
   numbered rows = numbered_rows(3);
   ints order{7};
@@ -276,6 +308,8 @@ BOOST_AUTO_TEST_CASE(bad_arguments_change_nothing) {
   const auto names_no_bin = [&](const auto& keys, std::size_t bin_count, const char* words) {
     BOOST_TEST(throws<std::out_of_range>([&] { rows.sort_by(keys, bin_count, offsets); },
                                          {"sort_by", words}));
+    BOOST_TEST(throws<std::out_of_range>(
+        [&] { order.sort_from(ints(3), keys, bin_count, offsets); }, {"sort_from", words}));
     BOOST_TEST(throws<std::out_of_range>([&] { order.argsort_from(keys, bin_count, offsets); },
                                          {"argsort_from", words}));
   };
@@ -298,6 +332,10 @@ BOOST_AUTO_TEST_CASE(bad_arguments_change_nothing) {
   };
   BOOST_TEST(refused([&] { rows.permute(ints{0}); }, "lengths 3 and 1"));
   BOOST_TEST(refused([&] { rows.sort_by(ints{0}); }, "lengths 3 and 1"));
+  BOOST_TEST(refused([&] { rows.sort_from(numbered_rows(2), keys); }, "lengths 2 and 3"));
+  BOOST_TEST(refused([&] { rows.sort_from(rows.subspan(1, 2), ints{1, 0}); }, "overlaps"));
+  BOOST_TEST(refused([&] { order.sort_from(rows.first(), keys, 2, rows.first()); }, "overlaps"));
+  BOOST_TEST(refused([&] { order.view().sort_from(keys, keys); }, "has 1 elements"));
   BOOST_TEST(refused([&] { rows.scatter_from(numbered_rows(2), keys); }, "lengths 2 and 3"));
   BOOST_TEST(refused([&] { rows.scatter_from(rows, keys); }, "overlaps"));
   BOOST_TEST(refused([&] { rows.sort_by(keys, 2, offsets.view()); },

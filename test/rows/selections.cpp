@@ -62,10 +62,10 @@ BOOST_AUTO_TEST_CASE(match_the_reference) {
       bool is_right = target.as(types).select_from(table.as(types), flags) == rows.chosen.size() &&
                       target.holds(table, rows.chosen) && table.holds(table, {});
       is_right = is_right && table.as(types).remove_if(flags) == rows.kept.size() &&
-                 table.starts_with(rows.kept);
+                 table.holds(table, rows.kept);
       guarded_table other = each.make(each.size);
       is_right = is_right && other.as(types).remove_if(flags, any_order) == rows.kept.size() &&
-                 other.starts_with(rows.filled());
+                 other.holds(other, rows.filled());
       BOOST_TEST(is_right);
     });
   });

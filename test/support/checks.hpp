@@ -83,19 +83,22 @@ boost::test_tools::predicate_result throws(Action action,
   return result;
 }
 
-/// Counts what passes through to the default resource, and can refuse an allocation.
+/// Counts what passes through to another resource, and can refuse allocations.
 class counting_resource final : public lanewise::memory_resource {
  public:
+  lanewise::memory_resource* upstream = lanewise::default_memory_resource();
   std::size_t allocations = 0;
   std::size_t live_bytes = 0;
   std::size_t peak_bytes = 0;
-  std::size_t fail_at = 0;  ///< The number of the allocation to refuse, from 1.
+  std::size_t fail_at = 0;           ///< The number of the allocation to refuse, from 1.
+  std::size_t fail_from = SIZE_MAX;  ///< This one and all later ones are refused too.
+  std::size_t limit_bytes = SIZE_MAX;
 
   void* allocate(std::size_t bytes, std::size_t alignment, lanewise::stream_ref stream) override {
-    if (++allocations == fail_at) {
+    if (++allocations == fail_at || allocations >= fail_from || bytes > limit_bytes - live_bytes) {
       throw lanewise::out_of_memory("refused by the test");
     }
-    void* const pointer = upstream_->allocate(bytes, alignment, stream);
+    void* const pointer = upstream->allocate(bytes, alignment, stream);
     live_bytes += bytes;
     peak_bytes = std::max(peak_bytes, live_bytes);
     return pointer;
@@ -104,11 +107,8 @@ class counting_resource final : public lanewise::memory_resource {
   void deallocate(void* pointer, std::size_t bytes, std::size_t alignment,
                   lanewise::stream_ref stream) override {
     live_bytes -= bytes;
-    upstream_->deallocate(pointer, bytes, alignment, stream);
+    upstream->deallocate(pointer, bytes, alignment, stream);
   }
-
- private:
-  lanewise::memory_resource* upstream_ = lanewise::default_memory_resource();
 };
 
 }  // namespace support

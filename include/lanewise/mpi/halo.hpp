@@ -23,15 +23,16 @@ class halo {
   halo() = default;
 
   /// Row `indices[i]` is wanted on rank `ranks[i]`, which may be this one. A row may be named
-  /// often. Ghosts are ordered by source rank, and then as the source listed them. Throws
-  /// `std::out_of_range` for a negative index, or a rank that does not exist.
+  /// often, and an entry for `mpi::drop` is skipped. Ghosts are ordered by source rank, and then as
+  /// the source listed them. Throws `std::out_of_range` for a negative index, or a rank that does
+  /// not exist.
   template <class Indices, class Ranks>
   halo(const Indices& indices, const Ranks& ranks, MPI_Comm comm) : comm_(comm) {
     make_plan(detail::positions_of(indices), detail::ranks_of(ranks), nullptr);
   }
 
   /// The same, where ghost `j` lies at row `places[j]`. Throws `std::invalid_argument` unless there
-  /// is one for each ghost.
+  /// is one for each ghost, and no two are alike.
   template <class Indices, class Ranks, class Places>
   halo(const Indices& indices, const Ranks& ranks, const Places& places, MPI_Comm comm)
       : comm_(comm) {
@@ -41,17 +42,18 @@ class halo {
 
   /// The number of ghosts that this rank gets.
   [[nodiscard]] std::size_t ghost_count() const noexcept {
-    return plan_.links.empty() ? 0 : plan_.ghost_count;
+    return planned_.plan != nullptr ? planned_.ghost_count : 0;
   }
 
   /// Copies the rows out to their ghosts. A container takes the size that it needs, unless there
   /// are places. `ghosts` may follow the named rows in one table or, with places, be the very same
-  /// range. Throws `std::out_of_range` if either is too short for the plan.
+  /// range. Throws `std::out_of_range` if either is too short for the plan, and
+  /// `std::invalid_argument` if they are one range in which a named row is also a place.
   template <class Source, class Ghosts, class... Tags>
   void gather(const Source& source, Ghosts&& ghosts, Tags... tags) const {
     static_assert(detail::has_columns<Ghosts>,
                   "lanewise: ghosts lie in a container, a device_span, a soa_span or a set.");
-    const detail::mpi_communicator ranks("mpi::halo::gather", comm_);
+    const detail::mpi_communicator ranks("mpi::halo::gather", comm_, key_);
     const detail::halo_call call = use(ranks, detail::types_of(source), 0, tags...);
     auto [sources, columns] = erase(call, source, std::forward<Ghosts>(ghosts));
     detail::gather_ghosts(call, sources, columns);
@@ -62,7 +64,7 @@ class halo {
   /// exactly, and throw `std::invalid_argument` unless all have one quantum.
   template <class Ghosts, class Target, class... Tags>
   void add_back(const Ghosts& ghosts, Target&& target, Tags... tags) const {
-    const detail::mpi_communicator ranks("mpi::halo::add_back", comm_);
+    const detail::mpi_communicator ranks("mpi::halo::add_back", comm_, key_);
     if constexpr (detail::is_grid<Ghosts>) {
       using number = typename Ghosts::value_type;
       static_assert(std::is_same_v<Target, fixed_point_array<number>&> ||
@@ -91,7 +93,8 @@ class halo {
   void make_plan(const detail::positions& indices, const detail::positions& ranks,
                  const detail::positions* places) {
     const detail::mpi_communicator everyone("mpi::halo", comm_);
-    plan_ =
+    key_ = everyone.key_of_duplicate();
+    planned_ =
         detail::plan_halo({everyone.operation(), 0, everyone, "arguments"}, indices, ranks, places);
   }
 
@@ -109,15 +112,16 @@ class halo {
                                       Tags... /*tags*/) const {
     static_assert((std::is_same_v<Tags, unchecked_t> && ...),
                   "lanewise: only lanewise::unchecked may follow a halo's operands.");
-    const std::uint64_t seed = plan_.number + detail::from_bytes<std::uint64_t>(&quantum);
+    const std::uint64_t seed = planned_.number + detail::from_bytes<std::uint64_t>(&quantum);
     return {
-        plan_,
+        planned_.plan.get(),
         {ranks.operation(), detail::signature_of(types, seed), ranks, "halo, types and quantum"},
         sizeof...(Tags) == 0};
   }
 
   MPI_Comm comm_ = MPI_COMM_NULL;
-  detail::halo_plan plan_;
+  int key_ = MPI_KEYVAL_INVALID;  // Another shared library may use the plan.
+  detail::planned_halo planned_;
 };
 
 }  // namespace mpi

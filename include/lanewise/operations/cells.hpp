@@ -22,14 +22,15 @@ struct segment_members {
   /// `(source, offsets[, init[, op]][, unchecked])`. Element `i` becomes the fold of `init`, by
   /// default zero, and `[offsets[i], offsets[i + 1])` of `source`, in this type and under
   /// `reduce`'s rules. Its bits depend on those values and their order alone. Throws
-  /// `std::invalid_argument` if an offset falls, or passes the source's size.
+  /// `std::invalid_argument` if an offset falls, or passes the source's size, and for an
+  /// integer `init` that this type cannot hold.
   template <class Source, class Offsets, class... Options>
   void reduce_segments_from(const Source& source, const Offsets& offsets, const Options&... rest)
       LANEWISE_CONST_IF_VIEW {
     const auto options = fold_options_of(rest...);
     reduce_segments(targets_of<Self>(this), access::ranges(source),
                     erase_positions(offsets, options.is_checked),
-                    segment_launcher_of<Self, Source>(options));
+                    segment_launcher_of<Self, Source>("reduce_segments_from", options));
   }
 
   /// `(source, width[, init[, op]])`. The same for the rows of a row-major matrix, with the same
@@ -39,7 +40,7 @@ struct segment_members {
       LANEWISE_CONST_IF_VIEW {
     const auto options = fold_options_of(rest...);
     reduce_rows(targets_of<Self>(this), access::ranges(source), width,
-                segment_launcher_of<Self, Source>(options));
+                segment_launcher_of<Self, Source>("reduce_rows_from", options));
   }
 };
 
@@ -51,12 +52,14 @@ struct cell_members : segment_members<Self> {
   template <class Counts, class... Tags>
   void offsets_from(const Counts& counts, Tags... tags) LANEWISE_CONST_IF_VIEW {
     static_assert(is_integer<T> && !std::is_same_v<T, bool>, "lanewise: offsets must be integers.");
-    offsets_from_counts(targets_of<Self>(this)[0], scalar_type_of<T>(), counts_of(counts, tags...));
+    offsets_from_counts(targets_of<Self>(this)[0], scalar_type_of<T>(), counts_of(counts, tags...),
+                        scalar_type_of<typename Counts::value_type>());
   }
 
   /// `(*this)[indices[i]] += values[i]`, with the same bits in any order. Integers wrap. A `float`
   /// or `double` is taken to 8 bits or more below the last bit of the largest that its cell gets,
-  /// and the cell is rounded once. It never resizes, and borrows at most 24 bytes a cell. Throws
+  /// and the cell is rounded once. It never resizes, and borrows at most 24 bytes a cell, or
+  /// 112 a value where those are far fewer. Throws
   /// `std::out_of_range` for a bad index.
   template <class Values, class Indices, class... Tags>
   void scatter_add_from(const Values& values, const Indices& indices, Tags... tags)

@@ -9,6 +9,7 @@
 #else
 
 #include <lanewise/detail/abi/records.hpp>
+#include <lanewise/detail/abi/rows.hpp>
 #include <lanewise/detail/containers/arguments.hpp>
 #include <lanewise/detail/containers/record_layout.hpp>
 #include <utility>
@@ -67,9 +68,9 @@ struct table_record_members {
     deinterleave(operation, targets_of<Self>(this), access::ranges(source)[0], layout);
   }
 
-  /// Writes `records[i]` to row `indices[i]`. It never resizes, and leaves a row that is named
-  /// twice unspecified. Waits to check the indices, and throws `std::out_of_range`, unless
-  /// `unchecked` follows.
+  /// Writes `records[i]` to row `indices[i]`, where the last to name a row wins. It never resizes.
+  /// Waits to check the indices, and throws `std::out_of_range`, unless `unchecked` follows, which
+  /// also promises that no row is named twice.
   template <class Records, class Indices, class... Tags>
   void unpack_from(const Records& records, const Indices& indices, Tags... tags)
       LANEWISE_CONST_IF_VIEW {

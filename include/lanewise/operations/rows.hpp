@@ -29,7 +29,8 @@ namespace detail::LANEWISE_MEMBERS_OF {
 template <class Self>
 struct row_members {
   /// Adds the rows of `source` to a container: whatever `copy_from` takes or, for a table, an array
-  /// of its records. It may be a view of this very container. Does not wait.
+  /// of its records. It may be a view of this very container. Does not wait, and cannot be
+  /// captured.
   template <class Source>
   void append(const Source& source) LANEWISE_CONST_IF_VIEW {
     auto columns = owned_targets(whole<Self>(this));
@@ -40,21 +41,21 @@ struct row_members {
     }
   }
 
-  /// Takes `count` rows out of a container, and slides the later ones down. Does not wait. Throws
-  /// `std::out_of_range` unless they lie within it.
+  /// Takes `count` rows out of a container, and slides the later ones down. Does not wait, and
+  /// cannot be captured. Throws `std::out_of_range` unless they lie within it.
   void erase(std::size_t offset, std::size_t count) LANEWISE_CONST_IF_VIEW {
     detail::erase(owned_targets(whole<Self>(this)), offset, count);
   }
 
-  /// Moves the rows that are not chosen to the front, in order, and waits for their number. A
-  /// container shrinks to it, and the rest of a view is unspecified. If `any_order` follows, only
+  /// Removes the chosen rows, keeps the order of the others, and waits for how many are left. A
+  /// container shrinks to that, and a view keeps its old rows past it. If `any_order` follows, only
   /// the rows past that number move: they fill the holes, the first into the first. But from 2^20
   /// rows, if over an eighth would move, all keep their order, which is then faster.
   template <class Selection, class... Tags>
   std::size_t remove_if(const Selection& chosen, Tags... /*tags*/) LANEWISE_CONST_IF_VIEW {
     static_assert((std::is_same_v<Tags, any_order_t> && ...),
                   "lanewise: only lanewise::any_order may follow the selection.");
-    auto columns = targets_of<Self>(this);
+    auto columns = selected_targets(whole<Self>(this));
     return with_selection(
         [&](const selection& rows) { return remove_rows(columns, rows, sizeof...(Tags) == 0); },
         chosen, whole<Self>(this));
@@ -64,7 +65,7 @@ struct row_members {
   /// for them, and keeps the rest. `source` may be the very same range.
   template <class Source, class Selection>
   std::size_t select_from(const Source& source, const Selection& chosen) LANEWISE_CONST_IF_VIEW {
-    auto columns = targets_of<Self>(this);
+    auto columns = selected_targets(whole<Self>(this));
     const auto sources = source_ranges(whole<Self>(this), source);
     return with_selection(
         [&](const selection& rows) { return select_rows(columns, sources, rows); }, chosen, source);
@@ -80,8 +81,9 @@ struct row_members {
            erase_positions(indices, options.is_checked), options.is_scattered);
   }
 
-  /// `(*this)[indices[i]] = source[i]`. It never resizes, and leaves a row that is named twice
-  /// unspecified. The tags are those of `gather_from`; `random_order` borrows 4 bytes a row more.
+  /// `(*this)[indices[i]] = source[i]`, where the last to name a row wins. It never resizes. The
+  /// tags are those of `gather_from`: `unchecked` also promises that no row is named twice, and
+  /// `random_order` borrows 4 bytes a row more.
   template <class Source, class Indices, class... Tags>
   void scatter_from(const Source& source, const Indices& indices, Tags... /*tags*/)
       LANEWISE_CONST_IF_VIEW {
@@ -91,8 +93,7 @@ struct row_members {
   }
 
   /// `gather_from` in place: row `i` becomes the old row `order[i]`. It borrows up to the table's
-  /// size or, with `low_memory`, a column of each element size, and so cannot be captured. A
-  /// container may keep that memory in place of its own, which invalidates views.
+  /// size or, with `low_memory`, that of its widest column, and so cannot be captured.
   template <class Order, class... Tags>
   void permute(const Order& order, Tags... /*tags*/) LANEWISE_CONST_IF_VIEW {
     constexpr order_options options = order_options_of<Tags...>();
@@ -104,7 +105,8 @@ struct row_members {
   /// follows.
   template <class Keys, class... Tags, if_tags<Tags...> = 0>
   void sort_by(const Keys& keys, Tags... /*tags*/) LANEWISE_CONST_IF_VIEW {
-    sort_rows(targets_of<Self>(this), keys_of(keys), nullptr, order_options_of<Tags...>());
+    sort_rows("sort_by", targets_of<Self>(this), ranges_of<Self>(this), keys_of(keys), nullptr,
+              order_options_of<Tags...>());
   }
 
   /// The same for keys that name bins, as in `argsort_from`.
@@ -112,7 +114,26 @@ struct row_members {
   void sort_by(const Keys& keys, std::size_t bin_count, Offsets&& offsets, Tags... /*tags*/)
       LANEWISE_CONST_IF_VIEW {
     const sort_bins bins = bins_of<Keys>(bin_count, std::forward<Offsets>(offsets));
-    sort_rows(targets_of<Self>(this), keys_of(keys), &bins, order_options_of<Tags...>());
+    sort_rows("sort_by", targets_of<Self>(this), ranges_of<Self>(this), keys_of(keys), &bins,
+              order_options_of<Tags...>());
+  }
+
+  /// Takes the rows of `source`, in the order that `sort_by` would give them. They move once and
+  /// not twice, so this and a `swap` are the fastest way to sort. `source` may be the very same
+  /// range.
+  template <class Source, class Keys, class... Tags, if_tags<Tags...> = 0>
+  void sort_from(const Source& source, const Keys& keys, Tags... /*tags*/) LANEWISE_CONST_IF_VIEW {
+    sort_rows("sort_from", targets_of<Self>(this), source_ranges(whole<Self>(this), source),
+              keys_of(keys), nullptr, order_options_of<Tags...>());
+  }
+
+  /// The same for keys that name bins, as in `argsort_from`.
+  template <class Source, class Keys, class Offsets, class... Tags>
+  void sort_from(const Source& source, const Keys& keys, std::size_t bin_count, Offsets&& offsets,
+                 Tags... /*tags*/) LANEWISE_CONST_IF_VIEW {
+    const sort_bins bins = bins_of<Keys>(bin_count, std::forward<Offsets>(offsets));
+    sort_rows("sort_from", targets_of<Self>(this), source_ranges(whole<Self>(this), source),
+              keys_of(keys), &bins, order_options_of<Tags...>());
   }
 
   /// As `std::rotate`: row `shift`, modulo the size, becomes the first. Does not wait, and borrows

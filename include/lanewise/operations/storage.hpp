@@ -17,9 +17,9 @@
 LANEWISE_BEGIN_NAMESPACE
 namespace detail {
 
-/// None but `synchronize` waits. A call that throws leaves the container as it was. One that needs
-/// more capacity may throw `std::length_error` or `out_of_memory`, invalidates views, and cannot be
-/// captured in a graph.
+/// None but `synchronize` waits. A call that throws leaves the container's elements as they were.
+/// One that needs more capacity may throw `std::length_error` or `out_of_memory`, and invalidates
+/// views. Neither that nor a `resize` to another size can be captured in a graph.
 template <template <class...> class View, template <class...> class Owner, class... Ts>
 class storage_members {
   static_assert((is_element<Ts> && ...), "lanewise: elements must be trivially copyable.");

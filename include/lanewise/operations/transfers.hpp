@@ -50,7 +50,7 @@ struct transfer_members {
   [[nodiscard]] T get(std::size_t index) const {
     host_value<T> element;
     get_element(element.address(), ranges_of<Self>(this)[0], index);
-    return element.get();
+    return read_element(element.get());
   }
 
   /// Writes one element. Throws `std::out_of_range`.

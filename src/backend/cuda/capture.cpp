@@ -1,6 +1,7 @@
 #include "backend/cuda/capture.hpp"
 
 #include <cstdint>
+#include <lanewise/detail/backend/keep_loaded.hpp>
 #include <lanewise/errors.hpp>
 #include <utility>
 #include <vector>
@@ -27,7 +28,23 @@ capture capture_of(const char* operation, cudaStream_t stream) {
   return status == cudaStreamCaptureStatusActive ? found : capture{};
 }
 
+bool touches_capture(cudaStream_t stream) noexcept {
+  cudaStreamCaptureStatus status = cudaStreamCaptureStatusNone;
+  const cudaError_t answer = cudaStreamIsCapturing(stream, &status);
+  ignore(answer, "the legacy stream fails so while a blocking stream is being captured");
+  return status != cudaStreamCaptureStatusNone || answer == cudaErrorStreamCaptureImplicit;
+}
+
+cudaGraph_t active_graph(cudaStream_t stream) noexcept {
+  try {
+    return capture_of("", stream).graph;
+  } catch (const std::exception&) {
+    return nullptr;
+  }
+}
+
 void keep_with_graph(const char* operation, cudaGraph_t graph, std::shared_ptr<void> kept) {
+  [[maybe_unused]] static const bool stays = keep_loaded(&stays);  // A graph may outlive a plug-in.
   using share = std::shared_ptr<void>;
   auto held = std::make_unique<share>(std::move(kept));
   const auto let_go = [](void* own) { delete static_cast<share*>(own); };

@@ -1,12 +1,20 @@
 #include "backend/cuda/context.hpp"
 
 #include <cstdint>
-#include <limits>
 #include <utility>
+#include <vector>
+
+#include "backend/cuda/capture.hpp"
+#include "backend/runtime.hpp"
 
 LANEWISE_BEGIN_NAMESPACE
 namespace detail {
 namespace {
+
+/// A pool gets its memory in pieces of this size, so a finer budget would only cost calls.
+constexpr std::uint64_t pool_step_bytes = std::uint64_t{32} << 20;
+
+constexpr std::size_t abandoned_bytes_worth_a_wait = std::size_t{64} << 20;
 
 template <class Value>
 CUresult read_attribute(const char* operation, const void* pointer, CUpointer_attribute which,
@@ -28,9 +36,6 @@ cudaMemPool_t make_pool(const char* operation, int device) {
   properties.location.id = device;
   cudaMemPool_t pool = nullptr;
   check(cudaMemPoolCreate(&pool, &properties), operation, "cudaMemPoolCreate");
-  std::uint64_t keep_bytes = std::numeric_limits<std::uint64_t>::max();
-  check(cudaMemPoolSetAttribute(pool, cudaMemPoolAttrReleaseThreshold, &keep_bytes), operation,
-        "cudaMemPoolSetAttribute");
   return pool;
 }
 
@@ -85,6 +90,7 @@ context::context(const char* operation, const life_sign& sign)
   events.put(make_event(operation));
   if (device_has(operation, device, cudaDevAttrMemoryPoolsSupported)) {
     pool_ = make_pool(operation, device);
+    set_pool_budget(operation);
   }
 }
 
@@ -95,6 +101,83 @@ cudaEvent_t context::make_event(const char* operation) const {
   return event;
 }
 
+void context::note_allocation(const char* operation, const memory_block& block) {
+  const std::scoped_lock lock(budget_mutex_);
+  budget_.note_allocation(block.use, block.bytes);
+  set_pool_budget(operation);
+}
+
+void context::note_release(const char* operation, const memory_block& block) {
+  const std::scoped_lock lock(budget_mutex_);
+  budget_.note_release(block.use, block.bytes);
+  set_pool_budget(operation);
+}
+
+// CUDA hands the free memory beyond this back whenever the program waits for the device.
+void context::set_pool_budget(const char* operation) {
+  const std::uint64_t bytes = budget_.bytes() / pool_step_bytes * pool_step_bytes;
+  if (std::exchange(pool_keeps_bytes_, bytes) != bytes) {
+    check(cudaMemPoolSetAttribute(pool_, cudaMemPoolAttrReleaseThreshold, &pool_keeps_bytes_),
+          operation, "cudaMemPoolSetAttribute");
+  }
+}
+
+void context::leave_to_graph(const char* operation, cudaGraph_t graph, const memory_block& block) {
+  // A graph may call no CUDA function as it goes, so it only leaves word.
+  const std::shared_ptr<void> token(this, [self = shared_from_this(), block](void* /*same*/) {
+    if (block.use == memory_use::scratch) {
+      self->has_abandoned_scratch_ = true;
+    } else {
+      self->abandoned_container_bytes_ += block.bytes;
+    }
+  });
+  graph_blocks_.put({block, token});
+  if (graph != nullptr) {
+    keep_with_graph(operation, graph, token);
+  }
+}
+
+void context::free_abandoned(const char* operation) {
+  const bool has_enough = abandoned_container_bytes_ >= abandoned_bytes_worth_a_wait;
+  if (has_enough || has_abandoned_scratch_) {
+    const device_scope scope(operation, {side_stream_});
+    const context_scope inside(operation, handle_);
+    free_abandoned(operation, has_enough && !touches_capture(cudaStreamLegacy));
+  }
+}
+
+void context::free_abandoned(const char* operation, bool of_containers_too) {
+  has_abandoned_scratch_ = false;
+  if (of_containers_too) {
+    abandoned_container_bytes_ = 0;
+  }
+  std::vector<memory_block> abandoned;
+  for (graph_block& each : graph_blocks_.take_all()) {
+    if (each.graph.expired() && (of_containers_too || each.block.use == memory_use::scratch)) {
+      abandoned.push_back(each.block);
+    } else {
+      graph_blocks_.put(std::move(each));
+    }
+  }
+  if (of_containers_too && !abandoned.empty()) {
+    wait_beside_captures(operation);
+  }
+  for (const memory_block& block : abandoned) {
+    free_now(operation, block.start, block.kind);
+    if (block.kind == memory_kind::pooled) {
+      note_release(operation, block);
+    }
+  }
+}
+
+// CUDA has no call for this, but it does wait for all work before it frees pinned memory.
+void context::wait_beside_captures(const char* operation) const {
+  const context_scope inside(operation, handle_);
+  void* page = nullptr;
+  check(cudaHostAlloc(&page, 1, cudaHostAllocDefault), operation, "cudaHostAlloc");
+  free_now(operation, page, memory_kind::pinned);
+}
+
 void context::trim(const char* operation) {
   const context_scope inside(operation, handle_);
   for (const scratch_slot& slot : scratch.take_unused(operation)) {
@@ -103,13 +186,7 @@ void context::trim(const char* operation) {
   }
   free_all(pinned_blocks, [&](void* block) { free_now(operation, block, memory_kind::pinned); });
   free_all(device_blocks, [&](void* block) { free_now(operation, block, memory_kind::direct); });
-  for (deferred_free& each : deferred_frees.take_all()) {
-    if (each.graph.expired()) {
-      free_now(operation, each.block, each.kind);
-    } else {
-      deferred_frees.put(std::move(each));
-    }
-  }
+  free_abandoned(operation, true);
   if (pool_ != nullptr) {
     check(cudaMemPoolTrimTo(pool_, 0), operation, "cudaMemPoolTrimTo");
   }
@@ -117,9 +194,9 @@ void context::trim(const char* operation) {
 
 bool context::release_remains(const char* operation) {
   constexpr const char* reason = "the call at hand has nothing to do with this context";
-  for (const deferred_free& each : deferred_frees.take_all()) {
-    if (each.kind == memory_kind::pooled) {
-      ignore(driver(operation).free(reinterpret_cast<CUdeviceptr>(each.block)), reason);
+  for (const graph_block& each : graph_blocks_.take_all()) {
+    if (each.block.kind == memory_kind::pooled) {
+      ignore(driver(operation).free(reinterpret_cast<CUdeviceptr>(each.block.start)), reason);
     }
   }
   if (pool_ == nullptr) {

@@ -2,8 +2,13 @@
 
 #include <cuda_runtime_api.h>
 
+#include <lanewise/detail/backend/held_views.hpp>
+#include <lanewise/errors.hpp>
+#include <stdexcept>
+
 #include "backend/cuda/capture.hpp"
 #include "backend/cuda/context.hpp"
+#include "backend/fail.hpp"
 
 LANEWISE_BEGIN_NAMESPACE
 namespace detail {
@@ -77,6 +82,13 @@ std::optional<int> device_of(const call& caller, const void* pointer) {
   return reaches_pageable != 0 ? std::optional(any_device) : std::nullopt;
 }
 
+bool is_open_to_host(const call& caller, const void* pointer) {
+  cudaPointerAttributes attributes{};
+  check(cudaPointerGetAttributes(&attributes, pointer), caller.operation,
+        "cudaPointerGetAttributes");
+  return attributes.type != cudaMemoryTypeDevice;
+}
+
 bool has_pending_error() noexcept { return cudaPeekAtLastError() != cudaSuccess; }
 
 bool shares_managed_memory(const call& caller) {
@@ -96,6 +108,37 @@ void order_streams(const char* operation, stream_ref earlier, stream_ref later) 
   }
   home.events.put(event);
   check(status, operation, "ordering two streams");
+}
+
+void follow_operand(const call& caller, stream_ref operand) {
+  const capture theirs = capture_of(caller.operation, operand);
+  if (theirs.graph != nullptr && theirs.id != capture_of(caller.operation, caller.stream).id) {
+    throw cuda_error(cudaErrorStreamCaptureIsolation,
+                     message(caller.operation,
+                             "cannot run outside the graph during graph capture of an operand's "
+                             "stream; give the target a stream of that capture"));
+  }
+  order_streams(caller.operation, operand, caller.stream);
+}
+
+void follow_held_view(const call& caller, const stream_on_device& view, int device) {
+  if (view.device != any_device && view.device != device) {
+    fail<std::invalid_argument>(caller.operation, "the function holds a view of device ",
+                                view.device, ", but runs on device ", device);
+  }
+  follow_operand(caller, view.stream);
+}
+
+void let_held_view_follow(const call& caller, stream_ref view) {
+  order_streams(caller.operation, caller.stream, view);
+}
+
+void wait_for_host_access(const stream_on_device& where) {
+  const call caller{"data", where.stream};
+  const device_scope scope(caller.operation, where);
+  if (!touches_capture(caller.stream)) {
+    wait(caller);
+  }
 }
 
 void wait(const call& caller) {

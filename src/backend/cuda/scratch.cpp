@@ -1,6 +1,6 @@
-// Small scratch is kept and reused, so that a reduction allocates nothing after the first. So is a
-// graph's, of any size, which must come from outside the graph. Large scratch on a plain stream is
-// borrowed from the default resource, where containers can have it next.
+// Small scratch is kept and reused, so that a reduction allocates nothing after the first. Large
+// scratch on a plain stream is borrowed from the default resource, where containers can have it
+// next. A graph's must come from outside the graph, and goes back when that is gone.
 #include "backend/scratch.hpp"
 
 #include <algorithm>
@@ -26,11 +26,12 @@ std::size_t slot_bytes_for(std::size_t bytes) {
 
 /// A slot whose zeroing is enqueued on `stream`. That covers the data too, since kernels copy
 /// padding that they never wrote.
-scratch_slot make_slot(const char* operation, const context& home, std::size_t bytes,
+scratch_slot make_slot(const char* operation, context& home, std::size_t bytes,
                        cudaStream_t stream) {
   const context_scope inside(operation, home.handle());
-  void* memory = nullptr;
-  check(cudaMalloc(&memory, bytes), operation, "cudaMalloc");
+  void* const memory =
+      obtain_block({operation, stream}, home, bytes, memory_kind::direct, memory_use::scratch)
+          .start;
   try {
     check(cudaMemsetAsync(memory, 0, bytes, stream), operation, "cudaMemsetAsync");
     return {static_cast<std::byte*>(memory), bytes, home.make_event(operation)};
@@ -56,6 +57,18 @@ scratch_slot& slot_for_graph(const call& caller, cudaGraph_t graph, std::size_t 
   return *slot;
 }
 
+std::byte* large_block_for_graph(const call& caller, cudaGraph_t graph, std::size_t bytes) {
+  context& home = context_of(caller);
+  const call aside{caller.operation, home.side_stream()};
+  const memory_block block =
+      obtain_block(aside, home, bytes, memory_kind::pooled, memory_use::scratch);
+  home.leave_to_graph(caller.operation, graph, block);
+  check(cudaMemsetAsync(block.start, 0, scratch_counter_bytes, aside.stream), caller.operation,
+        "cudaMemsetAsync");
+  check(cudaStreamSynchronize(aside.stream), caller.operation, "zeroing scratch");
+  return static_cast<std::byte*>(block.start);
+}
+
 scratch_slot& slot_for_stream(const call& caller, std::size_t bytes) {
   context& home = context_of(caller);
   stream_id stream = 0;
@@ -69,7 +82,11 @@ scratch_slot& slot_for_stream(const call& caller, std::size_t bytes) {
 }  // namespace
 
 void scratch_lease::acquire(std::size_t bytes) {
-  if (cudaGraph_t graph = capture_of(caller_.operation, caller_.stream).graph) {
+  cudaGraph_t graph = capture_of(caller_.operation, caller_.stream).graph;
+  if (graph != nullptr && bytes > largest_kept_bytes) {
+    memory_ = large_block_for_graph(caller_, graph, bytes);
+    bytes_ = bytes;
+  } else if (graph != nullptr) {
     const scratch_slot& slot = slot_for_graph(caller_, graph, slot_bytes_for(bytes));
     memory_ = slot.memory;
     bytes_ = slot.bytes;
@@ -78,8 +95,8 @@ void scratch_lease::acquire(std::size_t bytes) {
     memory_ = slot_->memory;
     bytes_ = slot_->bytes;
   } else {
-    memory_resource* const resource = default_memory_resource();
-    memory_ = static_cast<std::byte*>(resource->allocate(bytes, least_alignment, caller_.stream));
+    memory_resource* const resource = for_scratch(default_memory_resource());
+    memory_ = allocate_from(*resource, caller_, bytes);
     bytes_ = bytes;
     resource_ = resource;
     check(cudaMemsetAsync(memory_, 0, scratch_counter_bytes, caller_.stream), caller_.operation,

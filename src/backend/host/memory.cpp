@@ -2,6 +2,7 @@
 // large blocks: it maps those anew each time, and the system must clear their pages.
 #include "backend/memory.hpp"
 
+#include <pthread.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -41,8 +42,14 @@ class heap_resource : public memory_resource {
  public:
   void* allocate(std::size_t bytes, std::size_t alignment, stream_ref /*stream*/) override {
     void* block = nullptr;
-    if (posix_memalign(&block, std::max(alignment, sizeof(void*)), bytes) != 0) {
-      fail<out_of_memory>("allocate", "no room for ", bytes, " bytes");
+    const auto has_room = [&] {
+      return posix_memalign(&block, std::max(alignment, sizeof(void*)), bytes) == 0;
+    };
+    if (!has_room()) {
+      trim_kept_memory();
+      if (!has_room()) {
+        fail<out_of_memory>("allocate", "no room for ", bytes, " bytes");
+      }
     }
     if (bytes >= huge_pages_from_bytes) {
       advise(block, bytes, MADV_HUGEPAGE);  // Faults in small pages would cost more than a sort.
@@ -60,12 +67,20 @@ class heap_resource : public memory_resource {
 /// may take the pages of the largest if it runs short.
 class heap_pool final : public heap_resource {
  public:
+  /// A thread that held the lock at a `fork` would never release it in the child.
+  heap_pool() {
+    const auto unlock = [] { immortal<heap_pool>().mutex_.unlock(); };
+    pthread_atfork([] { immortal<heap_pool>().mutex_.lock(); }, unlock, unlock);
+  }
   void* allocate(std::size_t bytes, std::size_t alignment, stream_ref stream) override {
     if (!is_pooled(bytes)) {
       return heap_resource::allocate(bytes, alignment, stream);
     }
+    void* block = take_kept(size_class(bytes), alignment);
+    if (block == nullptr) {
+      block = heap_resource::allocate(size_class(bytes), alignment, stream);
+    }
     const std::scoped_lock lock(mutex_);
-    void* const block = take_or_make(size_class(bytes), alignment, stream);
     used_bytes_ += size_class(bytes);
     return block;
   }
@@ -105,21 +120,18 @@ class heap_pool final : public heap_resource {
     return round_up(bytes, cuda::std::bit_floor(bytes) / 16);
   }
 
-  void* take_or_make(std::size_t bytes, std::size_t alignment, stream_ref stream) {
+  /// Null if there is none.
+  void* take_kept(std::size_t bytes, std::size_t alignment) {
+    const std::scoped_lock lock(mutex_);
     const auto* const found = std::find_if(kept_.begin(), kept_.end(), [&](const kept_block& each) {
       return each.bytes == bytes && reinterpret_cast<std::uintptr_t>(each.start) % alignment == 0;
     });
-    if (found != kept_.end()) {
-      void* const block = found->start;
-      kept_.erase(found);
-      return block;
+    if (found == kept_.end()) {
+      return nullptr;
     }
-    try {
-      return heap_resource::allocate(bytes, alignment, stream);
-    } catch (const out_of_memory&) {
-      keep_at_most(0);
-      return heap_resource::allocate(bytes, alignment, stream);
-    }
+    void* const block = found->start;
+    kept_.erase(found);
+    return block;
   }
 
   /// It also leaves a place in the list for one more.
@@ -146,6 +158,11 @@ memory_resource* pool_resource() noexcept { return &immortal<heap_pool>(); }
 memory_resource* direct_resource() noexcept { return &immortal<heap_resource>(); }
 
 memory_resource* pinned_resource() noexcept { return pool_resource(); }
+
+memory_resource* for_scratch(memory_resource* resource) noexcept { return resource; }
+
+// Linux does not tell in advance whether it has room.
+bool make_room(const call& /*caller*/, std::size_t /*bytes*/) { return false; }
 
 void trim_kept_memory() {
   free_all(immortal<spare_blocks>(), [](void* block) { std::free(block); });

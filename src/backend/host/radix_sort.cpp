@@ -3,6 +3,8 @@
 #include "backend/radix_sort.hpp"
 
 #include <algorithm>
+#include <array>
+#include <cstring>
 #include <cuda/cmath>
 #include <lanewise/detail/backend/block.hpp>
 #include <utility>
@@ -35,6 +37,77 @@ void for_each_run(const call& caller, std::size_t run_count, Body body) {
   launch(caller, run_kernel<Body>{body}, run_count);
 }
 
+/// Writes each pair to the place of its digit, which keeps two lines open for each.
+template <class Key, class Value>
+struct direct_writer {
+  Key* keys;
+  Value* values;
+  std::size_t* places;
+
+  void add(unsigned digit, Key key, Value value) const {
+    const std::size_t to = places[digit]++;
+    // The digits' places are more streams than a CPU follows by itself.
+    block<warp_lanes>::expect_ahead(keys + to, cpu_line_bytes);
+    block<warp_lanes>::expect_ahead(values + to, cpu_line_bytes);
+    keys[to] = key;
+    values[to] = value;
+  }
+
+  /// Whether many of those lines would evict each other. Sorted or evenly spread keys put the
+  /// places a power of two apart, and a cache has room for only a few such lines.
+  [[nodiscard]] bool is_crowded(unsigned digit_count) const {
+    constexpr std::size_t cache_sets = 64;
+    constexpr int most_in_a_set = 32;  // Four times what random places give.
+    std::array<int, cache_sets> lines{};
+    for (unsigned digit = 0; digit + 1 < digit_count; ++digit) {
+      lines[places[digit] * sizeof(Key) / cpu_line_bytes % cache_sets] +=
+          places[digit + 1] != places[digit] ? 1 : 0;
+    }
+    return *std::max_element(lines.begin(), lines.end()) > most_in_a_set;
+  }
+};
+
+/// Collects a line of each digit's pairs before it writes them, which takes up to a third longer.
+template <class Key, class Value>
+class batched_writer {
+ public:
+  explicit batched_writer(const direct_writer<Key, Value>& target) : target_(target) {}
+
+  void add(unsigned digit, Key key, Value value) {
+    const unsigned count = counts_[digit];
+    batches_[digit].keys[count] = key;
+    batches_[digit].values[count] = value;
+    counts_[digit] = (count + 1) % batch_pairs;
+    if (count + 1 == batch_pairs) {
+      write(digit, batch_pairs);
+    }
+  }
+
+  void finish(unsigned digit_count) {
+    for (unsigned digit = 0; digit < digit_count; ++digit) {
+      write(digit, counts_[digit]);
+    }
+  }
+
+ private:
+  static constexpr unsigned batch_pairs = cpu_line_bytes / std::max(sizeof(Key), sizeof(Value));
+
+  struct alignas(cpu_line_bytes) batch {
+    Key keys[batch_pairs];
+    Value values[batch_pairs];
+  };
+
+  LANEWISE_DEVICE void write(unsigned digit, unsigned count) {
+    const std::size_t to = std::exchange(target_.places[digit], target_.places[digit] + count);
+    std::memcpy(target_.keys + to, batches_[digit].keys, count * sizeof(Key));
+    std::memcpy(target_.values + to, batches_[digit].values, count * sizeof(Value));
+  }
+
+  batch batches_[1 << most_digit_bits];
+  std::uint16_t counts_[1 << most_digit_bits] = {};
+  direct_writer<Key, Value> target_;
+};
+
 template <class Key, class Value>
 int sort_as(const call& caller, const radix_sort& job) {
   const int passes = cuda::ceil_div(job.key_bits, most_digit_bits);
@@ -49,35 +122,41 @@ int sort_as(const call& caller, const radix_sort& job) {
   for (int pass = 0; pass < passes; ++pass) {
     const auto* const keys = static_cast<const Key*>(job.sides[pass % 2].keys);
     const auto* const values = static_cast<const Value*>(job.sides[pass % 2].values);
-    auto* const moved_keys = static_cast<Key*>(job.sides[1 - pass % 2].keys);
-    auto* const moved_values = static_cast<Value*>(job.sides[1 - pass % 2].values);
     const int shift = pass * digit_bits;
     const auto mask = static_cast<unsigned>(digits - 1);
-    const auto for_each_pair = [&](auto use) {
-      for_each_run(caller, run_count, [=, all = job.size](std::size_t run) {
-        const std::size_t end = std::min(all, (run + 1) * run_pairs);
-        std::size_t* const own = places + run * digits;
-        for (std::size_t i = run * run_pairs; i < end; ++i) {
-          use(i, own[keys[i] >> shift & mask]);
-        }
-      });
+    const auto end_of = [=, all = job.size](std::size_t run) {
+      return std::min(all, (run + 1) * run_pairs);
     };
 
     std::fill_n(places, run_count * digits, 0);
-    for_each_pair([](std::size_t /*pair*/, std::size_t& count) { ++count; });
+    for_each_run(caller, run_count, [=](std::size_t run) {
+      std::size_t* const counts = places + run * digits;
+      for (std::size_t i = run * run_pairs, end = end_of(run); i < end; ++i) {
+        ++counts[keys[i] >> shift & mask];
+      }
+    });
     std::size_t before = 0;
     for (std::size_t digit = 0; digit < digits; ++digit) {
       for (std::size_t run = 0; run < run_count; ++run) {
         before += std::exchange(places[run * digits + digit], before);
       }
     }
-    for_each_pair([=](std::size_t pair, std::size_t& place) {
-      const std::size_t to = place++;
-      // The digits' places are more streams than a CPU follows by itself.
-      block<warp_lanes>::expect_ahead(moved_keys + to, cpu_line_bytes);
-      block<warp_lanes>::expect_ahead(moved_values + to, cpu_line_bytes);
-      moved_keys[to] = keys[pair];
-      moved_values[to] = values[pair];
+    for_each_run(caller, run_count, [=, target = job.sides[1 - pass % 2]](std::size_t run) {
+      const auto move_with = [=](auto& writer) {
+        for (std::size_t i = run * run_pairs, end = end_of(run); i < end; ++i) {
+          writer.add(keys[i] >> shift & mask, keys[i], values[i]);
+        }
+      };
+      const direct_writer<Key, Value> direct{static_cast<Key*>(target.keys),
+                                             static_cast<Value*>(target.values),
+                                             places + run * digits};
+      if (direct.is_crowded(mask + 1)) {
+        batched_writer<Key, Value> batched(direct);
+        move_with(batched);
+        batched.finish(mask + 1);
+      } else {
+        move_with(direct);
+      }
     });
   }
   return passes % 2;

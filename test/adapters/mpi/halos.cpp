@@ -188,6 +188,42 @@ BOOST_AUTO_TEST_CASE(floats_add_up_in_the_documented_order) {
 
 using floating_types = std::tuple<float, double>;
 
+// Row 0 has one ghost more than a chain takes, row 1 as many, and row 2 far more.
+BOOST_AUTO_TEST_CASE_TEMPLATE(a_crowded_row_adds_its_ghosts_up_as_a_segment, T, floating_types) {
+  id_list named(129, 0);
+  named.resize(129 + 128, 1);
+  named.resize(30000, 2);
+  std::shuffle(named.begin(), named.end(), random);
+  const mpi::halo crowds(index_array(named), device_array<int>(named.size(), next_rank()), comm);
+  const auto values = support::spread_numbers<T>(named.size(), -12, 3, random);
+  std::vector<T> of_row[3];
+  for (std::size_t i = 0; i < named.size(); ++i) {
+    of_row[named[i]].push_back(values[i]);
+  }
+  const auto as_segment = [](const std::vector<T>& own) {
+    device_array<T> sum;
+    sum.reduce_rows_from(device_array<T>(own), own.size());
+    return 1 + sum.get(0);
+  };
+  device_array<T> rows(3, T{1});
+  crowds.add_back(device_array<T>(values), rows);
+  BOOST_TEST(
+      holds(rows, {as_segment(of_row[0]), std::accumulate(of_row[1].begin(), of_row[1].end(), T{1}),
+                   as_segment(of_row[2])}));
+
+  lanewise::fixed_point_array<T> ghosts(named.size(), 16);
+  lanewise::fixed_point_array<T> added(3, 16);
+  lanewise::fixed_point_array<T> direct(3, 16);
+  ghosts.add_from(device_array<T>(values),
+                  index_array(support::counting<std::int64_t>(named.size())));
+  direct.add_from(device_array<T>(values), index_array(named));
+  crowds.add_back(ghosts, added);
+  device_array<T> expected;
+  direct.copy_to(expected);
+  added.copy_to(rows);
+  BOOST_TEST(holds(rows, expected.to_host()));
+}
+
 BOOST_AUTO_TEST_CASE_TEMPLATE(grids_add_exactly, T, floating_types) {
   // Cells 0 to 2 of every rank are ghosts of rank 0's cells 3 to 5.
   id_list rows;
@@ -261,6 +297,59 @@ BOOST_AUTO_TEST_CASE(it_follows_the_work_on_each_stream) {
   BOOST_TEST(holds(rows, {rank, rank + 10}));
 }
 
+BOOST_AUTO_TEST_CASE(an_entry_for_no_rank_is_skipped) {
+  const int right = is_last() ? mpi::drop : rank + 1;  // The ranks form an open line.
+  const mpi::halo line(index_array{-1, 1, 99}, device_array<int>{mpi::drop, right, mpi::drop},
+                       comm);
+  device_array<int> rows{7, rank + 1};
+  device_array<int> ghosts;
+  line.gather(rows, ghosts);
+  BOOST_TEST(holds(ghosts, std::vector<int>(rank == 0 ? 0 : 1, rank)));
+  line.add_back(ghosts, rows);
+  BOOST_TEST(holds(rows, {7, (is_last() ? 1 : 2) * (rank + 1)}));
+}
+
+BOOST_AUTO_TEST_CASE(a_row_that_is_named_and_a_place_needs_two_ranges) {
+  const mpi::halo shift(index_array{0, 1}, device_array<int>(2, next_rank()),
+                        index_array{is_last() ? 1 : 3, 2}, comm);
+  device_array<int> rows{1, 2, 3, 4};
+  BOOST_TEST(throws<std::invalid_argument>([&] { shift.gather(rows, rows); }, {"row 1 is both"}));
+  BOOST_TEST(throws<std::invalid_argument>([&] { shift.add_back(rows, rows); }, {"row 1 is both"}));
+  device_array<int> ghosts(4);
+  shift.gather(rows, ghosts);
+  BOOST_TEST((holds(rows, {1, 2, 3, 4}) && ghosts.get(2) == 2));
+}
+
+BOOST_AUTO_TEST_CASE(a_plan_outlives_the_stream_of_its_lists) {
+  struct stream_watch final : lanewise::memory_resource {
+    lanewise::memory_resource* upstream = lanewise::default_memory_resource();
+    int frees_on_the_default_stream = 0;
+    int other_frees = 0;
+
+    void* allocate(std::size_t bytes, std::size_t alignment, lanewise::stream_ref stream) override {
+      return upstream->allocate(bytes, alignment, stream);
+    }
+    void deallocate(void* memory, std::size_t bytes, std::size_t alignment,
+                    lanewise::stream_ref stream) override {
+      ++(stream == lanewise::stream_ref() ? frees_on_the_default_stream : other_frees);
+      upstream->deallocate(memory, bytes, alignment, stream);
+    }
+  } memory;
+  lanewise::set_default_memory_resource(&memory);
+  mpi::halo kept;
+  {
+    const support::stream stream;
+    kept = mpi::halo(index_array(500, stream), device_array<int>(500, next_rank(), stream), comm);
+  }
+  lanewise::set_default_memory_resource(nullptr);
+  device_array<int> row{0};
+  kept.add_back(device_array<int>(500, 1), row);
+  memory.other_frees = 0;
+  kept = {};
+  BOOST_TEST(
+      (holds(row, {500}) && memory.frees_on_the_default_stream > 0 && memory.other_frees == 0));
+}
+
 BOOST_AUTO_TEST_CASE(a_bad_plan_on_one_rank_throws_on_all) {
   const index_array rows{0, 1};
   const device_array<int> here(2, rank);
@@ -268,9 +357,17 @@ BOOST_AUTO_TEST_CASE(a_bad_plan_on_one_rank_throws_on_all) {
   BOOST_TEST(
       throws<std::out_of_range>([&] { return mpi::halo(index_array{0, -3 * flaw}, here, comm); },
                                 {"mpi::halo", "the index -3 at position 1"}));
+  BOOST_TEST(
+      throws<std::out_of_range>([&] { return mpi::halo(rows, device_array<int>{0, -flaw}, comm); },
+                                {"the rank -1 at position 1"}));
   BOOST_TEST(throws<std::out_of_range>(
-      [&] { return mpi::halo(rows, device_array<int>{0, mpi::drop * flaw}, comm); },
-      {"the rank -1 at position 1"}));
+      [&] { return mpi::halo(rows, device_array<int>{0, MPI_PROC_NULL * flaw}, comm); },
+      {"mpi::drop"}));
+  for (const int place : {5, 1 << 30}) {
+    BOOST_TEST(throws<std::invalid_argument>(
+        [&] { return mpi::halo(rows, here, device_array<int>{place, place + 1 - flaw}, comm); },
+        {std::to_string(place).c_str(), "is the place of two ghosts"}));
+  }
   BOOST_TEST(throws<std::out_of_range>(
       [&] { return mpi::halo(rows, here, device_array<int>{-flaw, 1}, comm); },
       {"the place -1 at position 0"}));
@@ -314,7 +411,7 @@ BOOST_AUTO_TEST_CASE(so_does_a_bad_use_and_it_changes_nothing) {
   }
 
   support::counting_resource memory;
-  memory.fail_at = flaw;
+  memory.fail_from = is_last() ? 1 : SIZE_MAX;
   device_array<int> empty({}, &memory);
   BOOST_TEST(throws<std::bad_alloc>([&] { listed.gather(rows, empty); }));
   BOOST_TEST((empty.empty() && holds(rows, {1, 2, 3, 4, 5}) && holds(ghosts, {7, 8})));

@@ -33,7 +33,10 @@ struct movers : support::world {
   }
 
   void deal(std::size_t most_rows, unsigned percent) {
-    deal(most_rows, percent, [&] { return static_cast<int>(random() % (ranks + 1)) + mpi::drop; });
+    deal(most_rows, percent, [&] {
+      const auto target = static_cast<int>(random() % (ranks + 1));
+      return target < ranks ? target : mpi::drop;
+    });
   }
 
   [[nodiscard]] id_list ids_on(int source) const {
@@ -146,11 +149,11 @@ BOOST_AUTO_TEST_CASE(a_bad_argument_on_one_rank_changes_no_table) {
   numbered_table table;
   write_rows(table, {4, 5, 6});
   const device_array<int> good(3, next_rank());
-  for (const int bad : {ranks, -2, INT32_MIN}) {
+  for (const int bad : {ranks, -1, MPI_PROC_NULL, INT32_MIN, INT32_MAX}) {
     const device_array<int> owners{rank, is_last() ? bad : 0, is_last() ? ranks + 1 : 0};
     const std::string text = "the rank " + std::to_string(bad) + " at position 1";
     BOOST_TEST(throws<std::out_of_range>([&] { return mpi::migrate(table, owners, comm); },
-                                         {"mpi::migrate", text.c_str()}));
+                                         {"mpi::migrate", text.c_str(), "mpi::drop"}));
   }
   BOOST_TEST(throws<std::invalid_argument>(
       [&] { return mpi::migrate(table, good.subspan(0, is_last() ? 2 : 3), comm); },
@@ -179,14 +182,37 @@ BOOST_AUTO_TEST_CASE(so_does_each_allocation_that_fails) {
   write_rows(table, ids_on(rank));
   std::size_t failures = 0;
   const auto fails = [&] {
-    memory.fail_at = is_last() ? memory.allocations + failures + 1 : 0;
+    memory.fail_from = is_last() ? memory.allocations + failures + 1 : SIZE_MAX;
     return throws<std::bad_alloc>([&] { return mpi::migrate(table, owners, comm); });
   };
   for (; fails(); ++failures) {
     BOOST_TEST(holds_rows(table, ids_on(rank)));
   }
-  BOOST_TEST(failures >= (ranks > 1 ? 10U : 5U));
+  BOOST_TEST(failures >= (ranks > 1 ? 9U : 4U));
   BOOST_TEST(holds_rows(table, expected()));
+}
+
+BOOST_AUTO_TEST_CASE(a_table_that_fills_most_of_the_memory_takes_more_rows) {
+  constexpr int size = 20000;
+  support::counting_resource memory;
+  lanewise::soa<int, int, int, int> rows(size, {}, &memory);
+  memory.limit_bytes = memory.live_bytes * 10 / 6;
+  rows.column<0>().copy_from(device_array<int>(support::counting<int>(size)));
+  rows.column<3>().fill(rank);
+  rows.column<3>().subspan(0, 2).fill(ranks - 1);
+  rows.column<3>().set(0, is_last() ? 0 : ranks - 1);  // So the rank that grows also loses a row.
+  mpi::migrate(rows, rows.column<3>(), comm);
+
+  std::vector<int> ids = support::counting<int>(size);
+  if (ranks > 1) {
+    ids.erase(ids.begin(), ids.begin() + (is_last() ? 1 : 2));
+    for (int source = 0; is_last() && source < ranks - 1; ++source) {
+      ids.insert(ids.end(), {0, 1});
+    }
+    ids.resize(ids.size() + (rank == 0 ? 1 : 0), 0);
+  }
+  BOOST_TEST(
+      (holds(rows.column<0>(), ids) && holds(rows.column<3>(), std::vector(ids.size(), rank))));
 }
 
 BOOST_AUTO_TEST_CASE(scratch_follows_the_rows_that_move) {

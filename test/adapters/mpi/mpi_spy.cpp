@@ -42,6 +42,7 @@ void note_collective(std::size_t bytes) {
 void note_message(const void* data, std::size_t bytes, int peer) {
   const auto address = reinterpret_cast<std::uintptr_t>(data);
   ++seen.messages;
+  ++seen.open_requests;
   seen.message_bytes += bytes;
   seen.peers.insert(peer);
   seen.messages_on_the_device += support::is_on_the_device(data) ? 1 : 0;
@@ -90,6 +91,11 @@ int MPI_Irecv(void* data, int count, MPI_Datatype type, int peer, int tag, MPI_C
               MPI_Request* request) {
   note_message(data, bytes_in(count, type), peer);
   return PMPI_Irecv(data, count, type, peer, tag, comm, request);
+}
+
+int MPI_Wait(MPI_Request* request, MPI_Status* status) {
+  --seen.open_requests;
+  return PMPI_Wait(request, status);
 }
 
 // NOLINTEND(readability-inconsistent-declaration-parameter-name)

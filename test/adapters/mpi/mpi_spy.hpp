@@ -11,6 +11,7 @@ struct mpi_traffic {
   int collectives = 0;
   std::size_t collective_bytes = 0;  ///< What this rank hands in, and what it gets.
   int messages = 0;                  ///< Sent or received.
+  int open_requests = 0;
   std::size_t message_bytes = 0;
   std::set<int> peers;
   int messages_on_the_device = 0;

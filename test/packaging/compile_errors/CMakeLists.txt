@@ -1,9 +1,15 @@
-set(compile ${CMAKE_CXX_COMPILER} -std=c++17 -fsyntax-only -Werror=deprecated-declarations
-            ${user_flags} ${CMAKE_CURRENT_SOURCE_DIR}/mistakes.cpp)
+set(compile ${CMAKE_CXX_COMPILER} -std=c++17 -fsyntax-only ${user_flags}
+            ${CMAKE_CURRENT_SOURCE_DIR}/mistakes.cpp)
 
 function(expect_compile_error mistake sentence)
   add_test(NAME compile_error.${mistake}
-           COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/first_error ${sentence} ${compile} -D${mistake} ${ARGN}
+           COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/first_error "lanewise: .*${sentence}" ${compile}
+                   -D${mistake} ${ARGN} COMMAND_EXPAND_LISTS)
+endfunction()
+
+function(expect_deleted mistake function)
+  add_test(NAME compile_error.${mistake}
+           COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/first_error "deleted.*(${function})" ${compile} -D${mistake}
            COMMAND_EXPAND_LISTS)
 endfunction()
 
@@ -12,7 +18,7 @@ if(LANEWISE_BACKEND STREQUAL "cuda")
   expect_compile_error(own_function_without_nvcc "needs a file that nvcc compiles")
   expect_compile_error(selection_without_nvcc "needs a file that nvcc compiles")
   expect_compile_error(segments_by_own_operator_without_nvcc "needs a file that nvcc compiles")
-  foreach(place init in_a_complex from_a_function column drop_in)
+  foreach(place init in_a_complex in_a_struct in_a_nested_array from_a_function column drop_in)
     expect_compile_error(long_double_${place} "cannot compute in long double")
   endforeach()
   add_test(NAME compile_error.thrust_on_the_gpu COMMAND ${compile} -Dthrust_on_the_gpu COMMAND_EXPAND_LISTS)
@@ -32,8 +38,14 @@ else() # These are the same on both back ends.
   endforeach()
   expect_compile_error(arity_of_an_operator "must take two values")
   foreach(view column part_of_a_table field)
-    expect_compile_error(assigning_to_a_${view} "use copy_from")
+    expect_deleted(assigning_to_a_${view} "operator=|operator '='")
   endforeach()
+  expect_deleted(moving_a_struct_with_a_set "holds_a_set|column_set")
+  expect_compile_error(predicate_that_could_write "may only read its arguments")
+  expect_compile_error(operator_in_place_of_init "an operator comes after it")
+  expect_compile_error(float_init_for_rows_of_integers "cannot hold a floating-point init")
+  expect_compile_error(minimum_of_wider_integers "cannot hold what the function returns")
+  expect_compile_error(generating_a_record_of_other_types "members are the columns' types")
   expect_compile_error(record_with_bit_fields "does not keep the columns' values")
   expect_compile_error(record_with_a_constructor_that_swaps "does not keep the columns' values")
   expect_compile_error(record_of_other_types "members are the columns' types")
@@ -55,7 +67,9 @@ else() # These are the same on both back ends.
   expect_compile_error(set_of_a_reversed_view "holds containers")
   expect_compile_error(set_chosen_by_a_function "a column_set takes flags")
   expect_compile_error(bins_of_floats "must be integers")
-  expect_compile_error(reverse_from_a_reversed_view "only copy_from and transform_from")
+  foreach(mistake reverse_from_a_reversed_view gather_from_a_field)
+    expect_compile_error(${mistake} "this operation cannot read a field or a reversed view")
+  endforeach()
   expect_compile_error(exact_sum_of_integers "float or double values")
   expect_compile_error(min_of_records "are for numbers")
   expect_compile_error(int_init_over_a_float_function "cannot hold what the function returns")

@@ -71,6 +71,21 @@ struct widens {
   }
 };
 
+struct weighed {
+  long double weight;
+  int id;
+};
+
+struct nests_an_array {
+  int id;
+  weighed parts[2];
+};
+
+struct holds_a_set {
+  lanewise::device_array<float> masses;
+  lanewise::column_set all{masses};
+};
+
 [[maybe_unused]] void make_a_mistake(lanewise::device_array<float>& floats) {
 #if defined(int_init_over_floats)
   floats.set(0, floats.reduce(0));
@@ -110,6 +125,10 @@ struct widens {
   floats.set(0, lanewise::device_array<std::int64_t>().reduce(0.0L));
 #elif defined(long_double_in_a_complex)
   static_cast<void>(lanewise::device_array<std::complex<long double> >().reduce());
+#elif defined(long_double_in_a_struct)
+  lanewise::device_array<weighed>().for_each([](weighed& each) { ++each.id; });
+#elif defined(long_double_in_a_nested_array)
+  lanewise::device_array<nests_an_array>().for_each([](nests_an_array& each) { ++each.id; });
 #elif defined(long_double_from_a_function)
   floats.transform_from(widens{}, floats);
 #elif defined(long_double_column)
@@ -137,6 +156,24 @@ struct widens {
 #elif defined(assigning_to_a_field)
   lanewise::device_array<triple> records;
   records.field(&triple::a) = records.field(&triple::b);
+#elif defined(moving_a_struct_with_a_set)
+  holds_a_set old;
+  const holds_a_set moved = std::move(old);
+#elif defined(predicate_that_could_write)
+  floats.remove_if([](float& number) { return number < 0; });
+#elif defined(operator_in_place_of_init)
+  floats.reduce_segments_from(floats, lanewise::device_array<int>(), lanewise::maximum{});
+#elif defined(float_init_for_rows_of_integers)
+  lanewise::device_array<int> numbers;
+  numbers.reduce_rows_from(numbers, 2, 1e30, lanewise::minimum{});
+#elif defined(minimum_of_wider_integers)
+  floats.set(0, lanewise::device_array<std::int64_t>().transform_reduce(
+                    0, lanewise::minimum{}, [](std::int64_t number) { return number; }));
+#elif defined(generating_a_record_of_other_types)
+  lanewise::soa_pair<float>().generate([](std::size_t) { return mixed{}; });
+#elif defined(gather_from_a_field)
+  lanewise::device_array<triple> records;
+  floats.gather_from(records.field(&triple::a), lanewise::device_array<int>());
 #elif defined(indices_that_are_floats)
   floats.gather_from(floats, floats);
 #elif defined(append_to_a_view)

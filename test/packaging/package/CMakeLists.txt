@@ -6,7 +6,7 @@ set(environment
     SOURCE=${PROJECT_SOURCE_DIR} BUILD=${PROJECT_BINARY_DIR} WORK=${work}
     BACKEND=${LANEWISE_BACKEND} VERSION=${PROJECT_VERSION} CMAKE_GENERATOR=${CMAKE_GENERATOR}
     CXX=${CMAKE_CXX_COMPILER} CCCL_ROOT=${CCCL_DIR} CXXFLAGS= HAS_MPI=${MPI_CXX_FOUND}
-    RMM=${LANEWISE_RMM_WHEELS})
+    RMM=${LANEWISE_DOWNLOADS}/rmm)
 
 set(ways installed installed_with_cuda makefile archive)
 if(LANEWISE_BACKEND STREQUAL "cuda")
@@ -18,7 +18,7 @@ if(LANEWISE_BACKEND STREQUAL "cuda")
     list(APPEND ways fetched_shared)
   endif()
 else()
-  list(APPEND ways fetched_shared) # FetchContent ends in add_subdirectory.
+  list(APPEND ways cccl_checkout fetched_shared) # FetchContent ends in add_subdirectory.
 endif()
 if(LANEWISE_SANITIZE)
   list(APPEND environment LDFLAGS=-fsanitize=address,undefined)

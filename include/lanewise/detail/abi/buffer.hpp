@@ -32,9 +32,6 @@ class buffer {
   /// The capacity to grow to for `size` elements, so that repeated growth takes linear time.
   [[nodiscard]] std::size_t capacity_for(std::size_t size) const noexcept;
 
-  /// Whether either could take the other's place.
-  [[nodiscard]] bool is_like(const buffer& other) const noexcept;
-
   void set_size(std::size_t size) noexcept { elements_.size = size; }
   void set_stream(stream_ref stream) noexcept { elements_.where.stream = stream; }
 

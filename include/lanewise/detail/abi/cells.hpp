@@ -12,7 +12,8 @@ LANEWISE_BEGIN_NAMESPACE
 namespace detail {
 
 /// Both are integers of any width, and the counts lie at any pitch.
-void offsets_from_counts(target offsets, scalar_type type, const positions& counts);
+void offsets_from_counts(target offsets, scalar_type type, const positions& counts,
+                         scalar_type count_type);
 
 /// Where segments begin: at listed offsets or, if there are none, every `width` elements.
 struct segment_starts {
@@ -61,6 +62,9 @@ struct segment_job {
 /// Launches the kernel of the column with that number.
 using segment_launcher = callback<const call&, std::size_t, const segment_job&>;
 
+/// Throws the `std::invalid_argument` for an `init` that the target's integers cannot hold.
+[[noreturn]] void refuse_init(const char* operation, long double init, std::size_t total_bytes);
+
 // The sources lie at any pitch.
 void reduce_segments(list<target> targets, list<const range> sources, const positions& offsets,
                      segment_launcher launch);
@@ -73,7 +77,7 @@ void launch_scalar_segments(const call& caller, const segment_job& job,
 /// The values have the cells' type, and lie at any pitch.
 void scatter_add(target cells, scalar_type type, const range& values, const positions& indices);
 
-// The cells of these are `fixed_cell<Float>`s.
+// The cells of these are `grid_cell<Float>`s.
 
 /// Throws `std::invalid_argument` unless `bound` is positive and finite.
 template <class Float>

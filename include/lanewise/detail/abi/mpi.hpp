@@ -4,11 +4,10 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <lanewise/detail/abi/buffer.hpp>
 #include <lanewise/detail/abi/range.hpp>
 #include <lanewise/detail/types/column_type.hpp>
+#include <memory>
 #include <optional>
-#include <vector>
 
 LANEWISE_BEGIN_NAMESPACE
 
@@ -52,8 +51,8 @@ class communicator {
   /// Must have been called once before any `trade` or `all_to_all`.
   virtual void allow_trade() const = 0;
 
-  /// Starts all of these, out of reach of the program's own messages, and waits for them. It
-  /// involves only the ranks that it names.
+  /// Starts all of these, out of reach of the program's own messages, and waits for them, even if
+  /// it then throws. It involves only the ranks that it names.
   virtual void trade(list<const parcel> sent, list<const parcel> received) const = 0;
 
  protected:
@@ -82,44 +81,30 @@ void reverse_across(const collective_call& together, list<target> columns);
 std::size_t migrate(const collective_call& together, list<target> columns, const positions& ranks,
                     bool keeps_order);
 
-/// Neighbouring entries of a list.
-struct row_run {
-  std::size_t first;
-  std::size_t count;
+/// The rank that stands for none. No slip gives it: it is not small, as -1 and `MPI_PROC_NULL` are,
+/// nor what a NaN or a float out of range converts to.
+inline constexpr std::int32_t dropped_rank = -1'234'567'891;
+
+/// Its layout stays inside the library, since a program's flags may change that of a `std::vector`.
+struct halo_plan;
+
+struct halo_plan_deleter {
+  void operator()(const halo_plan* plan) const noexcept;
 };
 
-/// What a rank sends to the one so many places before it, counting round, and receives from the one
-/// as many places after it.
-struct link {
-  int to;
-  int from;
-  row_run sent;
-  row_run received;
-};
-
-/// One list's largest entry, and where it is.
-struct largest_entry {
-  std::size_t end = 0;  ///< One more than it, or 0 if the list is empty.
-  std::size_t position = 0;
-};
-
-struct halo_plan {
+struct planned_halo {
+  std::unique_ptr<const halo_plan, halo_plan_deleter> plan;
   std::uint64_t number = 0;  ///< The same on all ranks.
-  std::vector<link> links;   ///< By distance. The first is to this rank, unless it was moved from.
-  std::size_t sent_count = 0;
   std::size_t ghost_count = 0;
-  largest_entry last_row;
-  std::optional<largest_entry> last_place;  ///< If there are places.
-  buffer lists{sizeof(std::uint64_t), 1, {}, nullptr};
 };
 
 /// `places` may be null.
-halo_plan plan_halo(const collective_call& together, const positions& indices,
-                    const positions& ranks, const positions* places);
+planned_halo plan_halo(const collective_call& together, const positions& indices,
+                       const positions& ranks, const positions* places);
 
 /// One use of a plan.
 struct halo_call {
-  const halo_plan& plan;
+  const halo_plan* plan;  ///< Null if the halo was moved from.
   collective_call together;
   bool is_checked;
 };

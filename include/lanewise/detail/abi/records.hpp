@@ -19,6 +19,9 @@ struct record_layout {
 /// Throws the `std::invalid_argument` for a type that only looks like a record of the columns.
 [[noreturn]] void refuse_record(const char* operation);
 
+/// Throws `std::invalid_argument` unless `records` holds whole rows.
+std::size_t rows_in(const char* operation, const range& records, const record_layout& layout);
+
 void interleave(target records, const record_layout& layout, list<const range> columns);
 void deinterleave(const char* operation, list<target> columns, const range& records,
                   const record_layout& layout);
@@ -28,8 +31,6 @@ void interleave_tables(list<target> targets, list<const range> sources);
 
 void pack(target records, const record_layout& layout, list<const range> columns,
           const positions& indices);
-void unpack(list<target> columns, const range& records, const record_layout& layout,
-            const positions& indices);
 
 }  // namespace detail
 LANEWISE_END_NAMESPACE

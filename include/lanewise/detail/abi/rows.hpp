@@ -47,6 +47,8 @@ void gather(list<target> targets, list<const range> sources, const positions& in
             bool may_borrow);
 void scatter(list<target> targets, list<const range> sources, const positions& indices,
              bool may_borrow);
+void unpack(list<target> columns, const range& records, const record_layout& layout,
+            const positions& indices);
 void permute(list<target> columns, const positions& order, const order_options& options);
 
 /// Numbers at any pitch.
@@ -62,8 +64,9 @@ struct sort_bins {
 
 // `bins` may be null.
 void argsort(position_target order, const sort_keys& keys, const sort_bins* bins, bool is_checked);
-void sort_rows(list<target> columns, const sort_keys& keys, const sort_bins* bins,
-               const order_options& options);
+/// A source may be the very same range as its target.
+void sort_rows(const char* operation, list<target> targets, list<const range> sources,
+               const sort_keys& keys, const sort_bins* bins, const order_options& options);
 
 }  // namespace detail
 LANEWISE_END_NAMESPACE

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <lanewise/detail/abi/range.hpp>
+#include <lanewise/detail/types/column_type.hpp>
 
 LANEWISE_BEGIN_NAMESPACE
 namespace detail {
@@ -15,8 +16,11 @@ void require_writable(list<const target> columns, bool has_const);
 
 void require_owners(list<const target> columns);
 
-/// Both have as many columns, with elements of the same sizes.
-void require_equal_elements(list<const range> targets, list<const range> sources);
+/// For a call whose result has a size that containers would take, and views would not.
+void require_one_kind(bool has_container, bool has_view);
+
+/// Both have as many columns, of the same types.
+void require_equal_types(list<const column_type> targets, list<const column_type> sources);
 
 }  // namespace detail
 LANEWISE_END_NAMESPACE

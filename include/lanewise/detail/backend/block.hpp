@@ -1,6 +1,6 @@
 // The primitives that kernels are written in, so that one source serves both back ends.
 //
-// A kernel is a trivially copyable struct that holds its arguments and has:
+// A kernel is a struct that holds its arguments, whose bytes are copied to the GPU. It has:
 //
 //   static constexpr int lanes;     the threads of a block, a multiple of 32
 //   static constexpr bool is_light; it fits in 32 registers, and should be held to that

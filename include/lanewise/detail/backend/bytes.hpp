@@ -17,6 +17,9 @@ inline constexpr int warp_lanes = 32;
 /// The widest access that a lane makes.
 inline constexpr int word_bytes = 16;
 
+/// 2^64 over the golden ratio. The top bits of a product with it spread numbers evenly.
+inline constexpr std::uint64_t golden_multiplier = 0x9e3779b97f4a7c15;
+
 /// What one of a CPU's prefetches brings.
 inline constexpr int cpu_line_bytes = 64;
 
@@ -39,18 +42,33 @@ union uninitialized {
   T value;
 };
 
+/// The element itself. But a view of `bool` may look at any bytes, and all but zero count as true.
+template <class T>
+LANEWISE_HOST_DEVICE decltype(auto) read_element(const T& element) {
+  if constexpr (std::is_same_v<T, bool>) {
+    return *reinterpret_cast<const unsigned char*>(&element) != 0;
+  } else {
+    return (element);
+  }
+}
+
 /// The `T` whose bytes lie at `bytes`, at any alignment.
 template <class T>
 LANEWISE_HOST_DEVICE T from_bytes(const void* bytes) {
   uninitialized<T> result;
   memcpy(static_cast<void*>(&result), bytes, sizeof(T));
-  return result.value;
+  return read_element(result.value);
 }
 
 /// One of the `T`s that a word holds.
 template <class T>
 LANEWISE_DEVICE T element_of(const word& group, int index) {
   return from_bytes<T>(reinterpret_cast<const std::byte*>(&group) + index * sizeof(T));
+}
+
+/// The top bit of each of four bytes, set where the byte is not zero.
+LANEWISE_DEVICE std::uint32_t top_bits_of_nonzero(std::uint32_t bytes) {
+  return (((bytes & 0x7f7f7f7fU) + 0x7f7f7f7fU) | bytes) & 0x80808080U;
 }
 
 /// For a `dividend` that is not negative, which saves the instructions that would round one.

@@ -14,6 +14,7 @@ inline constexpr int any_device = -1;
 struct stream_on_device {
   stream_ref stream;
   int device = any_device;
+  bool is_open_to_host = false;  ///< It is a container's pinned or managed memory.
 };
 
 /// One call of the public interface, under way on the current device.

@@ -15,12 +15,17 @@
 #endif
 
 // The back end is part of every symbol, so that a program which mixes the two fails to link.
-#define LANEWISE_BEGIN_NAMESPACE \
-  namespace lanewise {           \
+//
+// Kernels count lanes in `int`, which a GPU does fastest, and add them to unsigned 64-bit rows.
+// That changes no value, so a user's `-Wsign-conversion` stays out. Warnings of narrowing stay on.
+// clang-format off
+#define LANEWISE_BEGIN_NAMESPACE                          \
+  _Pragma("GCC diagnostic push")                          \
+  _Pragma("GCC diagnostic ignored \"-Wsign-conversion\"") \
+  namespace lanewise {                                    \
   inline namespace LANEWISE_BACKEND_NAMESPACE {
-#define LANEWISE_END_NAMESPACE \
-  }                            \
-  }
+#define LANEWISE_END_NAMESPACE }} _Pragma("GCC diagnostic pop")
+// clang-format on
 
 #if defined(__CUDACC__) && !defined(LANEWISE_BACKEND_HOST)
 /// Marks a function of yours that lanewise calls, on either back end.
@@ -112,6 +117,13 @@ constexpr bool is_on_gpu = false;
 inline constexpr bool has_long_double = true;
 #else
 inline constexpr bool has_long_double = false;
+#endif
+
+/// Whether a call may return before its work is done.
+#if defined(LANEWISE_BACKEND_HOST)
+inline constexpr bool has_streams = false;
+#else
+inline constexpr bool has_streams = true;
 #endif
 
 /// Whether the host can see what a function returns. nvcc hides that for a lambda that is marked

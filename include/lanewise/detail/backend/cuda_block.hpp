@@ -229,7 +229,7 @@ class block {
   /// One access to `address`, which is aligned for `T`.
   template <class T>
   [[nodiscard]] static LANEWISE_DEVICE T load(const std::byte* address) {
-    return *reinterpret_cast<const T*>(address);
+    return read_element(*reinterpret_cast<const T*>(address));
   }
 
   template <class T>

@@ -27,14 +27,15 @@ LANEWISE_DEVICE T shuffle_down(unsigned present, const T& value, int distance) {
   return from_bytes<T>(quarters);
 }
 
-template <class Cell>
-LANEWISE_DEVICE void update_apart(Cell* cell, const Cell& amount) {
+template <class Cell, class Amount>
+LANEWISE_DEVICE void update_apart(Cell* cell, const Amount& amount) {
   cell->take_in(amount);
 }
 
 /// The cache takes a cell's two sums in one step if they come in one instruction. So in a full warp
 /// two lanes share the one's cell, and then the other's.
-LANEWISE_DEVICE void update_apart(integer_sums<2>* cell, const integer_sums<2>& amount) {
+template <class Cell>
+LANEWISE_DEVICE void update_apart(Cell* cell, const integer_sums<2>& amount) {
   if (__activemask() != ~0U) {
     cell->take_in(amount);
     return;
@@ -42,17 +43,18 @@ LANEWISE_DEVICE void update_apart(integer_sums<2>* cell, const integer_sums<2>& 
   const bool is_even = own_lane() % 2 == 0;
   const auto address = reinterpret_cast<std::uintptr_t>(cell);
   const auto apart = static_cast<std::ptrdiff_t>(__shfl_xor_sync(~0U, address, 1) - address);
-  auto* const theirs = reinterpret_cast<std::uint64_t*>(reinterpret_cast<std::byte*>(cell) + apart);
+  auto* const theirs = reinterpret_cast<Cell*>(reinterpret_cast<std::byte*>(cell) + apart);
   const std::uint64_t given = __shfl_xor_sync(~0U, is_even ? amount.words[1] : amount.words[0], 1);
-  atomic_add(is_even ? cell->words : theirs + 1, is_even ? amount.words[0] : given);
-  atomic_add(is_even ? theirs : cell->words + 1, is_even ? given : amount.words[1]);
+  const int side = is_even ? 0 : 1;
+  (is_even ? cell : theirs)->add_to_word(side, is_even ? amount.words[0] : given);
+  (is_even ? theirs : cell)->add_to_word(side, is_even ? given : amount.words[1]);
 }
 
 /// The runs of neighbouring lanes that have got here together with one cell.
 class lane_runs {
  public:
-  template <class Cell>
-  static LANEWISE_DEVICE void update(Cell* cell, const Cell& amount) {
+  template <class Cell, class Amount>
+  static LANEWISE_DEVICE void update(Cell* cell, const Amount& amount) {
     const unsigned present = __activemask();
     const auto address = reinterpret_cast<std::uintptr_t>(cell);
     const unsigned followers =
@@ -76,8 +78,8 @@ class lane_runs {
   }
 
   /// A run's first lane gives the cell the amount of all.
-  template <class Cell>
-  LANEWISE_DEVICE void hand_in(Cell* cell, Cell amount) const {
+  template <class Cell, class Amount>
+  LANEWISE_DEVICE void hand_in(Cell* cell, Amount amount) const {
     amount = join_pairs(join(amount, amount, 1));
     if (!is_among(followers_)) {
       cell->take_in(amount);
@@ -86,17 +88,18 @@ class lane_runs {
 
   /// Even lanes join the first sums, and odd lanes the second, which takes half the shuffles. A
   /// run's first two lanes then hand in one each.
-  LANEWISE_DEVICE void hand_in(integer_sums<2>* cell, const integer_sums<2>& amount) const {
-    const unsigned side = lane_ % 2;
+  template <class Cell>
+  LANEWISE_DEVICE void hand_in(Cell* cell, const integer_sums<2>& amount) const {
+    const auto side = static_cast<int>(lane_ % 2);
     const integer_sums<1> own{{side == 0 ? amount.words[0] : amount.words[1]}};
     const integer_sums<1> other{{side == 0 ? amount.words[1] : amount.words[0]}};
     const std::uint64_t of_previous = __shfl_up_sync(present_, other.words[0], 1);
     const std::uint64_t sum = join_pairs(join(own, other, 1)).words[0];
     if (!is_among(followers_ & followers_ << 1)) {
-      atomic_add(cell->words + side, is_among(followers_) ? sum + of_previous : sum);
+      cell->add_to_word(side, is_among(followers_) ? sum + of_previous : sum);
     }
     if (!is_among(followers_ | followers_ >> 1)) {
-      atomic_add(cell->words + (1 - side), other.words[0]);
+      cell->add_to_word(1 - side, other.words[0]);
     }
   }
 

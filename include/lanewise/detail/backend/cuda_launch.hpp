@@ -12,7 +12,9 @@
 #include <lanewise/detail/backend/call.hpp>
 #include <lanewise/detail/backend/cuda_block.hpp>
 #include <lanewise/detail/backend/cuda_check.hpp>
+#include <lanewise/detail/backend/held_views.hpp>
 #include <type_traits>
+#include <vector>
 
 LANEWISE_BEGIN_NAMESPACE
 namespace detail {
@@ -51,11 +53,9 @@ static __global__ void __launch_bounds__(threads_for<Kernel::lanes>, resident_bl
 /// Whether the code that this device runs waits by itself. A new card may be running older code.
 /// The answer holds no handle, and is the same in each of a device's contexts.
 template <class Kernel>
-static bool waits_by_itself(const call& caller) {
+static bool waits_by_itself(const call& caller, int device) {
   constexpr int device_limit = 64;
   static std::atomic<int> versions[device_limit];
-  int device = 0;
-  check(cudaGetDevice(&device), caller.operation, "cudaGetDevice");
   if (device >= device_limit) {
     return false;
   }
@@ -76,9 +76,8 @@ inline bool is_outside_capture(const call& caller) {
   return status == cudaStreamCaptureStatusNone;
 }
 
-/// Starts `kernel` on the call's stream, and returns at once.
 template <class Kernel>
-void launch(const call& caller, const Kernel& kernel, std::size_t block_count) {
+void start_kernel(const call& caller, const Kernel& kernel, std::size_t block_count, int device) {
   cudaLaunchAttribute early_start{};
   early_start.id = cudaLaunchAttributeProgrammaticStreamSerialization;
   early_start.val.programmaticStreamSerializationAllowed = 1;
@@ -90,11 +89,31 @@ void launch(const call& caller, const Kernel& kernel, std::size_t block_count) {
   config.stream = caller.stream;
   config.attrs = &early_start;
   // A graph keeps plain edges, since code that inspects it may not know the other kind.
-  config.numAttrs = waits_by_itself<Kernel>(caller) && is_outside_capture(caller) ? 1 : 0;
+  config.numAttrs = waits_by_itself<Kernel>(caller, device) && is_outside_capture(caller) ? 1 : 0;
 
   void* arguments[] = {const_cast<Kernel*>(&kernel)};
   check(cudaLaunchKernelExC(&config, reinterpret_cast<const void*>(&run_kernel<Kernel>), arguments),
         caller.operation, "cudaLaunchKernel");
+}
+
+/// Starts `kernel` on the call's stream, in order with the streams of the views that a user's
+/// function in it holds, and returns at once.
+template <class Kernel>
+void launch(const call& caller, const Kernel& kernel, std::size_t block_count) {
+  int device = 0;
+  check(cudaGetDevice(&device), caller.operation, "cudaGetDevice");
+  if constexpr (std::is_trivially_copy_constructible_v<Kernel>) {  // Then it holds none.
+    start_kernel(caller, kernel, block_count, device);
+  } else {
+    const std::vector<stream_on_device> others = foreign_views_in(kernel, {caller.stream, device});
+    for (const stream_on_device& view : others) {
+      follow_held_view(caller, view, device);
+    }
+    start_kernel(caller, kernel, block_count, device);
+    for (const stream_on_device& view : others) {
+      let_held_view_follow(caller, view.stream);
+    }
+  }
 }
 
 }  // namespace detail

@@ -7,7 +7,8 @@
 #include <cstring>
 #include <lanewise/detail/backend/atomics.hpp>
 #include <lanewise/detail/backend/bytes.hpp>
-#include <lanewise/detail/backend/held_adds.hpp>
+#include <lanewise/detail/backend/host_threads.hpp>
+#include <mutex>
 #include <numeric>
 #include <utility>
 #include <vector>
@@ -172,8 +173,26 @@ class block {
     asm volatile("");  // Or GCC drops the calls of a function that only prefetches.
   }
 
-  /// Only for a CPU's loops.
-  [[nodiscard]] static held_adds hold_adds() { return {}; }
+  /// Only for a CPU's loops. host_threads.hpp says what it does.
+  template <class Alone, class Shared>
+  static LANEWISE_DEVICE void share_if_slow(std::size_t first, std::size_t end,
+                                            std::size_t range_count, const Alone& alone,
+                                            const Shared& shared) {
+    detail::share_if_slow(first, end, range_count, alone, shared);
+  }
+
+  /// The same for a total. The helpers give what `part_of(first, end)` finds to `join`, one at a
+  /// time.
+  template <class Alone, class PartOf, class Join>
+  static void fold_if_slow(std::size_t first, std::size_t end, std::size_t range_count,
+                           const Alone& alone, const PartOf& part_of, const Join& join) {
+    std::mutex one_at_a_time;
+    share_if_slow(first, end, range_count, alone, [&](std::size_t from, std::size_t to) {
+      const auto part = part_of(from, to);
+      const std::scoped_lock lock(one_at_a_time);
+      join(part);
+    });
+  }
 
   static void prefetch(const void* /*address*/) {}
 

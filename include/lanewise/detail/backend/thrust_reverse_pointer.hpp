@@ -1,10 +1,11 @@
-// Mends reverse iterators over `device_ptr` in CCCL 3.5. Their `->` does not compile, and before
-// C++20 Thrust's algorithms instantiate it by way of `to_address`. This gives that another way.
+// Mends reverse iterators over `device_ptr` in CCCL 3.5 and 3.6. Their `->` does not compile, and
+// before C++20 Thrust's algorithms instantiate it by way of `to_address`. This gives that another
+// way.
 #pragma once
 
 #include <cuda/version>
 
-#if CCCL_VERSION >= 3005000
+#if CCCL_VERSION >= 3005000 && CCCL_VERSION < 3007000
 #include <thrust/device_ptr.h>
 
 #include <cuda/std/iterator>

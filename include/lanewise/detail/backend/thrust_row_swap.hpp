@@ -5,18 +5,20 @@
 
 #include <thrust/iterator/zip_iterator.h>
 
+#include <cuda/version>
 #include <lanewise/detail/backend/config.hpp>
 
+#if CCCL_VERSION < 3006000
 THRUST_NAMESPACE_BEGIN
 namespace detail {
 
-/// `First` is apart so that this can stand beside a later Thrust's own overload.
 LANEWISE_CALLS_EITHER_SIDE
-template <class First, class... Rest>
-LANEWISE_HOST_DEVICE void swap(tuple_of_iterator_references<First, Rest...>& a,
-                               tuple_of_iterator_references<First, Rest...>& b) noexcept(false) {
+template <class... References>
+LANEWISE_HOST_DEVICE void swap(tuple_of_iterator_references<References...>& a,
+                               tuple_of_iterator_references<References...>& b) noexcept(false) {
   a.swap(b);
 }
 
 }  // namespace detail
 THRUST_NAMESPACE_END
+#endif

@@ -117,6 +117,11 @@ struct access {
     return set.types_;
   }
 
+  template <class Set>
+  static void require_one_kind(const Set& set) {
+    set.require_one_kind();
+  }
+
   /// An empty container for a result that is to be like `operand`.
   template <class Operand>
   static auto empty_like(const Operand& operand) {

@@ -31,6 +31,25 @@ auto owned_targets(Operand&& operand) {
   return columns;
 }
 
+/// The columns of an operand that gets as many rows as a selection chooses.
+template <class Operand>
+auto selected_targets(Operand&& operand) {
+  if constexpr (is_set<Operand>) {
+    access::require_one_kind(operand);
+  }
+  return access::targets(std::forward<Operand>(operand));
+}
+
+template <class Operand>
+list<const column_type> types_of([[maybe_unused]] const Operand& operand) {
+  if constexpr (is_set<Operand>) {
+    return access::types(operand);
+  } else {
+    static constexpr auto types = erase_types(column_types_of<Operand>{});
+    return types;
+  }
+}
+
 /// The columns of `source`, at any pitch, which is to be read into `target`.
 template <class Target, class Source>
 auto alike_ranges([[maybe_unused]] const Target& target, const Source& source) {
@@ -38,7 +57,7 @@ auto alike_ranges([[maybe_unused]] const Target& target, const Source& source) {
     static_assert(is_set<Source> || traits_of<Source>::kind != layout::none,
                   "lanewise: the source must be a container, a view or a column_set.");
     auto columns = access::ranges(source);
-    require_equal_elements(access::ranges(target), columns);
+    require_equal_types(types_of(target), types_of(source));
     return columns;
   } else {
     require_alike<Target, Source>();
@@ -50,7 +69,8 @@ auto alike_ranges([[maybe_unused]] const Target& target, const Source& source) {
 template <class Target, class Source>
 auto source_ranges(const Target& target, const Source& source) {
   static_assert(is_contiguous<Source>,
-                "lanewise: only copy_from and transform_from read a reversed view or a field.");
+                "lanewise: this operation cannot read a field or a reversed view; copy it into a "
+                "container first.");
   return alike_ranges(target, source);
 }
 

@@ -42,14 +42,37 @@ struct fold_options {
 
   template <class Total>
   [[nodiscard]] Total init_as() const {
-    if constexpr (std::is_same_v<Init, zero_of_each>) {
+    if constexpr (std::is_same_v<Init, zero_of_each> || !can_start<Total>) {
       return Total();
     } else {
-      static_assert(range_of<Init>().max_exponent == 0 || !is_any_integer<Total>,
-                    "lanewise: the target's integers cannot hold a floating-point init.");
       return convert<Total>(init);
     }
   }
+
+  /// Throws `std::invalid_argument` if `init` would become another integer, and that would matter.
+  template <class Total>
+  void require_fit(const char* operation) const {
+    static_assert(
+        can_start<Total>,
+        "lanewise: init must convert to the target's type, and an operator comes after it, "
+        "as in (source, offsets, 0, maximum{}).");
+    static_assert(range_of<Init>().max_exponent == 0 || !is_any_integer<Total>,
+                  "lanewise: the target's integers cannot hold a floating-point init.");
+    if constexpr (is_any_integer<Total> && (is_any_integer<Init> || std::is_enum_v<Init>) &&
+                  !wraps_alike<Total, own_operator_t<Total, Op>>) {
+      const auto given = static_cast<int128>(init);
+      const Total kept = init_as<Total>();
+      if (static_cast<int128>(kept) != given || (given < 0 && !range_of<Total>().is_signed)) {
+        refuse_init(operation, static_cast<long double>(given), sizeof(Total));
+      }
+    }
+  }
+
+ private:
+  template <class Total>
+  static constexpr bool can_start =
+      std::is_same_v<Init, zero_of_each> || std::is_constructible_v<Total, const Init&> ||
+      ((is_half_precision<Init> || std::is_arithmetic_v<Init>) && range_of<Total>().digits > 0);
 };
 
 template <class Argument>
@@ -78,11 +101,12 @@ fold_options<Init> fold_options_of(const Init& init, unchecked_t /*tag*/) {
 
 /// A `segment_launcher` for columns of `Elements` into columns of `Totals`.
 template <class... Totals, class... Elements, class Init, class Op>
-auto launcher_for(type_list<Totals...> /*targets*/, type_list<Elements...> /*sources*/,
-                  const fold_options<Init, Op>& options) {
+auto launcher_for(const char* operation, type_list<Totals...> /*targets*/,
+                  type_list<Elements...> /*sources*/, const fold_options<Init, Op>& options) {
   static_assert(!(narrows<Elements, Totals>() || ...),
                 "lanewise: the target's type cannot hold every element of the source.");
   (require_total<Totals>(), ...);
+  (options.template require_fit<Totals>(operation), ...);
   return [&](const call& caller, std::size_t column, const segment_job& job) {
     std::size_t next = 0;
     ((next++ == column ? column_fold<Elements, Totals, Op>{options.template init_as<Totals>(),
@@ -93,12 +117,12 @@ auto launcher_for(type_list<Totals...> /*targets*/, type_list<Elements...> /*sou
 }
 
 template <class Target, class Source, class Options>
-auto segment_launcher_of(const Options& options) {
+auto segment_launcher_of(const char* operation, const Options& options) {
   constexpr bool match = traits_of<Target>::kind == traits_of<Source>::kind &&
                          column_types_of<Target>::size == column_types_of<Source>::size;
   static_assert(match, "lanewise: the source must have a column for each of the target's.");
   // Where they do not match, that sentence is to be the only error.
-  return launcher_for(column_types_of<Target>{},
+  return launcher_for(operation, column_types_of<Target>{},
                       column_types_of<std::conditional_t<match, Source, Target>>{}, options);
 }
 

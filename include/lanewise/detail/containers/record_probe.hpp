@@ -153,6 +153,16 @@ inline constexpr bool is_known_to_stray<
     std::enable_if_t<loses_a_number<Record>(Types{}, std::make_index_sequence<Types::size>{})>> =
     true;
 
+/// As far as the types tell.
+template <class Record, class... Ts>
+constexpr bool is_record_of() {
+  if constexpr (std::is_void_v<Record>) {
+    return false;
+  } else {
+    return decltype(initialisers_of<Record, Ts...>())::size > 0;
+  }
+}
+
 /// Throws `std::invalid_argument`, or does not compile, unless `Record` holds `Ts` as a plain
 /// struct of them would.
 template <class Record, class... Ts>

@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <lanewise/detail/abi/functions.hpp>
 #include <lanewise/detail/containers/access.hpp>
+#include <lanewise/detail/containers/record_probe.hpp>
 #include <lanewise/detail/types/user_function.hpp>
 #include <type_traits>
 
@@ -18,8 +19,8 @@ LANEWISE_BEGIN_NAMESPACE
 namespace detail {
 
 // Defined in kernels/, which only a compiler of kernels can read.
-template <bool Contiguous, class... Ts, class Function>
-void launch_for_each(const call& caller, list<const range> columns, const Function& function);
+template <class... Ts, class Function>
+void launch_in_place(const call& caller, list<const range> columns, const Function& function);
 
 template <layout Layout, input_form Form, class... Outputs, class... Inputs, class Function>
 void launch_transform(const call& caller, type_list<Outputs...> outputs,
@@ -29,12 +30,35 @@ void launch_transform(const call& caller, type_list<Outputs...> outputs,
 template <layout Layout, class... Ts, class Function>
 void launch_generate(const call& caller, list<const range> columns, const Function& function);
 
-template <class Function, class... Outputs, class... Inputs>
+/// Whether `Function` gives a table its row as a record, and not as a tuple.
+template <layout Layout, class Function, class... Inputs>
+constexpr bool gives_record = Layout == layout::table && shows_result_type<Function> &&
+                              !is_tuple<call_result<Function, const Inputs&...>>;
+
+template <layout Layout, class Function, class... Outputs, class... Inputs>
 constexpr bool can_transform(type_list<Outputs...> /*outputs*/, type_list<Inputs...> /*inputs*/) {
-  if constexpr (can_compute_in<Outputs...>()) {
-    return can_call_on_rows<Function, const Inputs&...>();
+  if constexpr (!can_compute_in<Outputs...>()) {
+    return false;
+  } else if constexpr (!can_call_on_rows<Function, const Inputs&...>()) {
+    return false;
+  } else if constexpr (gives_record<Layout, Function, Inputs...>) {
+    constexpr bool fits = is_record_of<call_result<Function, const Inputs&...>, Outputs...>();
+    static_assert(fits,
+                  "lanewise: for a table the function must return a cuda::std::tuple, or a "
+                  "record whose members are the columns' types in order.");
+    return fits;
+  } else {
+    return true;
   }
-  return false;
+}
+
+/// Throws `std::invalid_argument` if the function's result only looks like a record of the outputs.
+template <layout Layout, class Function, class... Outputs, class... Inputs>
+void require_plain_result([[maybe_unused]] const char* operation, type_list<Outputs...> /*outputs*/,
+                          type_list<Inputs...> /*inputs*/) {
+  if constexpr (gives_record<Layout, Function, Inputs...>) {
+    require_record_of<call_result<Function, const Inputs&...>, Outputs...>(operation);
+  }
 }
 
 template <class Target, class Function, class... Inputs>
@@ -42,11 +66,14 @@ void transform_into(Target& destination, const Function& function, const Inputs&
   static_assert(sizeof...(Inputs) > 0 && ((traits_of<Inputs>::kind != layout::none) && ...),
                 "lanewise: transform_from takes a function, and then containers or views.");
   using input_types = decltype((column_types_of<Inputs>{} + ... + type_list<>{}));
-  if constexpr (can_transform<Function>(column_types_of<Target>{}, input_types{})) {
+  constexpr layout kind = traits_of<Target>::kind;
+  if constexpr (can_transform<kind, Function>(column_types_of<Target>{}, input_types{})) {
+    require_plain_result<kind, Function>("transform_from", column_types_of<Target>{},
+                                         input_types{});
     run_on_rows("transform_from", destination.stream(), access::targets(destination),
                 concatenate(access::ranges(inputs)...),
                 [&](const call& caller, list<const range> operands) {
-                  launch_transform<traits_of<Target>::kind, std::max({form_of<Inputs>...})>(
+                  launch_transform<kind, std::max({form_of<Inputs>...})>(
                       caller, column_types_of<Target>{}, input_types{}, operands, function);
                 });
   }
@@ -57,7 +84,9 @@ void generate_rows(std::array<target, sizeof...(Ts)> targets, const Function& fu
   constexpr bool takes_index = can_call<Function, const std::size_t&>;
   static_assert(takes_index, "lanewise: generate's function must take a row's index.");
   if constexpr (takes_index) {
-    if constexpr (can_transform<Function>(type_list<Ts...>{}, type_list<std::size_t>{})) {
+    if constexpr (can_transform<Layout, Function>(type_list<Ts...>{}, type_list<std::size_t>{})) {
+      require_plain_result<Layout, Function>("generate", type_list<Ts...>{},
+                                             type_list<std::size_t>{});
       run_on_rows("generate", targets[0].where.stream, targets, {},
                   [&](const call& caller, list<const range> columns) {
                     launch_generate<Layout, Ts...>(caller, columns, function);
@@ -80,7 +109,7 @@ void for_each_row(const std::array<range, sizeof...(Ts)>& columns, const Functio
     run_on_rows("for_each", columns[0].where.stream, {targets.data(), target_count},
                 {inputs.data(), input_count},
                 [&](const call& caller, list<const range> /*sorted*/) {
-                  launch_for_each<true, Ts...>(caller, columns, function);
+                  launch_in_place<Ts...>(caller, columns, function);
                 });
   }
 }

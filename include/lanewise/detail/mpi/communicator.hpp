@@ -9,6 +9,7 @@
 
 #include <array>
 #include <cstdint>
+#include <lanewise/detail/backend/keep_loaded.hpp>
 #include <lanewise/detail/mpi/reduce.hpp>
 #include <memory>
 #include <stdexcept>
@@ -19,7 +20,9 @@ namespace detail {
 
 class mpi_communicator final : public communicator {
  public:
-  mpi_communicator(const char* operation, MPI_Comm comm) : operation_(operation), comm_(comm) {
+  /// Each shared library may have a duplicate of its own. `key` chooses another's.
+  mpi_communicator(const char* operation, MPI_Comm comm, int key = MPI_KEYVAL_INVALID)
+      : operation_(operation), comm_(comm), key_(key) {
     int has_started = 0;
     int has_ended = 0;
     check(MPI_Initialized(&has_started));
@@ -38,8 +41,13 @@ class mpi_communicator final : public communicator {
   [[nodiscard]] int size() const override { return size_; }
 
   [[nodiscard]] bool is_cuda_aware() const override {
-#if defined(MPIX_CUDA_AWARE_SUPPORT) || defined(MPIX_GPU_SUPPORT_CUDA)  // Open MPI's, and MPICH's.
+// Before release 5, Open MPI answers for its build, even where the support is turned off.
+#if defined(MPIX_CUDA_AWARE_SUPPORT) && OMPI_MAJOR_VERSION >= 5
     return MPIX_Query_cuda_support() != 0;
+#elif defined(MPIX_GPU_SUPPORT_CUDA)  // MPICH's. In 3.4 its form of the call above aborts.
+    int is_supported = 0;
+    check(MPIX_GPU_query_support(MPIX_GPU_SUPPORT_CUDA, &is_supported));
+    return is_supported != 0;
 #else
     return false;
 #endif
@@ -59,7 +67,7 @@ class mpi_communicator final : public communicator {
 
   // On the program's communicator, MPICH 4.0 hangs if a lone rank is waiting for any message.
   void all_to_all(const std::uint64_t* sent, std::uint64_t* received) const override {
-    check(MPI_Alltoall(sent, 1, MPI_UINT64_T, received, 1, MPI_UINT64_T, for_trade()));
+    check_as_program(MPI_Alltoall(sent, 1, MPI_UINT64_T, received, 1, MPI_UINT64_T, for_trade()));
   }
 
   void broadcast(void* data, int bytes, int root) const override {
@@ -75,6 +83,7 @@ class mpi_communicator final : public communicator {
     if (duplicate() == nullptr) {
       auto own = std::make_unique<MPI_Comm>();
       check(MPI_Comm_dup(comm_, own.get()));
+      check(MPI_Comm_set_errhandler(*own, MPI_ERRORS_RETURN));
       check(MPI_Comm_set_attr(comm_, key_of_duplicate(), own.release()));
     }
   }
@@ -82,25 +91,40 @@ class mpi_communicator final : public communicator {
   void trade(list<const parcel> sent, list<const parcel> received) const override {
     MPI_Comm own = for_trade();
     std::array<MPI_Request, 2 * max_parcels> requests{};
+    requests.fill(MPI_REQUEST_NULL);
     MPI_Request* next = requests.data();
+    int first_error = MPI_SUCCESS;
+    const auto note = [&](int status) {
+      first_error = first_error == MPI_SUCCESS ? status : first_error;
+    };
     for (const parcel& each : received) {
-      check(MPI_Irecv(each.data, each.bytes, MPI_BYTE, each.rank, 0, own, next++));
+      note(MPI_Irecv(each.data, each.bytes, MPI_BYTE, each.rank, 0, own, next++));
     }
     for (const parcel& each : sent) {
-      check(MPI_Isend(each.data, each.bytes, MPI_BYTE, each.rank, 0, own, next++));
+      note(MPI_Isend(each.data, each.bytes, MPI_BYTE, each.rank, 0, own, next++));
     }
-    check(MPI_Waitall(static_cast<int>(next - requests.data()), requests.data(),
-                      MPI_STATUSES_IGNORE));
+    // After an error `MPI_Waitall` would leave requests pending, and not say what the error was.
+    for (MPI_Request* request = requests.data(); request != next; ++request) {
+      note(MPI_Wait(request, MPI_STATUS_IGNORE));
+    }
+    check_as_program(first_error);
+  }
+
+  /// The attribute that holds the duplicate.
+  [[nodiscard]] int key_of_duplicate() const {
+    return key_ != MPI_KEYVAL_INVALID ? key_ : own_key();
   }
 
  private:
-  [[nodiscard]] int key_of_duplicate() const {
+  static int free_duplicate(MPI_Comm /*of*/, int /*key*/, void* value, void* /*state*/) {
+    return MPI_Comm_free(std::unique_ptr<MPI_Comm>(static_cast<MPI_Comm*>(value)).get());
+  }
+
+  [[nodiscard]] int own_key() const {
     static const int key = [this] {
-      const auto free = [](MPI_Comm /*of*/, int /*key*/, void* value, void* /*state*/) {
-        return MPI_Comm_free(std::unique_ptr<MPI_Comm>(static_cast<MPI_Comm*>(value)).get());
-      };
+      keep_loaded(reinterpret_cast<const void*>(&free_duplicate));  // `MPI_Finalize` calls it.
       int made = MPI_KEYVAL_INVALID;
-      check(MPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, free, &made, nullptr));
+      check(MPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, free_duplicate, &made, nullptr));
       return made;
     }();
     return key;
@@ -140,8 +164,17 @@ class mpi_communicator final : public communicator {
     }
   }
 
+  /// An error on the duplicate goes to the handler that the program's communicator has now.
+  void check_as_program(int status) const {
+    if (status != MPI_SUCCESS) {
+      MPI_Comm_call_errhandler(comm_, status);
+    }
+    check(status);
+  }
+
   const char* operation_;
   MPI_Comm comm_;
+  int key_;
   int rank_ = 0;
   int size_ = 0;
 };

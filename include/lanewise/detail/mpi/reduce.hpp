@@ -89,7 +89,7 @@ Total reduce_across(const char* operation, const communicator& ranks, const rang
     }
     host_value<Element> first;
     copy_to_host(operation, first.address(), column.part(0, 1));
-    return fold_from(convert<Total>(first.get()), column.part(1, column.size - 1));
+    return fold_from(convert<Total>(read_element(first.get())), column.part(1, column.size - 1));
   });
 }
 

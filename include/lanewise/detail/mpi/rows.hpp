@@ -19,16 +19,6 @@ positions ranks_of(const Ranks& ranks) {
   return {access::ranges(ranks)[0], std::is_signed_v<rank>, true};
 }
 
-template <class Operand>
-list<const column_type> types_of([[maybe_unused]] const Operand& operand) {
-  if constexpr (is_set<Operand>) {
-    return access::types(operand);
-  } else {
-    static constexpr auto types = erase_types(column_types_of<Operand>{});
-    return types;
-  }
-}
-
 /// Returns `erase()`, which gives the operands' columns. A set is checked there, and may be at
 /// fault on one rank alone. That rank then joins the call's first agreement, to tell the others.
 template <class Erase>

@@ -13,11 +13,19 @@ constexpr bool is_any_of = (std::is_same_v<T, Candidates> || ...);
 template <class T>
 constexpr bool is_packed_halves = is_any_of<T, __half2, __nv_bfloat162>;
 
+/// True of a view, and of a struct that holds one, although they are not trivially copyable.
+template <class T>
+struct moves_as_bytes
+    : std::bool_constant<std::is_trivially_move_constructible_v<T> &&
+                         std::is_trivially_destructible_v<T> && std::is_object_v<T> &&
+                         (std::is_trivially_assignable_v<T&, T> || !std::is_move_assignable_v<T>)> {
+};
+
 /// Whether copying a `T`'s bytes copies it. CUDA's packed halves have copy constructors that do no
 /// more than that.
 template <class T>
-constexpr bool is_element =
-    std::disjunction_v<std::bool_constant<is_packed_halves<T>>, std::is_trivially_copyable<T>>;
+constexpr bool is_element = std::disjunction_v<std::bool_constant<is_packed_halves<T>>,
+                                               std::is_trivially_copyable<T>, moves_as_bytes<T>>;
 
 __extension__ using int128 = __int128;
 __extension__ using uint128 = unsigned __int128;

@@ -13,8 +13,8 @@ LANEWISE_BEGIN_NAMESPACE
 namespace detail {
 
 /// A count of quanta, in a signed word of 64 bits for each 32 bits of the `Float`. The words
-/// overlap, so that 2^30 adds need no carry. The lowest counts in twos, and its last bit says that
-/// the cell is spoilt.
+/// overlap, so that 2^30 adds need no carry. The lowest counts in twos, which leaves a grid its
+/// last bit.
 template <class Float>
 using fixed_cell = integer_sums<sizeof(Float) / 4>;
 
@@ -35,15 +35,65 @@ LANEWISE_HOST_DEVICE int128 quanta_in(const integer_sums<Count>& cell) {
   return high * (std::int64_t{1} << 32) + (static_cast<std::int64_t>(cell.words[0]) >> 1);
 }
 
-template <int Count>
-LANEWISE_HOST_DEVICE void spoil(integer_sums<Count>* cell) {
-  atomic_or(cell->words, std::uint64_t{1});
-}
+/// A grid's cell, which may get any number of adds. Its last bit says that it is spoilt: it has
+/// been given a value beyond the bound, or a sum that it has no room for.
+template <class Float>
+struct grid_cell {
+  using amount = fixed_cell<Float>;
+  static constexpr int top = std::is_same_v<Float, float> ? 0 : 1;
 
-template <int Count>
-LANEWISE_HOST_DEVICE bool is_spoilt(const integer_sums<Count>& cell) {
-  return cell.words[0] % 2 == 1;
-}
+  amount sum;
+
+  [[nodiscard]] LANEWISE_HOST_DEVICE bool is_spoilt() const { return sum.words[0] % 2 == 1; }
+
+  /// The next three are atomic.
+  LANEWISE_HOST_DEVICE void spoil() {
+    if (recent_value(sum.words) % 2 == 0) {
+      atomic_or(sum.words, std::uint64_t{1});
+    }
+  }
+
+  LANEWISE_HOST_DEVICE void add_to_word(int i, std::uint64_t part) {
+    if (overflows(atomic_add(sum.words + i, part), part) &&
+        (i == top || overflows(atomic_add(sum.words + top, carry_of(part)), carry_of(part)))) {
+      spoil();
+    }
+  }
+
+  LANEWISE_HOST_DEVICE void take_in(const amount& parts) {
+    for (int i = 0; i <= top; ++i) {
+      add_to_word(i, parts.words[i]);
+    }
+  }
+
+  /// The sum of two cells.
+  [[nodiscard]] LANEWISE_HOST_DEVICE grid_cell operator+(const grid_cell& other) const {
+    grid_cell both = *this;
+    bool spoils = other.is_spoilt();
+    const auto add = [&](int i, std::uint64_t part) {
+      both.sum.words[i] += part;
+      return overflows(both.sum.words[i] - part, part);
+    };
+    const std::uint64_t low = other.sum.words[0] & ~std::uint64_t{1};
+    if (add(0, low)) {
+      spoils = top == 0 || add(top, carry_of(low)) || spoils;
+    }
+    spoils = (top > 0 && add(top, other.sum.words[top])) || spoils;
+    both.sum.words[0] |= spoils ? 1 : 0;
+    return both;
+  }
+
+ private:
+  /// As signed numbers.
+  static LANEWISE_HOST_DEVICE bool overflows(std::uint64_t word, std::uint64_t part) {
+    return ((word ^ (word + part)) & (part ^ (word + part))) >> 63 != 0;
+  }
+
+  /// What a `double`'s low word has lost when `part` made it overflow, in the top word's units.
+  static LANEWISE_HOST_DEVICE std::uint64_t carry_of(std::uint64_t part) {
+    return part >> 63 == 0 ? std::uint64_t{1} << 31 : ~std::uint64_t{0} << 31;
+  }
+};
 
 /// The quantum for numbers up to some largest one, which then has as many bits as a whole `Float`.
 template <class Float>
@@ -107,10 +157,10 @@ struct fixed_bound {
   }
 
   /// What `number` adds to `cell`, which it spoils if it is beyond the bound or NaN.
-  [[nodiscard]] LANEWISE_HOST_DEVICE fixed_cell<Float> amount_for(fixed_cell<Float>* cell,
+  [[nodiscard]] LANEWISE_HOST_DEVICE fixed_cell<Float> amount_for(grid_cell<Float>* cell,
                                                                   Float number) const {
     if (float_bits<Float>(number).unsigned_bits() > float_bits<Float>(value).unsigned_bits()) {
-      spoil(cell);
+      cell->spoil();
       number = 0;
     }
     return scale().round(number);

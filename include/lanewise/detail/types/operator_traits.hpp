@@ -69,5 +69,11 @@ inline constexpr operator_kind kind_of<bit_xor> = operator_kind::bit_xor;
 template <class Op>
 constexpr bool is_bit_operator = is_any_of<Op, bit_and, bit_or, bit_xor>;
 
+/// Whether cutting an integer down to a `Total` before the fold gives what cutting the result
+/// would. A `bool` is not cut, but says whether the number is zero.
+template <class Total, class Op>
+constexpr bool wraps_alike =
+    std::is_same_v<Total, bool> || is_bit_operator<Op> || is_any_of<Op, plus, multiplies>;
+
 }  // namespace detail
 LANEWISE_END_NAMESPACE

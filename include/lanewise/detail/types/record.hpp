@@ -5,6 +5,7 @@
 
 #include <array>
 #include <cstddef>
+#include <cuda/std/tuple>
 #include <lanewise/detail/backend/bytes.hpp>
 #include <lanewise/detail/types/type_list.hpp>
 #include <type_traits>
@@ -43,6 +44,15 @@ inline constexpr std::array<std::size_t, sizeof...(Ts)> member_offsets = [] {
   return std::array<std::size_t, sizeof...(Ts)>{
       ((end = round_up(end, alignof(Ts)) + sizeof(Ts)) - sizeof(Ts))...};
 }();
+
+template <std::size_t Index, class... Ts>
+inline constexpr std::size_t member_offset = member_offsets<Ts...>[Index];
+
+/// Whether `cuda::std::get` takes it apart.
+template <class T, class = void>
+inline constexpr bool is_tuple = false;
+template <class T>
+inline constexpr bool is_tuple<T, std::void_t<decltype(cuda::std::tuple_size<T>::value)>> = true;
 
 /// Whether the record takes these types and no more, and is as large as they make it.
 template <class Record, class... Ts>

@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <lanewise/detail/backend/config.hpp>
+#include <lanewise/detail/types/long_double.hpp>
 #include <type_traits>
 #include <utility>
 
@@ -28,29 +29,6 @@ using call_result = std::decay_t<decltype(detail::try_call(0, std::declval<Funct
 template <class Function, class... Arguments>
 constexpr bool can_call = !std::is_same_v<call_result<Function, Arguments...>, no_such_call>;
 
-/// A type that only names `long double`, as an iterator does, is not aligned for one.
-template <class T>
-struct has_room_for_long_double : std::bool_constant<alignof(T) >= alignof(long double)> {};
-
-/// Sees into arrays, complex numbers, tuples and their like, but not into a plain struct.
-template <class T>
-inline constexpr bool holds_long_double = std::is_same_v<T, long double>;
-template <template <class...> class Holder, class... Ts>
-inline constexpr bool holds_long_double<Holder<Ts...>> =
-    std::conjunction_v<std::bool_constant<(holds_long_double<Ts> || ...)>,
-                       has_room_for_long_double<Holder<Ts...>>>;
-template <template <class, std::size_t> class Array, class T, std::size_t Size>
-inline constexpr bool holds_long_double<Array<T, Size>> =
-    std::conjunction_v<std::bool_constant<holds_long_double<T>>,
-                       has_room_for_long_double<Array<T, Size>>>;
-
-template <class... Ts>
-constexpr bool can_compute_in() {
-  constexpr bool can = has_long_double || !(holds_long_double<std::decay_t<Ts>> || ...);
-  static_assert(can, "lanewise: a GPU cannot compute in long double; use double, or exact_sum.");
-  return can;
-}
-
 /// A template, so that a `static_assert` on it fails only where it is used.
 template <class>
 constexpr bool compiles_kernels = LANEWISE_COMPILES_KERNELS != 0;
@@ -67,12 +45,17 @@ constexpr bool can_launch() {
 template <class Function, class... Row>
 constexpr bool can_call_on_rows() {
   if constexpr (can_call<Function, Row...>) {
-    if constexpr (can_compute_in<call_result<Function, Row...>, Row...>()) {
+    if constexpr (can_compute_in<Function, call_result<Function, Row...>, Row...>()) {
       return can_launch<Function>();
     }
+  } else if constexpr (can_call<Function, std::remove_const_t<std::remove_reference_t<Row>>...>) {
+    static_assert(can_call<Function, Row...>,
+                  "lanewise: here the function may only read its arguments; take them by value or "
+                  "by const reference.");
   } else {
     static_assert(can_call<Function, Row...>,
-                  "lanewise: the function must take one argument for each column, in their order.");
+                  "lanewise: the function must take one argument for each column, of its type and "
+                  "in their order.");
   }
   return false;
 }
@@ -81,7 +64,7 @@ constexpr bool can_call_on_rows() {
 template <class Op, class Total>
 constexpr bool can_fold_with() {
   if constexpr (can_call<Op, Total, Total>) {
-    return can_launch<Op>();
+    return can_compute_in<Op>() && can_launch<Op>();
   } else {
     static_assert(can_call<Op, Total, Total>,
                   "lanewise: the operator must take two values of init's type.");

@@ -17,7 +17,8 @@ LANEWISE_DEVICE void fold_side_by_side(const Reader& reader, Totals& totals, con
                                        int size) {
   const auto item = [&](int i) {
     return reader.how.map(
-        0, *reinterpret_cast<const typename Reader::element_type*>(reader.at(first, i)));
+        0,
+        read_element(*reinterpret_cast<const typename Reader::element_type*>(reader.at(first, i))));
   };
   const auto each_lane = [](int count, auto body) {  // Constant places keep totals in registers.
     if (count >= Width) {

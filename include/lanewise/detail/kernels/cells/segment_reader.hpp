@@ -67,8 +67,8 @@ struct segment_reader {
   /// The first `items` of such a part.
   template <int Width>
   [[nodiscard]] LANEWISE_DEVICE total fold_items(const std::byte* first, int size) const {
-    const auto item = [&](int i) -> const Element& {
-      return *reinterpret_cast<const Element*>(at(first, i * Width));
+    const auto item = [&](int i) -> decltype(auto) {
+      return read_element(*reinterpret_cast<const Element*>(at(first, i * Width)));
     };
     const auto fold = [&](auto element) {
       total sum = how.map(0, element(0));

@@ -249,8 +249,16 @@ template <class Reader, class Block>
 LANEWISE_DEVICE void cpu_loop(const segment_kernel<Reader>& kernel, const Block& block) {
   const std::size_t end =
       lesser((std::size_t{block.index()} + 1) * kernel.warps, kernel.reader.job.stretch_count);
-  for (std::size_t stretch = std::size_t{block.index()} * kernel.warps; stretch < end; ++stretch) {
-    fold_stretch_on_cpu<Block>(kernel.reader, stretch);
+  const auto fold_stretches = [&](std::size_t stretch, std::size_t stop) {
+    for (; stretch < stop; ++stretch) {
+      fold_stretch_on_cpu<Block>(kernel.reader, stretch);
+    }
+  };
+  const std::size_t first = std::size_t{block.index()} * kernel.warps;
+  if constexpr (Reader::is_plain_sum) {
+    fold_stretches(first, end);
+  } else {  // A user's operator may be slow.
+    Block::share_if_slow(first, end, block.count(), fold_stretches, fold_stretches);
   }
 }
 

@@ -10,6 +10,7 @@
 #include <lanewise/detail/backend/block.hpp>
 #include <lanewise/detail/kernels/functions/tuning.hpp>
 #include <lanewise/detail/tile/stage.hpp>
+#include <lanewise/detail/types/held_grid_adds.hpp>
 #include <type_traits>
 #include <utility>
 
@@ -58,15 +59,72 @@ struct for_each_kernel {
   }
 };
 
-/// The function may add to a fixed-point grid.
+/// Calls `use(own, row)` for a CPU's share of the rows. `own` is a copy of the kernel, which no
+/// store changes. The function may add to a fixed-point grid.
+template <class Kernel, class Block, class Use>
+LANEWISE_DEVICE void for_each_own_row(const Kernel& kernel, const Block& block, Use use) {
+  const held_grid_adds<Block> for_all_pieces;
+  const auto do_rows = [&](std::size_t row, std::size_t end) {
+    const held_grid_adds<Block> on_a_helper;
+    for (const Kernel own = kernel; row < end; ++row) {
+      use(own, row);
+    }
+  };
+  const auto [first, end] = block.share_of(kernel.size);
+  Block::share_if_slow(first, end, block.count(), do_rows, do_rows);
+}
+
 template <class Function, bool Contiguous, class... Ts, class Block>
 LANEWISE_DEVICE void cpu_loop(const for_each_kernel<Function, Contiguous, Ts...>& kernel,
                               const Block& block) {
-  const auto until_the_end = Block::hold_adds();
-  for (auto [row, end] = block.share_of(kernel.size); row < end; ++row) {
-    kernel.with_row(row, kernel.function, std::index_sequence_for<Ts...>{});
-  }
+  for_each_own_row(kernel, block, [](const auto& own, std::size_t row) {
+    own.with_row(row, own.function, std::index_sequence_for<Ts...>{});
+  });
 }
+
+/// An element as a user's function gets it, which is where it lies.
+template <class T, class = void>
+struct element_in_place {
+  T& element;
+
+  [[nodiscard]] LANEWISE_DEVICE T& get() const { return element; }
+};
+
+/// A byte over 1 is no valid `bool`, so a true one stands in for it. A function that does not look
+/// at the column pays nothing for this.
+template <class Bool>
+class element_in_place<Bool, std::enable_if_t<std::is_same_v<const Bool, const bool>>> {
+ public:
+  LANEWISE_DEVICE element_in_place(Bool& element) : element_(element) {}
+  element_in_place(const element_in_place&) = delete;
+  element_in_place& operator=(const element_in_place&) = delete;
+
+  LANEWISE_DEVICE ~element_in_place() {
+    if constexpr (!std::is_const_v<Bool>) {
+      if (!stand_in_) {
+        element_ = false;
+      }
+    }
+  }
+
+  [[nodiscard]] LANEWISE_DEVICE Bool& get() {
+    return reinterpret_cast<const unsigned char&>(element_) > 1 ? stand_in_ : element_;
+  }
+
+ private:
+  Bool& element_;
+  bool stand_in_ = true;
+};
+
+template <class Function>
+struct call_in_place {
+  Function function;
+
+  template <class... Ts>
+  LANEWISE_DEVICE void operator()(Ts&... elements) {
+    function(element_in_place<Ts>{elements}.get()...);
+  }
+};
 
 /// The rows between the start of a line and a column's first, or as near as whole rows come.
 inline int rows_past_line(const range& column) {
@@ -81,6 +139,11 @@ void launch_for_each(const call& caller, list<const range> columns, const Functi
   std::transform(columns.begin(), columns.end(), kernel.columns,
                  [](const range& column) { return column.elements<std::byte>(); });
   launch(caller, kernel, cuda::ceil_div(kernel.size + kernel.shortfall, kernel.tile_rows));
+}
+
+template <class... Ts, class Function>
+void launch_in_place(const call& caller, list<const range> columns, const Function& function) {
+  launch_for_each<true, Ts...>(caller, columns, call_in_place<Function>{function});
 }
 
 }  // namespace detail

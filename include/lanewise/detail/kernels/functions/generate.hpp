@@ -26,12 +26,11 @@ template <class Function, layout Layout, class... Ts, class Block>
 LANEWISE_DEVICE void cpu_loop(
     const for_each_kernel<generation<Function, Layout, Ts...>, true, Ts...>& kernel,
     const Block& block) {
-  const auto [first, end] = block.share_of(kernel.size);
-  for (std::size_t row = first; row < end; ++row) {
-    auto assign = kernel.function.assign;
-    kernel.with_row(
+  for_each_own_row(kernel, block, [](const auto& own, std::size_t row) {
+    auto assign = own.function.assign;
+    own.with_row(
         row, [&](Ts&... elements) { assign(elements..., row); }, std::index_sequence_for<Ts...>{});
-  }
+  });
 }
 
 template <layout Layout, class... Ts, class Function>

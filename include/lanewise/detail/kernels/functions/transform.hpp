@@ -14,6 +14,7 @@
 #include <lanewise/detail/tile/stage.hpp>
 #include <lanewise/detail/tile/tiling.hpp>
 #include <lanewise/detail/types/element.hpp>
+#include <lanewise/detail/types/record.hpp>
 #include <lanewise/detail/types/type_list.hpp>
 #include <type_traits>
 #include <utility>
@@ -22,7 +23,7 @@ LANEWISE_BEGIN_NAMESPACE
 namespace detail {
 
 /// Takes a row of the outputs and then of the inputs, and assigns what `function` returns: a value
-/// for an array, and a tuple for a table.
+/// for an array, and a tuple or a record for a table.
 template <class Function, layout Layout, class Outputs, class Inputs>
 struct assignment;
 
@@ -32,10 +33,11 @@ struct assignment<Function, Layout, type_list<Outputs...>, type_list<Inputs...>>
 
   LANEWISE_DEVICE void operator()(Outputs&... outputs, const Inputs&... inputs) {
     if constexpr (Layout == layout::array) {
-      (assign(outputs, function(inputs...)), ...);
+      (assign(outputs, function(static_cast<const Inputs&>(read_element(inputs))...)), ...);
     } else {
       // Copies first: the tuple may refer to the inputs, and those may be the outputs.
-      assign_each(std::index_sequence_for<Outputs...>{}, outputs..., Inputs(inputs)...);
+      assign_each(std::index_sequence_for<Outputs...>{}, outputs...,
+                  Inputs(read_element(inputs))...);
     }
   }
 
@@ -49,9 +51,17 @@ struct assignment<Function, Layout, type_list<Outputs...>, type_list<Inputs...>>
   LANEWISE_DEVICE void assign_each(std::index_sequence<Is...> /*all*/, Outputs&... outputs,
                                    const Inputs&... inputs) {
     const auto values = function(inputs...);
-    static_assert(cuda::std::tuple_size<decltype(values)>::value == sizeof...(Outputs),
-                  "lanewise: the function must return a tuple with a value for each column.");
-    (assign(outputs, cuda::std::get<Is>(values)), ...);
+    if constexpr (is_tuple<std::decay_t<decltype(values)>>) {
+      static_assert(cuda::std::tuple_size<decltype(values)>::value == sizeof...(Outputs),
+                    "lanewise: the function must return a tuple with a value for each column.");
+      (assign(outputs, cuda::std::get<Is>(values)), ...);
+    } else {
+      static_assert(
+          shows_result_type<Function>,
+          "lanewise: a lambda marked only __device__ must name the record that it returns.");
+      const auto* const record = reinterpret_cast<const std::byte*>(&values);
+      (assign(outputs, from_bytes<Outputs>(record + member_offset<Is, Outputs...>)), ...);
+    }
   }
 };
 

@@ -41,6 +41,12 @@ class wide_digits {
     }
   }
 
+  void add(const wide_digits& other) {
+    for (int i = 0; i < format::row_count; ++i) {
+      rows_[i] = i == format::digit_count ? rows_[i] | other.rows_[i] : rows_[i] + other.rows_[i];
+    }
+  }
+
   /// One of the format's `sum_count`.
   [[nodiscard]] std::int64_t sum(int i) const {
     return static_cast<std::int64_t>(i % 2 == 1 ? rows_[i / 2] >> 32 : rows_[i / 2] & UINT32_MAX);
@@ -112,14 +118,14 @@ class cpu_exact_sums {
   static_assert(strip_rows % turns == 0);
 
  public:
+  /// For about `row_count` rows. No exception may leave one of OpenMP's threads.
+  explicit cpu_exact_sums(std::size_t row_count)
+      : bins_(row_count >= bins::count ? new (std::nothrow) bins[turns * count] : nullptr) {}
+
   /// `look_ahead(row)` comes before each strip.
   template <class ResultAt, class LookAhead>
-  cpu_exact_sums(std::size_t first, std::size_t end, ResultAt result_at, LookAhead look_ahead) {
-    // No exception may leave one of OpenMP's threads.
-    const bool repays_bins = end - first >= bins::count;
-    const std::unique_ptr<bins[]> all(repays_bins ? new (std::nothrow) bins[turns * count]
-                                                  : nullptr);
-    if (all != nullptr) {
+  void add(std::size_t first, std::size_t end, ResultAt result_at, LookAhead look_ahead) {
+    if (bins* const all = bins_.get()) {
       for (; end - first >= strip_rows; first += strip_rows) {
         look_ahead(first);
         LANEWISE_NO_UNROLL_ON_CPU
@@ -131,14 +137,26 @@ class cpu_exact_sums {
           }
         }
       }
-      for (int i = 0; i < turns * count; ++i) {
-        all[i].pour_into(digits_[i % count]);
-      }
     }
     for (; first < end; ++first) {
       for_each_number(result_at(first), [&](int i, number own) {
         digits_[i].add(float_bits(own), float_bits(own).magnitude());
       });
+    }
+  }
+
+  /// Comes before the sums are read.
+  void settle() {
+    for (int i = 0; bins_ != nullptr && i < turns * count; ++i) {
+      bins_[i].pour_into(digits_[i % count]);
+    }
+    bins_.reset();
+  }
+
+  /// `other` has settled.
+  void add(const cpu_exact_sums& other) {
+    for (int i = 0; i < count; ++i) {
+      digits_[i].add(other.digits_[i]);
     }
   }
 
@@ -158,6 +176,7 @@ class cpu_exact_sums {
     }
   }
 
+  std::unique_ptr<bins[]> bins_;
   wide_digits<number> digits_[count];
 };
 

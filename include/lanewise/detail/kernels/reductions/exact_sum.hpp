@@ -241,7 +241,9 @@ struct exact_sum_kernel {
     });
     block.barrier();
     if (block.arrives_last(memory.arrivals)) {
-      block.for_each(sum_count, [&](int i) { memory.result[i] = atomic_take(memory.sums + i); });
+      block.for_each(sum_count, [&](int i) {
+        memory.result[i] = atomic_exchange(memory.sums + i, std::int64_t{0});
+      });
     }
   }
 
@@ -277,22 +279,42 @@ struct exact_sum_kernel {
 template <class Result, class Transform, class... Elements, class Block>
 LANEWISE_DEVICE void cpu_loop(const exact_sum_kernel<Result, Transform, Elements...>& kernel,
                               const Block& block) {
-  const auto [first, end] = block.share_of(kernel.tiles.head_rows + kernel.tiles.table.size);
-  const auto sum = [&, first = first, end = end](auto is_contiguous) {
-    const exact_terms<Result, Transform> terms{kernel.transform};
-    return cpu_exact_sums<Result>(
-        first, end,
-        [terms, tiles = kernel.tiles](std::size_t row) {
-          return tiles.template map_any_row<decltype(is_contiguous)::value>(terms, row);
-        },
-        [table = kernel.tiles.table](std::size_t row) {
-          for (const strided<const std::byte>& column : table.columns) {
-            Block::expect_ahead(column[row], tuning::cpu_lead_bytes);
-          }
-        });
+  using sums = cpu_exact_sums<Result>;
+  const auto add_to = [&](sums& own, std::size_t first, std::size_t end) {
+    const auto add = [&](auto is_contiguous) {
+      const exact_terms<Result, Transform> terms{kernel.transform};
+      own.add(
+          first, end,
+          [terms, tiles = kernel.tiles](std::size_t row) {
+            return tiles.template map_any_row<decltype(is_contiguous)::value>(terms, row);
+          },
+          [table = kernel.tiles.table](std::size_t row) {
+            for (const strided<const std::byte>& column : table.columns) {
+              Block::expect_ahead(column[row], tuning::cpu_lead_bytes);
+            }
+          });
+    };
+    kernel.tiles.is_contiguous() ? add(std::true_type{}) : add(std::false_type{});
   };
-  kernel.hand_in(block,
-                 kernel.tiles.is_contiguous() ? sum(std::true_type{}) : sum(std::false_type{}));
+
+  const auto [first, end] = block.share_of(kernel.tiles.head_rows + kernel.tiles.table.size);
+  sums total(end - first);
+  if constexpr (std::is_same_v<Transform, unchanged>) {
+    add_to(total, first, end);
+  } else {
+    Block::fold_if_slow(
+        first, end, block.count(),
+        [&](std::size_t from, std::size_t to) { add_to(total, from, to); },
+        [&](std::size_t from, std::size_t to) {
+          sums part(to - from);
+          add_to(part, from, to);
+          part.settle();
+          return part;
+        },
+        [&](const sums& part) { total.add(part); });
+  }
+  total.settle();
+  kernel.hand_in(block, [&](int i) { return total(i); });
 }
 
 template <class Result, class... Elements, class Transform>

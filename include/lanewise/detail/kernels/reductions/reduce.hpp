@@ -22,6 +22,7 @@
 #include <lanewise/detail/types/element.hpp>
 #include <lanewise/detail/types/operator_traits.hpp>
 #include <lanewise/detail/types/scalar.hpp>
+#include <optional>
 #include <type_traits>
 
 LANEWISE_BEGIN_NAMESPACE
@@ -69,7 +70,8 @@ struct reduce_kernel {
   }
 
   /// No identity is needed: a lane starts from its first row. Returns how many lanes got one.
-  LANEWISE_DEVICE int fold_tiles(const block_type& block, lane_totals& totals) const {
+  template <class Block>
+  LANEWISE_DEVICE int fold_tiles(const Block& block, lane_totals& totals) const {
     const std::size_t start = std::size_t{block.index()} * tile_reader::tile_size;
     const auto same_fold = [&](int /*lane*/) -> const Fold& { return how; };
     const int count =
@@ -164,8 +166,9 @@ struct operator_fold {
   [[nodiscard]] LANEWISE_DEVICE Share map(int /*place*/, const Elements&... elements) const {
     Transform callable = transform;  // A user's call operator need not be const.
     using result = std::decay_t<decltype(callable(elements...))>;
-    static_assert(std::is_same_v<Transform, unchanged> || range_of<result>().max_exponent == 0 ||
-                      !narrows<result, Total>(),
+    constexpr bool may_narrow = range_of<result>().max_exponent == 0 &&
+                                (range_of<Total>().max_exponent > 0 || wraps_alike<Total, Op>);
+    static_assert(std::is_same_v<Transform, unchanged> || may_narrow || !narrows<result, Total>(),
                   "lanewise: init's type cannot hold what the function returns; write it in a type "
                   "that can, such as 0.0.");
     if constexpr (is_any_of<result, float, double> && !std::is_same_v<Transform, unchanged>) {
@@ -193,6 +196,60 @@ struct operator_fold {
     *static_cast<Total*>(result) = use == init_use::counted ? (*this)(init, sum) : sum;
   }
 };
+
+/// A CPU's block whose lanes other threads help with, if they are slow. Each lane keeps its order.
+template <class Block>
+struct helped_block : Block {
+  std::size_t tile_count;
+
+  template <class Body>
+  LANEWISE_DEVICE void each_lane(int count, Body body) const {
+    const auto do_lanes = [&](std::size_t first, std::size_t end) __attribute__((flatten)) {
+      for (auto lane = static_cast<int>(first); lane < static_cast<int>(end); ++lane) {
+        body(lane);
+      }
+    };
+    Block::share_if_slow(0, static_cast<std::size_t>(count), tile_count, do_lanes, do_lanes);
+  }
+};
+
+/// The total of a CPU's share of contiguous rows, where the order does not matter.
+template <class Kernel, class Block>
+LANEWISE_DEVICE typename Kernel::total fold_any_way(const Kernel& kernel, const Block& block) {
+  std::optional<typename Kernel::total> total;
+  const auto join = [&](auto part) { total = total ? kernel.how(*total, part) : part; };
+  const auto total_of = [&](std::size_t row, std::size_t end) {
+    auto part = kernel.tiles.template map_any_row<true>(kernel.how, row);
+    while (++row < end) {
+      part = kernel.how(part, kernel.tiles.template map_any_row<true>(kernel.how, row));
+    }
+    return part;
+  };
+  const auto [first, end] = block.share_of(kernel.tiles.head_rows + kernel.tiles.table.size);
+  Block::fold_if_slow(
+      first, end, block.count(),
+      [&](std::size_t from, std::size_t to) { join(total_of(from, to)); }, total_of, join);
+  return *total;  // NOLINT(bugprone-unchecked-optional-access): no share is empty.
+}
+
+/// A user's function or operator may be slow, or slow on some rows.
+template <class Total, class Op, class Transform, class... Elements, class Block,
+          std::enable_if_t<
+              kind_of<Op> == operator_kind::none || !std::is_same_v<Transform, unchanged>, int> = 0>
+LANEWISE_DEVICE void cpu_loop(
+    const reduce_kernel<operator_fold<Total, Op, Transform>, Elements...>& kernel,
+    const Block& block) {
+  per_lane<Total, tuning::reduce_lanes> totals;
+  if constexpr (operator_fold<Total, Op, Transform>::is_order_free) {
+    if (kernel.tiles.is_contiguous()) {
+      totals[0] = fold_any_way(kernel, block);
+      kernel.finish(block, totals, 1);
+      return;
+    }
+  }
+  kernel.finish(block, totals,
+                kernel.fold_tiles(helped_block<Block>{block, kernel.tiles.count()}, totals));
+}
 
 template <class... Elements, class Total, class Op, class Transform>
 void launch_reduce(const call& caller, const reduce_job& job, const Total& init, const Op& op,

@@ -85,8 +85,8 @@ class row_tiles {
   /// For each of the block's tiles, calls `add(lane, share, first)` on the lanes that get a row of
   /// it, where `first` is the tile's first row and `fold_for(lane)` the lane's `Fold`. Returns how
   /// many lanes got one of the first tile.
-  template <class FoldFor, class Add>
-  LANEWISE_DEVICE int fold(const block_type& block, FoldFor fold_for, Add add) const {
+  template <class Block, class FoldFor, class Add>
+  LANEWISE_DEVICE int fold(const Block& block, FoldFor fold_for, Add add) const {
     const std::size_t start = std::size_t{block.index()} * tile_size;
     const std::size_t stride = std::size_t{block.count()} * tile_size;
     const bool is_dense = is_contiguous();
@@ -97,7 +97,7 @@ class row_tiles {
       const std::size_t next = left >= stride + tile_size ? first + stride : first;
       const auto add_whole = [&](auto shifted) {
         block.each_lane(Lanes, [&](int lane) {
-          block.expect(table.columns[0][next + lane * stripes * group_size]);
+          block_type::expect(table.columns[0][next + lane * stripes * group_size]);
           add(lane,
               fold_whole<decltype(shifted)::value>(fold_for(lane), first, lane, every_column{}),
               first);
@@ -202,8 +202,8 @@ class row_tiles {
       return how.map(place, block_type::template load<Elements>(
                                 address<Elements, Contiguous>(Is, first, place))...);
     } else {  // No copies, since the elements may be large.
-      return how.map(place, *reinterpret_cast<const Elements*>(
-                                address<Elements, Contiguous>(Is, first, place))...);
+      return how.map(place, read_element(*reinterpret_cast<const Elements*>(
+                                address<Elements, Contiguous>(Is, first, place)))...);
     }
   }
 

@@ -17,8 +17,7 @@ namespace detail {
 
 /// A bit for each of four bytes, set where it is not zero.
 LANEWISE_DEVICE std::uint32_t nonzero_bytes(std::uint32_t bytes) {
-  const std::uint32_t top_bits = (((bytes & 0x7f7f7f7fU) + 0x7f7f7f7fU) | bytes) & 0x80808080U;
-  return top_bits * 0x00204081U >> 28;  // The product lines them up at its top.
+  return top_bits_of_nonzero(bytes) * 0x00204081U >> 28;  // The product lines them up at its top.
 }
 
 template <class Function, class... Ts>
@@ -58,7 +57,11 @@ struct mark_kernel {
                      [&](int row) { shared.answers[row] = std::byte{row < rows && holds(row)}; });
     }
     block.barrier();
+    pack_answers(block, shared, first, rows);
+  }
 
+  LANEWISE_DEVICE void pack_answers(const move_block& block, const shared_storage& shared,
+                                    std::size_t first, int rows) const {
     block.each_lane(round_up(rows, 64) / rows_per_lane, [&](int lane) {
       const auto eight = move_block::load<std::uint64_t>(shared.answers + lane * rows_per_lane);
       bits[first / rows_per_lane + lane] =
@@ -67,14 +70,31 @@ struct mark_kernel {
     });
   }
 
- private:
   template <std::size_t... Is>
   [[nodiscard]] LANEWISE_DEVICE bool ask(std::size_t row,
                                          std::index_sequence<Is...> /*all*/) const {
     Function callable = function;  // A user's call operator need not be const.
-    return static_cast<bool>(callable(*reinterpret_cast<const Ts*>(columns[Is][row])...));
+    return static_cast<bool>(callable(
+        static_cast<const Ts&>(read_element(*reinterpret_cast<const Ts*>(columns[Is][row])))...));
   }
 };
+
+template <class Function, class... Ts, class Block>
+LANEWISE_DEVICE void cpu_loop(const mark_kernel<Function, Ts...>& kernel, const Block& block) {
+  const std::size_t first = std::size_t{block.index()} * kernel.tile_rows;
+  const std::size_t rows = lesser<std::size_t>(kernel.size - first, kernel.tile_rows);
+  typename mark_kernel<Function, Ts...>::shared_storage tile{};
+  const auto ask_rows = [&](std::size_t from, std::size_t to) {
+    const auto own = kernel;  // Copies, which no store changes.
+    std::byte* answer = tile.answers + from;
+    LANEWISE_UNROLL_ON_CPU
+    for (std::size_t row = first + from, end = first + to; row < end; ++row) {
+      *answer++ = std::byte{own.ask(row, std::index_sequence_for<Ts...>{})};
+    }
+  };
+  Block::share_if_slow(0, rows, block.count(), ask_rows, ask_rows);
+  kernel.pack_answers(block, tile, first, static_cast<int>(rows));
+}
 
 template <class... Ts, class Function>
 void launch_mark(const call& caller, list<const range> inputs, const Function& function,
