@@ -1,4 +1,6 @@
 // Sorting, permuting and scattering rows on the CPU.
+#include <thrust/copy.h>
+#include <thrust/execution_policy.h>
 #include <thrust/gather.h>
 #include <thrust/scatter.h>
 #include <thrust/sequence.h>
@@ -43,21 +45,34 @@ ways argsorts(const std::shared_ptr<workspace>& on) {
           }};
 }
 
-/// Of `rows` by `order`. The peers have a second table ready.
-ways permutes(const std::shared_ptr<workspace>& on) {
-  const action gather = by_column(on, [order = on->order.data()](auto* column, auto* other) {
-    std::transform(order, order + row_count(), other,
-                   [=](std::uint32_t row) { return column[row]; });
-  });
-  return {[=] { on->rows.permute(on->order, lanewise::unchecked); },
-          [=] {
-            gather();
-            on->rows.swap(on->other);
-          },
+/// From `rows` to `other`, by `order`.
+ways gathers(const std::shared_ptr<workspace>& on) {
+  return {[=] { on->other.gather_from(on->rows, on->order, lanewise::unchecked); },
+          by_column(on,
+                    [order = on->order.data()](auto* column, auto* other) {
+                      std::transform(order, order + row_count(), other,
+                                     [=](std::uint32_t row) { return column[row]; });
+                    }),
           [=] {
             thrust::gather(on->order.begin(), on->order.end(), on->rows.begin(), on->other.begin());
-            on->rows.swap(on->other);
           }};
+}
+
+/// `ours`, beside peers that each do two things in turn.
+ways in_turn(const action& ours, const ways& first, const ways& second) {
+  return {ours, [=] { first.standard(), second.standard(); },
+          [=] { first.thrust(), second.thrust(); }};
+}
+
+/// Of `rows` by `order`, in place. The peers have a second table ready, and copy back from it.
+ways permutes(const std::shared_ptr<workspace>& on) {
+  const action copy_back =
+      by_column(on, [](auto* column, auto* other) { std::copy_n(other, row_count(), column); });
+  const action copy_back_by_thrust = by_column(on, [](auto* column, auto* other) {
+    thrust::copy_n(thrust::device, other, row_count(), column);
+  });
+  return in_turn([=] { on->rows.permute(on->order, lanewise::unchecked); }, gathers(on),
+                 {{}, copy_back, copy_back_by_thrust});
 }
 
 trial argsort_trial(double strays) {
@@ -79,19 +94,19 @@ trial permute_trial(double strays) {
 }
 
 /// The peers sort the rows' numbers and gather, which is faster than sorting the zip.
-trial sort_trial(double strays) {
+trial sort_trial(double strays, bool is_in_place) {
   const auto on = with_keys(strays);
   const ways argsort = argsorts(on);
-  const auto both_by = [=, permute = permutes(on)](action ways::* peer) {
-    return [=] {
-      (argsort.*peer)();
-      (permute.*peer)();
-    };
-  };
   argsort.standard();
-  return table_trial(on, &workspace::rows, on->order.to_host(),
-                     {[=] { on->rows.sort_by(on->keys, bin_count(), on->offsets); },
-                      both_by(&ways::standard), both_by(&ways::thrust)});
+  if (is_in_place) {
+    return table_trial(on, &workspace::rows, on->order.to_host(),
+                       in_turn([=] { on->rows.sort_by(on->keys, bin_count(), on->offsets); },
+                               argsort, permutes(on)));
+  }
+  return table_trial(
+      on, &workspace::other, on->order.to_host(),
+      in_turn([=] { on->other.sort_from(on->rows, on->keys, bin_count(), on->offsets); }, argsort,
+              gathers(on)));
 }
 
 trial scatter_trial() {
@@ -120,7 +135,8 @@ trial scatter_trial() {
 void add_host_sort_rows() {
   for (const double strays : {0.05, 1.0}) {
     const std::string keys = strays < 1 ? "/5%_far" : "/random";
-    add_host_row("sort_by" + keys, [=] { return sort_trial(strays); });
+    add_host_row("sort_from" + keys, [=] { return sort_trial(strays, false); });
+    add_host_row("sort_by" + keys, [=] { return sort_trial(strays, true); });
     add_host_row("argsort" + keys, [=] { return argsort_trial(strays); });
     add_host_row("permute" + keys, [=] { return permute_trial(strays); });
   }

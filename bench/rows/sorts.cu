@@ -1,4 +1,5 @@
 // Sorting particles into 64 x 64 x 64 cells, beside Thrust's and CUB's ways to do it.
+#include <thrust/copy.h>
 #include <thrust/equal.h>
 #include <thrust/sequence.h>
 #include <thrust/sort.h>
@@ -69,21 +70,49 @@ std::function<void()> sort_by_cub(const std::shared_ptr<sort_lists>& lists, int 
   };
 }
 
-trial sort_trial(cell_of cells, bool saves_memory, double copy_goal, double thrust_goal) {
+std::size_t sorted_bytes(cell_of cells) {
+  return cells.size * (2 * particle_bytes + sizeof(std::uint32_t));
+}
+
+/// Ratios to a copy, and to Thrust's sort and gather.
+struct sort_goals {
+  double copy;
+  double thrust = peer_goal;
+};
+
+trial sort_from_trial(cell_of cells, sort_goals goals) {
+  const auto lists = std::make_shared<sort_lists>(cells);
+  const auto source = make_room<particle_table>(cells.size);
+  const auto target = make_room<particle_table>(cells.size);
+  const checker check =
+      turns(columns_of(source->view()), chosen(columns_of(target->view()), lists->right_order));
+  const auto gather = [=] { gather_rows(*target, *source, lists->order.data(), cells.size); };
+  const auto cub_sort = sort_by_cub(lists, cell_bits);
+  return {sorted_bytes(cells),
+          {"lanewise", [=] { target->sort_from(*source, lists->keys, cell_count, lists->offsets); },
+           check},
+          {plain_copy(cells.size * particle_bytes, goals.copy),
+           {"thrust-gather", [=] { lists->sort_by_thrust(), gather(); }, check, goals.thrust},
+           {"cub-gather", [=] { cub_sort(), gather(); }, check, peer_goal}}};
+}
+
+/// The peers, too, leave the rows in the table's own memory.
+trial sort_by_trial(cell_of cells, bool saves_memory, sort_goals goals) {
   const auto lists = std::make_shared<sort_lists>(cells);
   const auto table = make_room<particle_table>(cells.size);
   const auto spare = make_room<particle_table>(cells.size);
   const checker check = [=](const std::function<void()>& run) {
-    turns(columns_of(table->view()), {})(run);  // The columns may be elsewhere afterwards.
+    turns(columns_of(table->view()), {})(run);
     return all_hold(chosen(columns_of(table->view()), lists->right_order));
   };
   const auto ours = [=] {
     saves_memory ? table->sort_by(lists->keys, cell_count, lists->offsets, lanewise::low_memory)
                  : table->sort_by(lists->keys, cell_count, lists->offsets);
   };
-  const auto gather = [=] {
+  const auto gather_and_copy = [=] {
     gather_rows(*spare, *table, lists->order.data(), cells.size);
-    table->swap(*spare);
+    for_each_column(table->view(), spare->view(),
+                    [=](auto to, auto from) { thrust::copy_n(pooled(), from, cells.size, to); });
   };
   const auto sort_zip = [=] {
     lists->copy_keys();
@@ -91,12 +120,13 @@ trial sort_trial(cell_of cells, bool saves_memory, double copy_goal, double thru
                                table->begin());
   };
   const auto cub_sort = sort_by_cub(lists, cell_bits);
-  return {cells.size * (2 * particle_bytes + sizeof(std::uint32_t)),
-          {"lanewise", ours, check},
-          {plain_copy(cells.size * particle_bytes, copy_goal),
-           {"thrust-zip", sort_zip, check, peer_goal},
-           {"thrust-gather", [=] { lists->sort_by_thrust(), gather(); }, check, thrust_goal},
-           {"cub-gather", [=] { cub_sort(), gather(); }, check, peer_goal}}};
+  return {
+      sorted_bytes(cells),
+      {"lanewise", ours, check},
+      {plain_copy(cells.size * particle_bytes, goals.copy),
+       {"thrust-zip", sort_zip, check, peer_goal},
+       {"thrust-gather", [=] { lists->sort_by_thrust(), gather_and_copy(); }, check, goals.thrust},
+       {"cub-gather", [=] { cub_sort(), gather_and_copy(); }, check, peer_goal}}};
 }
 
 trial argsort_trial(bool has_bins) {
@@ -120,18 +150,23 @@ trial argsort_trial(bool has_bins) {
 }  // namespace
 
 void add_sort_rows() {
-  const auto add = [](const char* name, cell_of cells, bool saves_memory, double copy_goal,
-                      double thrust_goal = peer_goal) {
-    add_particle_row(std::string("sort_by/") + name, cells.size,
-                     [=] { return sort_trial(cells, saves_memory, copy_goal, thrust_goal); });
+  const auto add = [](const std::string& name, cell_of cells, sort_goals apart,
+                      sort_goals in_place) {
+    add_particle_row("sort_from/" + name, cells.size,
+                     [=] { return sort_from_trial(cells, apart); });
+    add_particle_row("sort_by/" + name, cells.size,
+                     [=] { return sort_by_trial(cells, false, in_place); });
   };
-  add("5%_near", {many_particles, 0.05, false}, false, 0.55);
-  add("5%_near/low_memory", {many_particles, 0.05, false}, true, 0.35);
-  add("5%_far", {many_particles, 0.05, true}, false, 0.55);
-  add("5%_far/low_memory", {many_particles, 0.05, true}, true, 0.35);
-  add("30%_far", {many_particles, 0.3, true}, false, 0);
-  add("random", {many_particles, 1, true}, false, 0.3);
-  add("5%_near", {few_particles, 0.05, false}, false, 0, 1.3);
+  add("5%_near", {many_particles, 0.05, false}, {0.55}, {0.35});
+  add("5%_far", {many_particles, 0.05, true}, {0.55}, {0.35});
+  add("30%_far", {many_particles, 0.3, true}, {0}, {0});
+  add("random", {many_particles, 1, true}, {0.3}, {0});
+  add("5%_near", {few_particles, 0.05, false}, {0, 1.3}, {0, 1.3});
+  for (const bool is_far : {false, true}) {
+    add_particle_row(is_far ? "sort_by/5%_far/low_memory" : "sort_by/5%_near/low_memory",
+                     many_particles,
+                     [=] { return sort_by_trial({many_particles, 0.05, is_far}, true, {0.35}); });
+  }
   add_particle_row("argsort/bins", many_particles, [] { return argsort_trial(true); });
   add_particle_row("argsort/any", many_particles, [] { return argsort_trial(false); });
 }

@@ -91,6 +91,7 @@ class simulation {
 
  private:
   enum column : std::uint8_t { id, position, velocity, place, force, energy };
+  using table = lanewise::soa<std::uint32_t, vector3, vector3, cell, vector3, double>;
 
   [[nodiscard]] double squared_speeds() const {
     return mpi::exact_sum(atoms_.column<velocity>(), squared{}, comm_);
@@ -104,9 +105,9 @@ class simulation {
     mpi::migrate(atoms_, keys_, comm_, lanewise::any_order);
 
     // Both sorts are stable, and so is the one of the ghosts below.
-    atoms_.sort_by(atoms_.column<id>());
-    keys_.transform_from(slot_of{box_}, atoms_.column<place>());
-    atoms_.sort_by(keys_);
+    by_id_.sort_from(atoms_, atoms_.column<id>());
+    keys_.transform_from(slot_of{box_}, by_id_.column<place>());
+    atoms_.sort_from(by_id_, keys_);
 
     const border_list borders = borders_of(box_, atoms_.column<place>());
     halo_ = mpi::halo(borders.first(), borders.second(), comm_);
@@ -134,9 +135,10 @@ class simulation {
   domain box_;
   MPI_Comm comm_;
   double atom_count_;
-  lanewise::soa<std::uint32_t, vector3, vector3, cell, vector3, double> atoms_;
+  table atoms_;
   double travel_ = 0;  // The furthest that an atom can have moved since `regroup`.
 
+  table by_id_;
   mpi::halo halo_;
   lanewise::device_array<int> keys_;
   lanewise::device_array<std::uint32_t> by_slot_;

@@ -73,10 +73,12 @@ class simulation {
 
   void sort_by_cell() {
     cells_.transform_from(cell_of{}, stars_.column<position>());
-    stars_.sort_by(cells_);
+    sorted_.sort_from(stars_, cells_);
+    stars_.swap(sorted_);
   }
 
   table stars_;
+  table sorted_;
   lanewise::device_array<star> snapshot_;
   lanewise::device_array<std::uint16_t> cells_;
   double time_ = 0;
