@@ -55,19 +55,17 @@ BOOST_AUTO_TEST_CASE(a_call_may_come_from_the_users_parallel_region) {
   BOOST_TEST(wrong == 0);
 }
 
-// A thread that the system holds up gets help, so some calls may differ.
-BOOST_AUTO_TEST_CASE(a_thread_has_the_same_rows_of_a_short_array_from_call_to_call) {
+// One that is held up may get help with its later rows.
+BOOST_AUTO_TEST_CASE(a_thread_starts_on_the_same_rows_of_a_short_array_in_every_call,
+                     *boost::unit_test::precondition(is_on_cpu_paths)) {
   omp_set_num_threads(4);
   ints rows(4 * few_rows);
-  std::vector<int> expected(rows.size());
-  std::generate(expected.begin(), expected.end(),
-                [row = 0U]() mutable { return row++ / few_rows; });
-  int alike = 0;
-  for (int call = 0; call < 20; ++call) {
+  for (int call = 0; call < 10; ++call) {
     rows.generate([](std::size_t /*row*/) { return omp_get_thread_num(); });
-    alike += rows.to_host() == expected ? 1 : 0;
+    for (int thread = 0; thread < 4; ++thread) {
+      BOOST_TEST(rows.get(thread * few_rows) == thread);
+    }
   }
-  BOOST_TEST(alike >= 10);
 }
 
 BOOST_AUTO_TEST_CASE(a_thread_that_is_held_up_in_a_long_array_gets_help) {
