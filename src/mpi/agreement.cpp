@@ -9,6 +9,7 @@
 #include <stdexcept>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "backend/fail.hpp"
 #include "backend/runtime.hpp"
