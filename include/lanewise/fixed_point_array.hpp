@@ -9,8 +9,8 @@ LANEWISE_BEGIN_NAMESPACE
 
 /// A grid of `float` or `double` that kernels add into, with the same bits in any order.
 ///
-/// Each value is rounded to a multiple of `quantum()`. From then on all is exact, for at least 2^30
-/// values a cell. One whose sum outgrows it becomes NaN. A cell takes twice a `T`'s bytes. The grid
+/// Each value is rounded to a multiple of `quantum()`. From then on all is exact, for at least 10^9
+/// values a cell. One that runs out of room becomes NaN. A cell takes twice a `T`'s bytes. The grid
 /// moves as a `device_array` does.
 template <class T>
 class fixed_point_array {

@@ -4,6 +4,7 @@
 #include <stdexcept>
 
 #include "backend/fail.hpp"
+#include "cells/hot_cell_survey.hpp"
 #include "cells/tally.hpp"
 #include "core/call_frame.hpp"
 #include "reductions/rounding.hpp"
@@ -20,6 +21,10 @@ struct bounded_tally : plain_tally<Float, fixed_cell<Float>, grid_cell<Float>> {
   LANEWISE_DEVICE fixed_cell<Float> amount_for(grid_cell<Float>* own, Float number,
                                                int /*known*/) const {
     return bound.amount_for(own, number);
+  }
+
+  static LANEWISE_DEVICE void hand_in(grid_cell<Float>* own, const fixed_cell<Float>& sum) {
+    own->take_in_checked(sum);
   }
 };
 
@@ -54,10 +59,12 @@ Float quantum_for(Float bound) {
 template <class Float>
 void add_to_grid(target cells, Float bound, const range& values, const positions& indices) {
   add_values("add_from", cells, values, indices, [&](const call& caller) {
+    value_pairs pairs = value_pairs::of(values, indices);
+    const hot_cell_survey survey(caller, pairs);
     // Only a cell sees an overflow, so none may happen on the way there.
     for (std::size_t done = 0; done < values.size; done += values_between_carries) {
-      launch_tally(caller, value_pairs::of(values, indices).part(done, values_between_carries),
-                   cells.data, cells.size, bounded_tally<Float>{{}, {bound}});
+      launch_tally(caller, pairs.part(done, values_between_carries), cells.data, cells.size,
+                   bounded_tally<Float>{{}, {bound}});
     }
   });
 }

@@ -8,6 +8,7 @@
 #include <type_traits>
 
 #include "backend/scratch.hpp"
+#include "cells/hot_cell_survey.hpp"
 #include "cells/scatter_add.hpp"
 #include "cells/tally.hpp"
 #include "movement/launchers.hpp"
@@ -155,6 +156,7 @@ struct narrow_finisher {
 
 template <class Integer>
 void add_integers(const call& caller, const range& cells, value_pairs pairs) {
+  const hot_cell_survey survey(caller, pairs);
   if constexpr (sizeof(Integer) >= sizeof(std::uint32_t)) {
     launch_tally(caller, pairs, cells.data, cells.size, integer_tally<Integer>{});
   } else {
@@ -223,6 +225,7 @@ void launch_floating_adds(const call& caller, const range& cells, const range& v
   constexpr std::size_t sum_bytes = sizeof(fixed_cell<Float>);
   const std::size_t carry_bytes = values.size > slice_size ? sizeof(std::int16_t) : 0;
   value_pairs pairs = value_pairs::of(values, indices);
+  const hot_cell_survey survey(caller, pairs);
   const cell_scratch room(caller, cells.size, pairs, sum_bytes + sizeof(cell_scale) + carry_bytes);
   auto* const scales = room.part<cell_scale>(sum_bytes);
   const cell_sums<Float> sums{

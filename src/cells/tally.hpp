@@ -11,6 +11,7 @@
 //   static constexpr bool starts_at_end;    of the pairs
 //   known prepare(cell*, std::size_t index) loads what the next needs, for all of a lane's at once
 //   amount amount_for(cell*, value, known)
+//   void hand_in(cell*, amount)             `take_in`, for what a whole block has added up
 #pragma once
 
 #include <algorithm>
@@ -76,30 +77,32 @@ struct tally_kernel {
                      [&](int lane) { add_pairs(load_pairs(first, lane), shared); });
     }
     team.barrier();
-    team.for_each(cell_count, [&](int i) { cells[i].take_in(shared.sums[i]); });
+    team.for_each(cell_count, [&](int i) { how.hand_in(cells + i, shared.sums[i]); });
   }
 
-  /// The sample is of the tile before, so sorted indices, which need no help, seldom meet it.
   LANEWISE_DEVICE void add_one_tile(const block<lanes>& team, shared_storage& shared) const {
-    static_assert(shared_storage::capacity == lanes);
     const std::size_t tile = Tally::starts_at_end ? team.count() - 1 - team.index() : team.index();
     const std::size_t first = tile * tile_size;
+    const unsigned hot_count = pairs.hot_cell_count();  // It arrives while the pairs do.
     per_lane<held_pairs, lanes> own;
-    per_lane<std::size_t, lanes> samples;
-    team.each_lane(lanes, [&](int lane) {
-      shared.clear(lane);
-      samples[lane] = tile > 0 ? pairs.indices[first - tile_size + lane] : 0;
-    });
     team.each_lane(lanes_for(first), [&](int lane) { own[lane] = load_pairs(first, lane); });
+    if (hot_count == 0 || tile == 0) {
+      team.each_lane(lanes_for(first), [&](int lane) { add_pairs(own[lane], no_cells<amount>{}); });
+      return;
+    }
+
+    static_assert(shared_storage::capacity == lanes);
+    team.each_lane(lanes, [&](int lane) { shared.clear(lane); });
     team.barrier();
-    team.each_lane(tile > 0 ? lanes : 0,
-                   [&](int lane) { shared.admit(pairs.cell_for(samples[lane])); });
+    team.each_lane(lanes, [&](int lane) {  // Sorted indices need no help, and seldom meet these.
+      shared.admit(pairs.cell_for(pairs.indices[first - tile_size + lane]));
+    });
     team.barrier();
     team.each_lane(lanes_for(first), [&](int lane) { add_pairs(own[lane], shared); });
     team.barrier();
     team.each_lane(lanes, [&](int slot) {
       if (!shared.sums[slot].is_zero()) {
-        cells[shared.indices[slot]].take_in(shared.sums[slot]);
+        how.hand_in(cells + shared.indices[slot], shared.sums[slot]);
       }
     });
   }
@@ -127,7 +130,8 @@ struct tally_kernel {
     return own;
   }
 
-  LANEWISE_DEVICE void add_pairs(const held_pairs& own, shared_storage& shared) const {
+  template <class KeptCells>
+  LANEWISE_DEVICE void add_pairs(const held_pairs& own, KeptCells&& shared) const {
     const auto& [indices, values, count] = own;
     decltype(how.prepare(cells, 0)) known[items];
     LANEWISE_UNROLL
@@ -220,6 +224,7 @@ struct plain_tally {
   static constexpr bool starts_at_end = false;
 
   static LANEWISE_DEVICE int prepare(const Cell* /*own*/, std::size_t /*index*/) { return 0; }
+  static LANEWISE_DEVICE void hand_in(Cell* own, const Amount& sum) { own->take_in(sum); }
 };
 
 }  // namespace detail

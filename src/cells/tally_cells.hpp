@@ -11,6 +11,12 @@
 LANEWISE_BEGIN_NAMESPACE
 namespace detail {
 
+template <class Amount>
+struct no_cells {
+  static LANEWISE_DEVICE bool holds(std::size_t /*index*/) { return false; }
+  LANEWISE_DEVICE Amount* operator[](std::size_t /*index*/) const { return nullptr; }
+};
+
 /// Every cell, where they are few.
 template <class Amount>
 struct all_cells {

@@ -24,6 +24,12 @@ inline constexpr std::size_t private_blocks = 2048;
 /// four blocks in five.
 inline constexpr int sampled_cell_bits = 8;
 
+/// From so many values, a launch that asks whether any cell is hot costs less than keeping cells
+/// in vain. Of its sample a cell with 3% of the values gets 31, and any of the others hardly 8.
+inline constexpr std::size_t survey_from_values = std::size_t{1} << 24;
+inline constexpr int surveyed_indices = 1024;
+inline constexpr unsigned hot_cell_samples = 12;
+
 /// A CPU's thread has cells of its own, of any number, if it has at least so many values for each.
 inline constexpr std::size_t cpu_private_values_per_cell = 4;
 

@@ -1,4 +1,5 @@
 // The sums by cell that take a user's function, type or kernel.
+#include <cmath>
 #include <complex>
 
 #include "cells/repeatable.hpp"
@@ -94,6 +95,26 @@ struct double_deposit {
   }
 };
 
+template <class T>
+struct add_to_first {
+  lanewise::fixed_point_span<T> grid;
+
+  LANEWISE_HOST_DEVICE void operator()(T value) const { grid.add(0, value); }
+};
+
+/// Whether a cell is NaN after so many adds that its word has wrapped into range again.
+template <class T>
+[[maybe_unused]] bool notices_a_full_turn() {
+  const lanewise::device_array<T> values(1 << 22, static_cast<T>(1.875));
+  lanewise::fixed_point_array<T> grid(1, static_cast<T>(1.9));
+  for (std::size_t round = 0; round < 150 * sizeof(T); ++round) {
+    values.for_each(add_to_first<T>{grid.view()});
+  }
+  lanewise::device_array<T> sums;
+  grid.copy_to(sums);
+  return std::isnan(sums.get(0));
+}
+
 struct own_plus {
   template <class T>
   LANEWISE_HOST_DEVICE T operator()(T a, T b) {
@@ -149,6 +170,12 @@ BOOST_AUTO_TEST_CASE(no_add_is_lost_among_many_cells_or_left_for_a_later_call) {
     check_sums();
   });
 }
+
+#if defined(__CUDACC__)  // Only a GPU's adds look at a cell by the clock.
+BOOST_AUTO_TEST_CASE(a_cell_that_overflows_stays_nan, *boost::unit_test::label("timing")) {
+  BOOST_TEST((notices_a_full_turn<float>() && notices_a_full_turn<double>()));
+}
+#endif
 
 BOOST_AUTO_TEST_CASE(an_own_operator_keeps_the_order_of_the_compiled_one) {
   const device_array<float> numbers(support::mixed_floats(80000));

@@ -134,22 +134,22 @@ BOOST_AUTO_TEST_CASE(bad_arguments_change_nothing) {
 BOOST_AUTO_TEST_CASE_TEMPLATE(a_sum_is_right_until_it_outgrows_its_cell_and_then_nan, T,
                               floating_types) {
   namespace detail = lanewise::detail;
-  for (const T value :
-       {T{1.875}, T{-1.875}, static_cast<T>(0x1.8p-33), static_cast<T>(-0x1.8p-33)}) {
+  const T largest = std::nextafter(T{2}, T{0});
+  for (const T value : {largest, -largest, T{1.875}, T{1}, static_cast<T>(0x1.8p-30)}) {
     detail::grid_cell<T> added{};
-    added.take_in(detail::fixed_bound<T>{T{1.9}}.amount_for(&added, value));
+    added.take_in(detail::fixed_bound<T>{largest}.amount_for(&added, value));
     detail::grid_cell<T> joined = added;
     detail::int128 expected = quanta_in(added.sum);
-    for (int round = 1; round <= 40 && !added.is_spoilt(); ++round) {
+    for (int round = 1; round <= 70 && !added.is_spoilt(); ++round) {
       added.take_in(detail::fixed_cell<T>(added.sum));
       joined = joined + joined;
       expected *= 2;
       BOOST_TEST(joined.is_spoilt() == added.is_spoilt());
       BOOST_TEST((added.is_spoilt()
-                      ? round > 30
+                      ? round >= 30
                       : quanta_in(added.sum) == expected && quanta_in(joined.sum) == expected));
     }
-    BOOST_TEST(added.is_spoilt() == (std::abs(value) > 1));
+    BOOST_TEST((added.is_spoilt() && (joined + joined).is_spoilt()));
   }
 }
 

@@ -287,4 +287,21 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(cells_that_get_most_of_the_values_lose_none, T, wi
   }
 }
 
+BOOST_AUTO_TEST_CASE(so_many_values_that_they_are_surveyed_first,
+                     *boost::unit_test::label("long")) {
+  std::mt19937_64 random(6);
+  const device_array<int> ones((1 << 24) + 1, 1);
+  for (const bool has_hot_cell : {false, true}) {
+    std::vector<int> indices(ones.size());
+    std::vector<int> expected(100000);
+    for (int& index : indices) {
+      index = has_hot_cell && random() % 10 == 0 ? 7 : static_cast<int>(random() % expected.size());
+      ++expected[index];
+    }
+    device_array<int> cells(expected.size());
+    cells.scatter_add_from(ones, device_array<int>(indices));
+    BOOST_TEST(holds(cells, expected));
+  }
+}
+
 BOOST_AUTO_TEST_SUITE_END()

@@ -77,9 +77,9 @@ BOOST_AUTO_TEST_CASE(a_grid_that_overflows_says_so) {
   lanewise::device_array<float> sums;
   for (int round = 0; round < 1100; ++round) {
     grid.add_from(values, indices, lanewise::unchecked);
-    if (round == 1023) {
+    if (round == 511) {
       grid.copy_to(sums);
-      BOOST_TEST(sums.get(1) == 1.875F * 0x1p30F);
+      BOOST_TEST(sums.get(1) == 1.875F * 0x1p29F);
     }
   }
   grid.copy_to(sums);

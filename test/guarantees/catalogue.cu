@@ -287,7 +287,7 @@ void deposit_by_function(Access on) {
 
 template <class Access>
 std::size_t count_odd(Access on) {
-  lanewise::device_array<std::uint64_t> found(on.target().stream());
+  auto found = on.all.template get<result>().clone();
   return found.indices_from(holding<is_odd>(on), on.target());
 }
 
@@ -379,7 +379,7 @@ std::vector<operation> list_operations() {
     entry("transform_reduce_holding_a_view", waits | adds_up, [](auto on) { on.give(on.target().transform_reduce(0.0, lanewise::plus{}, holding<as_double>(on))); }),
     entry("exact_sum_holding_a_view", waits | adds_up, [](auto on) { on.give(on.target().exact_sum(holding<as_double>(on))); }),
     entry("reduce_rows_holding_a_view", returns_at_once, [](auto on) { on.wide_target().first().reduce_rows_from(on.target().second(), 251, 0, holding<wide_sum>(on)); }),
-    entry("deposit", sizes_target | bulky, [](auto on) { deposit_by_function(on); }),
+    entry("deposit", sizes_target | bulky | runs_with_inputs, [](auto on) { deposit_by_function(on); }),
     entry("get", waits | needs_a_row, [](auto on) { on.give(on.source().second().get(on.all.size() - 2)); }),
     entry("set", waits, [](auto on) { on.result().set(0, 5); }),
     entry("to_host", waits | adds_up | transfers, [](auto on) { on.give(sum_on_host(on)); }),

@@ -19,9 +19,11 @@ enum trait : std::uint16_t {
   borrows = 32,      ///< Allocates if it can.
   needs_a_row = 64,
   launches_nothing = 128,
-  bulky = 256,     ///< Takes over 16 bytes a row, with what it borrows.
-  resizes = 512,   ///< Changes a size by some rows, within the capacity.
-  replaces = 1024  ///< Puts another container in its target's place.
+  bulky = 256,      ///< Takes over 16 bytes a row, with what it borrows.
+  resizes = 512,    ///< Changes a size by some rows, within the capacity.
+  replaces = 1024,  ///< Puts another container in its target's place.
+  runs_with_inputs =
+      2048  ///< On their stream, and reaches its target through a view that it holds.
 };
 
 struct operation {

@@ -122,8 +122,8 @@ BOOST_AUTO_TEST_CASE(the_scratch_of_graphs_that_are_gone_makes_room_for_the_next
   const support::stream stream;
   const std::size_t most = free_at_start / 60;
   device_array<float> cells(most, stream);
-  const device_array<float> values(most / 8, 1, stream);
-  const device_array<int> indices(values.size(), stream);
+  device_array<float> values(most / 8, 1, stream);
+  device_array<int> indices(values.size(), stream);
   for (std::size_t turn = 1; turn <= 30; ++turn) {
     const support::graph steps(stream.get(), [&] {
       cells.subspan(0, most / 30 * turn).scatter_add_from(values, indices, lanewise::unchecked);
@@ -134,7 +134,9 @@ BOOST_AUTO_TEST_CASE(the_scratch_of_graphs_that_are_gone_makes_room_for_the_next
   BOOST_TEST(cells.get(0) > 29.0 * static_cast<double>(values.size()));
   let_graphs_go();
   cells = {};
-  BOOST_TEST(held_bytes() <= 8 * values.size() * 6 + gibibyte);
+  values = {};
+  indices = {};
+  BOOST_TEST(held_bytes() <= gibibyte);
 }
 
 BOOST_AUTO_TEST_CASE(any_allocation_frees_what_is_idle_before_it_fails) {

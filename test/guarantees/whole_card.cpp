@@ -118,9 +118,13 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(every_value_goes_to_one_cell, T, floating_types) {
   BOOST_TEST(support::holds(cells, {0, values.exact_sum()}));
 
   lanewise::fixed_point_array<T> nodes(2, -value);
-  nodes.add_from(values.subspan(0, 1 << 30), indices.subspan(0, 1 << 30));
+  constexpr std::size_t promised = 1'000'000'000;
+  nodes.add_from(values.subspan(0, promised), indices.subspan(0, promised));
   nodes.copy_to(cells);
-  BOOST_TEST(support::holds(cells, {0, std::ldexp(value, 30)}));
+  BOOST_TEST(support::holds(cells, {0, values.subspan(0, promised).exact_sum()}));
+  nodes.add_from(values, indices);
+  nodes.copy_to(cells);
+  BOOST_TEST((cells.get(0) == 0 && std::isnan(cells.get(1))));
 }
 
 BOOST_AUTO_TEST_CASE(positions_that_their_type_cannot_hold) {

@@ -192,6 +192,20 @@ void context::trim(const char* operation) {
   }
 }
 
+void context::trim_beside_captures(const char* operation) {
+  wait_beside_captures(operation);
+  if (pool_ != nullptr) {
+    // After that wait the pool still takes its last frees to be pending. It looks again when it
+    // runs out, so it is asked for more than any card has.
+    constexpr std::size_t too_many_bytes = std::size_t{1} << 40;
+    const context_scope inside(operation, handle_);
+    CUdeviceptr none = 0;
+    ignore(driver(operation).allocate_from_pool(&none, too_many_bytes, pool_, side_stream_),
+           "it is meant to fail");
+  }
+  trim(operation);
+}
+
 bool context::release_remains(const char* operation) {
   constexpr const char* reason = "the call at hand has nothing to do with this context";
   for (const graph_block& each : graph_blocks_.take_all()) {

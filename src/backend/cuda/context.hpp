@@ -78,11 +78,11 @@ class context : public std::enable_shared_from_this<context> {
   /// container's, so those take a wait for the device, and are left until there are enough.
   void free_abandoned(const char* operation);
 
-  /// Waits for the device as `cudaDeviceSynchronize` does, but leaves graph captures usable.
-  void wait_beside_captures(const char* operation) const;
-
   /// Frees what nothing is using. The context must have been waited for.
   void trim(const char* operation);
+
+  /// Waits, and trims. Unlike `cudaDeviceSynchronize`, that wait leaves graph captures usable.
+  void trim_beside_captures(const char* operation);
 
   /// Frees what does not go with a context that is destroyed: the pool and its memory. False while
   /// a container still holds some of that, and it must be called again.
@@ -100,6 +100,7 @@ class context : public std::enable_shared_from_this<context> {
   };
 
   void free_abandoned(const char* operation, bool of_containers_too);
+  void wait_beside_captures(const char* operation) const;
   void set_pool_budget(const char* operation);
 
   spares<graph_block> graph_blocks_;

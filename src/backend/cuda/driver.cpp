@@ -24,6 +24,7 @@ driver_calls look_up_all(const char* operation) {
   look_up(calls.release_primary_context, "cuDevicePrimaryCtxRelease");
   look_up(calls.stream_context, "cuStreamGetCtx");
   look_up(calls.pointer_attribute, "cuPointerGetAttribute");
+  look_up(calls.allocate_from_pool, "cuMemAllocFromPoolAsync");
   look_up(calls.trim_pool, "cuMemPoolTrimTo");
   look_up(calls.pool_attribute, "cuMemPoolGetAttribute");
   look_up(calls.destroy_pool, "cuMemPoolDestroy");

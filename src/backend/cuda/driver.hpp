@@ -19,6 +19,7 @@ struct driver_calls {
   decltype(&cuDevicePrimaryCtxRelease) release_primary_context;
   decltype(&cuStreamGetCtx) stream_context;
   decltype(&cuPointerGetAttribute) pointer_attribute;
+  decltype(&cuMemAllocFromPoolAsync) allocate_from_pool;
   decltype(&cuMemPoolTrimTo) trim_pool;
   decltype(&cuMemPoolGetAttribute) pool_attribute;
   decltype(&cuMemPoolDestroy) destroy_pool;

@@ -37,8 +37,7 @@ cudaError_t ask_cuda(const call& caller, const context& home, memory_block& bloc
 
 void free_idle_memory(const call& caller, context& home) {
   const device_scope scope(caller.operation, {caller.stream});
-  home.wait_beside_captures(caller.operation);
-  home.trim(caller.operation);
+  home.trim_beside_captures(caller.operation);
 }
 
 void release_block(const call& caller, context& home, const memory_block& block) {

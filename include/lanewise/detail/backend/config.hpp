@@ -138,6 +138,15 @@ template <class Function>
 constexpr bool shows_result_type = true;
 #endif
 
+/// A multiprocessor's clock, which wraps. On the host it is zero.
+LANEWISE_HOST_DEVICE inline unsigned gpu_cycles() noexcept {
+  unsigned cycles = 0;  // NOLINT(misc-const-correctness): the instruction writes it.
+#if defined(__CUDA_ARCH__)
+  asm volatile("mov.u32 %0, %%clock;" : "=r"(cycles));
+#endif
+  return cycles;
+}
+
 /// A thread's number among all those of its launch, whatever the launch's dimensions.
 struct thread_place {
   std::size_t rank = 0;

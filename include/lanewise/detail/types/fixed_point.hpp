@@ -35,63 +35,76 @@ LANEWISE_HOST_DEVICE int128 quanta_in(const integer_sums<Count>& cell) {
   return high * (std::int64_t{1} << 32) + (static_cast<std::int64_t>(cell.words[0]) >> 1);
 }
 
-/// A grid's cell, which may get any number of adds. Its last bit says that it is spoilt: it has
-/// been given a value beyond the bound, or a sum that it has no room for.
+/// A grid's cell, which may get any number of adds. It is spoilt while a word is full, and for good
+/// once its last bit is set: by a value beyond the bound, or when a word is found full.
+///
+/// An add that waits for the word's old value slows a GPU's deposit by a third or more. So there
+/// the adds are blind, and one in 256 looks at its cell first. A word stays full for 2^27 adds
+/// before it wraps into range again.
 template <class Float>
 struct grid_cell {
   using amount = fixed_cell<Float>;
-  static constexpr int top = std::is_same_v<Float, float> ? 0 : 1;
+  static constexpr int word_count = sizeof(amount) / sizeof(std::uint64_t);
 
   amount sum;
 
-  [[nodiscard]] LANEWISE_HOST_DEVICE bool is_spoilt() const { return sum.words[0] % 2 == 1; }
+  [[nodiscard]] LANEWISE_HOST_DEVICE bool is_spoilt() const {
+    return sum.words[0] % 2 == 1 || is_full(sum.words[0]) || is_full(sum.words[word_count - 1]);
+  }
 
-  /// The next three are atomic.
+  /// This and the next four are atomic.
   LANEWISE_HOST_DEVICE void spoil() {
     if (recent_value(sum.words) % 2 == 0) {
       atomic_or(sum.words, std::uint64_t{1});
     }
   }
 
-  LANEWISE_HOST_DEVICE void add_to_word(int i, std::uint64_t part) {
-    if (overflows(atomic_add(sum.words + i, part), part) &&
-        (i == top || overflows(atomic_add(sum.words + top, carry_of(part)), carry_of(part)))) {
+  LANEWISE_HOST_DEVICE void spoil_if_full() {
+    const volatile std::uint64_t* const now = sum.words;
+    if (is_full(now[0]) || is_full(now[word_count - 1])) {
       spoil();
     }
   }
 
-  LANEWISE_HOST_DEVICE void take_in(const amount& parts) {
-    for (int i = 0; i <= top; ++i) {
-      add_to_word(i, parts.words[i]);
+  /// For a sum of any number of values.
+  LANEWISE_HOST_DEVICE void take_in_checked(const amount& parts) {
+    for (int i = 0; i < word_count; ++i) {
+      if (has_no_room(atomic_add(sum.words + i, parts.words[i]), parts.words[i])) {
+        spoil();
+      }
     }
+  }
+
+  LANEWISE_HOST_DEVICE void take_in(const amount& parts) {
+    is_on_gpu ? sum.take_in(parts) : take_in_checked(parts);
+  }
+
+  LANEWISE_HOST_DEVICE void add_to_word(int i, std::uint64_t part) { sum.add_to_word(i, part); }
+
+  static LANEWISE_HOST_DEVICE bool is_turn_to_look() {
+    return is_on_gpu && (gpu_cycles() & 0xff0) == 0;  // For 16 cycles of every 4,096.
   }
 
   /// The sum of two cells.
   [[nodiscard]] LANEWISE_HOST_DEVICE grid_cell operator+(const grid_cell& other) const {
-    grid_cell both = *this;
-    bool spoils = other.is_spoilt();
-    const auto add = [&](int i, std::uint64_t part) {
-      both.sum.words[i] += part;
-      return overflows(both.sum.words[i] - part, part);
-    };
-    const std::uint64_t low = other.sum.words[0] & ~std::uint64_t{1};
-    if (add(0, low)) {
-      spoils = top == 0 || add(top, carry_of(low)) || spoils;
+    bool spoils = is_spoilt() || other.is_spoilt();
+    for (int i = 0; i < word_count; ++i) {
+      spoils = spoils || has_no_room(sum.words[i], other.sum.words[i]);
     }
-    spoils = (top > 0 && add(top, other.sum.words[top])) || spoils;
-    both.sum.words[0] |= spoils ? 1 : 0;
-    return both;
+    return spoils ? grid_cell{{{1}}} : grid_cell{sum.with(other.sum)};
   }
 
  private:
-  /// As signed numbers.
-  static LANEWISE_HOST_DEVICE bool overflows(std::uint64_t word, std::uint64_t part) {
-    return ((word ^ (word + part)) & (part ^ (word + part))) >> 63 != 0;
+  /// Fifteen sixteenths of a signed word's range, which 10^9 values cannot reach.
+  static LANEWISE_HOST_DEVICE bool is_full(std::uint64_t word) {
+    constexpr std::uint64_t limit = std::uint64_t{15} << 59;
+    return word + limit >= 2 * limit;
   }
 
-  /// What a `double`'s low word has lost when `part` made it overflow, in the top word's units.
-  static LANEWISE_HOST_DEVICE std::uint64_t carry_of(std::uint64_t part) {
-    return part >> 63 == 0 ? std::uint64_t{1} << 31 : ~std::uint64_t{0} << 31;
+  static LANEWISE_HOST_DEVICE bool has_no_room(std::uint64_t word, std::uint64_t part) {
+    const std::uint64_t total = word + part;
+    const bool wraps = ((word ^ total) & (part ^ total)) >> 63 != 0;
+    return wraps || is_full(total);
   }
 };
 
@@ -159,9 +172,11 @@ struct fixed_bound {
   /// What `number` adds to `cell`, which it spoils if it is beyond the bound or NaN.
   [[nodiscard]] LANEWISE_HOST_DEVICE fixed_cell<Float> amount_for(grid_cell<Float>* cell,
                                                                   Float number) const {
-    if (float_bits<Float>(number).unsigned_bits() > float_bits<Float>(value).unsigned_bits()) {
-      cell->spoil();
-      number = 0;
+    const bool is_beyond =
+        float_bits<Float>(number).unsigned_bits() > float_bits<Float>(value).unsigned_bits();
+    if (cell->is_turn_to_look() || is_beyond) {  // Both are rare, and share one branch.
+      is_beyond ? cell->spoil() : cell->spoil_if_full();
+      number = is_beyond ? 0 : number;
     }
     return scale().round(number);
   }

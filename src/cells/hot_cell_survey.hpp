@@ -1,0 +1,21 @@
+#pragma once
+
+#include "backend/scratch.hpp"
+#include "cells/value_pairs.hpp"
+
+LANEWISE_BEGIN_NAMESPACE
+namespace detail {
+
+/// Tells the tallies that are launched while it lives whether any cell gets over about 1% of the
+/// values. If none does, their blocks need keep no cells, which saves sorted indices a quarter.
+class hot_cell_survey {
+ public:
+  /// There must be a pair at least.
+  hot_cell_survey(const call& caller, value_pairs& pairs);
+
+ private:
+  scratch_lease lease_;
+};
+
+}  // namespace detail
+LANEWISE_END_NAMESPACE
