@@ -55,7 +55,7 @@ trial transform_trial(std::size_t offset, std::size_t most) {
     if constexpr (Reversed) {
       return b.reversed();
     } else {
-      return b;
+      return b.subspan(0, size);
     }
   }();
   const auto with_thrust = [=] {

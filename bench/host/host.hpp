@@ -89,7 +89,8 @@ action thrust_loop(std::size_t count, Body body) {
 template <class Body>
 action plain_loop(std::size_t count, Body body) {
   return [=] {
-    const Body own = body;  // Which the compiler knows that no store changes.
+    // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): no store can change a copy.
+    const Body own = body;
     for (std::size_t i = 0, end = count; i < end; ++i) {
       own(i);
     }

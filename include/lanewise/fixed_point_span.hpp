@@ -85,7 +85,7 @@ class fixed_point_span {
   using cell = detail::grid_cell<T>;
 
   fixed_point_span(detail::access /*key*/, device_span<cell> cells, T bound) noexcept
-      : cells_(cells), bound_{bound} {}
+      : cells_(std::move(cells)), bound_{bound} {}
 
   [[nodiscard]] auto ranges() const noexcept { return detail::access::ranges(cells_); }
 

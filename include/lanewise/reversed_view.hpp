@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cuda/std/utility>
 #include <lanewise/detail/containers/access.hpp>
 #include <lanewise/detail/containers/view_assignment.hpp>
 #include <lanewise/stream_ref.hpp>
@@ -59,8 +60,8 @@ class reversed_view {
   friend class reversed_view;
   friend detail::access;
 
-  LANEWISE_HOST_DEVICE reversed_view(detail::access /*key*/, const View& forwards) noexcept
-      : forwards_(forwards) {}
+  LANEWISE_HOST_DEVICE reversed_view(detail::access /*key*/, View forwards) noexcept
+      : forwards_(cuda::std::move(forwards)) {}
 
   [[nodiscard]] auto ranges() const noexcept {
     auto columns = detail::access::ranges(forwards_);

@@ -33,7 +33,7 @@ void move_into(const char* operation, buffer& column, buffer room, list<range> r
 
 void move_in_turns(const char* operation, std::vector<buffer*> columns, std::size_t capacity,
                    list<range> readers) {
-  std::stable_sort(columns.begin(), columns.end(), [](const buffer* a, const buffer* b) {
+  std::sort(columns.begin(), columns.end(), [](const buffer* a, const buffer* b) {
     return a->elements().element_bytes > b->elements().element_bytes;
   });
   buffer widest = columns[0]->with_capacity(operation, capacity);

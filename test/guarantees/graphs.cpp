@@ -248,7 +248,8 @@ BOOST_AUTO_TEST_CASE(inputs_on_a_stream_inside_or_outside_the_capture) {
       }
       wait_for_device();
       if (!is_inside && each.has(runs_with_inputs)) {
-        graph(home.get(), [&] { BOOST_TEST(is_refused([&] { each.on_containers(on); })); });
+        const graph steps(home.get(),
+                          [&] { BOOST_TEST(is_refused([&] { each.on_containers(on); })); });
         continue;
       }
       const graph steps(

@@ -50,15 +50,15 @@ function(add_cccl_test release headers)
     add_skipped_test(cccl_${release} "no wheel of that release")
   elseif(LANEWISE_BACKEND STREQUAL "cuda") # Some faults show only in Thrust's kernels.
     add_skippable_test(cccl_${release} ${only_nvcc} -std=c++17 -I${headers} ${user_flags}
-                       ${CMAKE_CURRENT_SOURCE_DIR}/other_cccl.cpp)
+                       ${CMAKE_CURRENT_SOURCE_DIR}/other_cccl.cu)
   else()
-    add_test_program(cccl_${release} other_cccl.cpp)
+    add_test_program(cccl_${release} other_cccl.cu)
     target_include_directories(cccl_${release} BEFORE PRIVATE ${headers})
     add_test(NAME cccl_${release} COMMAND cccl_${release})
   endif()
 endfunction()
 
-lanewise_leave_unsanitized(other_cccl.cpp)
+lanewise_leave_unsanitized(other_cccl.cu)
 add_cccl_test(3_2 ${LANEWISE_DOWNLOADS}/cccl-3.2/nvidia/cu13/include/cccl)
 add_cccl_test(3_6 ${LANEWISE_DOWNLOADS}/cccl-3.6/cuda/cccl/headers/include)
 

@@ -95,7 +95,8 @@ class counting_resource final : public lanewise::memory_resource {
   std::size_t limit_bytes = SIZE_MAX;
 
   void* allocate(std::size_t bytes, std::size_t alignment, lanewise::stream_ref stream) override {
-    if (++allocations == fail_at || allocations >= fail_from || bytes > limit_bytes - live_bytes) {
+    ++allocations;
+    if (allocations == fail_at || allocations >= fail_from || bytes > limit_bytes - live_bytes) {
       throw lanewise::out_of_memory("refused by the test");
     }
     void* const pointer = upstream->allocate(bytes, alignment, stream);

@@ -11,6 +11,7 @@ namespace {
 int handled_class = MPI_SUCCESS;
 
 // NOLINTNEXTLINE(readability-non-const-parameter): MPI fixes the signature.
+// NOLINTNEXTLINE(modernize-avoid-variadic-functions): MPI's handlers are.
 void note_error(MPI_Comm* /*comm*/, int* code, ...) { MPI_Error_class(*code, &handled_class); }
 
 }  // namespace

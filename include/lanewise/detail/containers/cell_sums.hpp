@@ -61,7 +61,7 @@ struct fold_options {
     if constexpr (is_any_integer<Total> && (is_any_integer<Init> || std::is_enum_v<Init>) &&
                   !wraps_alike<Total, own_operator_t<Total, Op>>) {
       const auto given = static_cast<int128>(init);
-      const Total kept = init_as<Total>();
+      const auto kept = init_as<Total>();
       if (static_cast<int128>(kept) != given || (given < 0 && !range_of<Total>().is_signed)) {
         refuse_init(operation, static_cast<long double>(given), sizeof(Total));
       }

@@ -32,11 +32,13 @@ void launch_generate(const call& caller, list<const range> columns, const Functi
 
 /// Whether `Function` gives a table its row as a record, and not as a tuple.
 template <layout Layout, class Function, class... Inputs>
+// NOLINTNEXTLINE(modernize-avoid-c-style-cast): it takes the argument of `Layout` for one.
 constexpr bool gives_record = Layout == layout::table && shows_result_type<Function> &&
                               !is_tuple<call_result<Function, const Inputs&...>>;
 
 template <layout Layout, class Function, class... Outputs, class... Inputs>
 constexpr bool can_transform(type_list<Outputs...> /*outputs*/, type_list<Inputs...> /*inputs*/) {
+  // NOLINTNEXTLINE(bugprone-branch-clone): only the first fault is to be reported.
   if constexpr (!can_compute_in<Outputs...>()) {
     return false;
   } else if constexpr (!can_call_on_rows<Function, const Inputs&...>()) {

@@ -66,6 +66,7 @@ LANEWISE_DEVICE void for_each_own_row(const Kernel& kernel, const Block& block, 
   const held_grid_adds<Block> for_all_pieces;
   const auto do_rows = [&](std::size_t row, std::size_t end) {
     const held_grid_adds<Block> on_a_helper;
+    // NOLINTNEXTLINE(performance-unnecessary-copy-initialization)
     for (const Kernel own = kernel; row < end; ++row) {
       use(own, row);
     }

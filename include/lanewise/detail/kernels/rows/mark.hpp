@@ -82,7 +82,7 @@ struct mark_kernel {
 template <class Function, class... Ts, class Block>
 LANEWISE_DEVICE void cpu_loop(const mark_kernel<Function, Ts...>& kernel, const Block& block) {
   const std::size_t first = std::size_t{block.index()} * kernel.tile_rows;
-  const std::size_t rows = lesser<std::size_t>(kernel.size - first, kernel.tile_rows);
+  const auto rows = lesser<std::size_t>(kernel.size - first, kernel.tile_rows);
   typename mark_kernel<Function, Ts...>::shared_storage tile{};
   const auto ask_rows = [&](std::size_t from, std::size_t to) {
     const auto own = kernel;  // Copies, which no store changes.
