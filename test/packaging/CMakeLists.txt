@@ -43,7 +43,7 @@ else()
   add_skipped_test(headers.cccl_3_5 "no wheel of RMM")
 endif()
 
-set(only_nvcc ${CMAKE_CUDA_COMPILER} -x cu -c -o /dev/null --Ofast-compile=max)
+set(only_nvcc ${CMAKE_CUDA_COMPILER} -x cu -c -o /dev/null)
 
 function(add_cccl_test release headers)
   if(NOT EXISTS ${headers})

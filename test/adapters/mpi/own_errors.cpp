@@ -10,8 +10,7 @@ namespace {
 
 int handled_class = MPI_SUCCESS;
 
-// NOLINTNEXTLINE(readability-non-const-parameter): MPI fixes the signature.
-// NOLINTNEXTLINE(modernize-avoid-variadic-functions): MPI's handlers are.
+// NOLINTNEXTLINE(modernize-avoid-variadic-functions, readability-non-const-parameter): MPI's form.
 void note_error(MPI_Comm* /*comm*/, int* code, ...) { MPI_Error_class(*code, &handled_class); }
 
 }  // namespace
