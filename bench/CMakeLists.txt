@@ -19,7 +19,8 @@ function(add_benchmark name)
 endfunction()
 
 if(LANEWISE_BACKEND STREQUAL "cuda")
-  set(folders adapters cells functions movement programs records reductions rows support)
+  set(folders adapters cells functions movement programs records reductions rows selections
+              sorting support)
   list(TRANSFORM folders APPEND /*.c*)
   file(GLOB sources CONFIGURE_DEPENDS ${folders})
   list(FILTER sources EXCLUDE REGEX "harness.cpp$")

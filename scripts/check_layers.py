@@ -29,8 +29,12 @@ TOP_HEADER_LAYER_FOR_SOURCES = 5
 FOLDERS = [
     "backend",
     "core",
+    "tools",
     "movement",
     "records",
+    "row_sets",
+    "selections",
+    "sorting",
     "rows",
     "reductions",
     "cells",

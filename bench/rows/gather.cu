@@ -6,7 +6,7 @@
 #include <thrust/sort.h>
 #include <thrust/tabulate.h>
 
-#include "rows/particles.hpp"
+#include "support/particles.hpp"
 
 namespace bench {
 namespace {

@@ -1,7 +1,7 @@
 // A `column_set` of separate arrays, beside the `soa` of the same columns.
 #include <thrust/sequence.h>
 
-#include "rows/particles.hpp"
+#include "support/particles.hpp"
 
 namespace bench {
 namespace {

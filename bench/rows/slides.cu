@@ -2,7 +2,7 @@
 #include <thrust/copy.h>
 #include <thrust/reverse.h>
 
-#include "rows/particles.hpp"
+#include "support/particles.hpp"
 
 namespace bench {
 namespace {

@@ -24,7 +24,9 @@ LANEWISE_BEGIN_NAMESPACE
 /// `std::invalid_argument` if there are none, if their lengths differ, if it would write one that
 /// is const or named twice, or if a source's columns have other types.
 class column_set : public detail::of_views::movement_members<column_set>,
-                   public detail::of_views::row_members<column_set> {
+                   public detail::of_views::row_members<column_set>,
+                   public detail::of_views::selection_members<column_set>,
+                   public detail::of_views::sorting_members<column_set> {
  public:
   /// Has no columns yet.
   column_set() = default;

@@ -47,7 +47,7 @@ class grid_stride {
   /// The calling thread's indices.
   [[nodiscard]] LANEWISE_HOST_DEVICE iterator begin() const noexcept {
     const detail::thread_place thread = detail::own_thread();
-    return {thread.rank, thread.count};
+    return {thread.number, thread.count};
   }
 
   [[nodiscard]] LANEWISE_HOST_DEVICE iterator end() const noexcept { return {count_, 0}; }

@@ -40,7 +40,8 @@ inline constexpr unchecked_t unchecked{};
 /// Says that indices are scattered, so that a call may borrow up to the table's size to be faster.
 inline constexpr random_order_t random_order{};
 
-/// Lets `remove_if` fill the holes with rows from the end, so that only those move.
+/// Lets `remove_if` leave the other rows in an order that depends on the selection alone, so that
+/// few need move.
 inline constexpr any_order_t any_order{};
 
 /// Holds `permute` and the sorts to borrowing one column, besides the room for their keys.

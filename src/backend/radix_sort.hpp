@@ -23,8 +23,10 @@ struct radix_sort {
 
   [[nodiscard]] bool has_wide_keys() const noexcept { return key_bits > 32; }
 
-  /// Enqueues the sort, and returns the side that its result lies on.
-  [[nodiscard]] int launch(const call& caller) const;
+  [[nodiscard]] std::size_t scratch_bytes(const call& caller) const;
+
+  /// Enqueues the sort, given `scratch_bytes`, and returns the side that its result lies on.
+  [[nodiscard]] int launch(const call& caller, std::byte* scratch, std::size_t bytes) const;
 
   /// What `use(key, value)` returns for values of the pairs' types.
   template <class Use>

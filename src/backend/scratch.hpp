@@ -1,56 +1,55 @@
-// The memory that a call borrows while it works, as each back end provides it.
+// The memory that each back end keeps for calls to work in.
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
-#include <cstdint>
 #include <lanewise/detail/backend/call.hpp>
 #include <lanewise/memory_resource.hpp>
+#include <optional>
 
 LANEWISE_BEGIN_NAMESPACE
 namespace detail {
 
-/// More scratch than this is borrowed from the default resource.
+/// Outside a graph, scratch of more than this is not kept, and comes from a resource.
 inline constexpr std::size_t largest_kept_bytes = std::size_t{256} << 10;
+
+inline constexpr std::size_t scratch_counter_bytes = 1024;
 
 struct scratch_slot;
 template <class Item>
 class spares;
 
 /// Device memory for launches on the call's stream, which no other stream uses until they have
-/// finished. During graph capture it goes on to belong to the graph, and adds no node to it.
-class scratch_lease {
+/// finished. During graph capture it belongs to the graph, and adds no node to it.
+class kept_scratch {
  public:
-  /// Holds nothing yet.
-  explicit scratch_lease(const call& caller) noexcept : caller_(caller) {}
-  scratch_lease(const scratch_lease&) = delete;
-  scratch_lease& operator=(const scratch_lease&) = delete;
-  ~scratch_lease() { release(); }
+  /// `bytes` is at most `largest_kept_bytes`, unless the stream is being captured.
+  kept_scratch(const call& caller, std::size_t bytes);
+  kept_scratch(const kept_scratch&) = delete;
+  kept_scratch& operator=(const kept_scratch&) = delete;
+  ~kept_scratch();
 
-  /// Scratch with `bytes` of data, which may be any number, for the launches up to the next call.
-  scratch reserve(std::size_t bytes) {
-    if (memory_ == nullptr || bytes_ - scratch_counter_bytes < bytes) {
-      release();
-      acquire(scratch_counter_bytes + std::min<std::size_t>(bytes, PTRDIFF_MAX));
-    }
-    return {reinterpret_cast<unsigned*>(memory_), memory_ + scratch_counter_bytes};
-  }
+  [[nodiscard]] std::byte* data() const noexcept { return data_; }
+
+  /// `scratch_counter_bytes` that are zero, and that each launch must leave so. Null with over
+  /// `largest_kept_bytes`.
+  [[nodiscard]] unsigned* counters() const noexcept { return counters_; }
 
   /// Says that the launches are done with the scratch, so any stream may have it at once.
   void mark_finished() noexcept { is_in_flight_ = false; }
 
- private:
-  void acquire(std::size_t bytes);
-  void release() noexcept;
+  /// Says that later calls of the capture may not share it.
+  void keep_apart() noexcept { capture_id_.reset(); }
 
+ private:
   call caller_;
-  std::byte* memory_ = nullptr;  // The counters, and then the data.
-  std::size_t bytes_ = 0;
+  std::size_t bytes_;
+  std::byte* data_ = nullptr;
+  unsigned* counters_ = nullptr;
   bool is_in_flight_ = true;
 
-  // Where it goes back to. With neither, it is a graph's.
+  // Where it goes back to. With neither, a graph keeps it to itself.
   [[maybe_unused]] scratch_slot* slot_ = nullptr;
-  memory_resource* resource_ = nullptr;
+  std::optional<unsigned long long> capture_id_;
 };
 
 /// Kernels reach both. `pinned` is host memory, and `device` is `cudaMalloc`'s, which unlike the

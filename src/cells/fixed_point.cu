@@ -8,7 +8,7 @@
 #include "cells/tally.hpp"
 #include "core/call_frame.hpp"
 #include "reductions/rounding.hpp"
-#include "rows/map_positions.hpp"
+#include "tools/map.hpp"
 
 LANEWISE_BEGIN_NAMESPACE
 namespace detail {
@@ -58,12 +58,12 @@ Float quantum_for(Float bound) {
 
 template <class Float>
 void add_to_grid(target cells, Float bound, const range& values, const positions& indices) {
-  add_values("add_from", cells, values, indices, [&](const call& caller) {
+  add_values("add_from", cells, values, indices, [&](const call_frame& frame) {
     value_pairs pairs = value_pairs::of(values, indices);
-    const hot_cell_survey survey(caller, pairs);
+    const hot_cell_survey survey(frame, pairs);
     // Only a cell sees an overflow, so none may happen on the way there.
     for (std::size_t done = 0; done < values.size; done += values_between_carries) {
-      launch_tally(caller, pairs.part(done, values_between_carries), cells.data, cells.size,
+      launch_tally(frame.caller(), pairs.part(done, values_between_carries), cells.data, cells.size,
                    bounded_tally<Float>{{}, {bound}});
     }
   });

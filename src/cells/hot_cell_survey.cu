@@ -43,13 +43,12 @@ struct hot_cell_kernel {
 
 }  // namespace
 
-hot_cell_survey::hot_cell_survey(const call& caller, value_pairs& pairs) : lease_(caller) {
+hot_cell_survey::hot_cell_survey(const call_frame& frame, value_pairs& pairs) {
   // A graph has the same nodes at any length.
-  if (!runs_cpu_loops() &&
-      (pairs.indices.size >= tuning::survey_from_values || is_capturing(caller))) {
-    auto* const answer = reinterpret_cast<unsigned*>(lease_.reserve(sizeof(unsigned)).data);
-    launch(caller, hot_cell_kernel{pairs.indices, answer}, 1);
-    pairs.hot_cells = answer;
+  if (pairs.indices.size >= tuning::survey_from_values.here() || is_capturing(frame.caller())) {
+    answer_ = frame.borrow(sizeof(unsigned));
+    launch(frame.caller(), hot_cell_kernel{pairs.indices, answer_.data<unsigned>()}, 1);
+    pairs.hot_cells = answer_.data<unsigned>();
   }
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "backend/scratch.hpp"
 #include "cells/value_pairs.hpp"
+#include "core/call_frame.hpp"
 
 LANEWISE_BEGIN_NAMESPACE
 namespace detail {
@@ -11,10 +11,10 @@ namespace detail {
 class hot_cell_survey {
  public:
   /// There must be a pair at least.
-  hot_cell_survey(const call& caller, value_pairs& pairs);
+  hot_cell_survey(const call_frame& frame, value_pairs& pairs);
 
  private:
-  scratch_lease lease_;
+  loan answer_;
 };
 
 }  // namespace detail

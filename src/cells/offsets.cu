@@ -302,11 +302,11 @@ void offsets_from_counts(target offsets, scalar_type type, const positions& coun
       frame.require_can_wait();
       result.emplace(caller, sizeof(count_survey));
     }
-    scratch_lease lease(caller);
-    const scratch memory = lease.reserve(runs.run_count() * sizeof(count_survey));
-    auto* const of_runs = reinterpret_cast<count_survey*>(memory.data);
+    static_assert(tuning::offset_blocks * sizeof(count_survey) <= largest_kept_bytes);
+    const loan room = frame.borrow({runs.run_count(), sizeof(count_survey)});
+    auto* const of_runs = room.data<count_survey>();
     launch(caller,
-           run_total_kernel{runs, of_runs, memory.counters,
+           run_total_kernel{runs, of_runs, room.counters(),
                             result ? reinterpret_cast<count_survey*>(result->data()) : nullptr},
            runs.run_count());
     if (result) {

@@ -7,13 +7,12 @@
 #include <lanewise/detail/types/type_list.hpp>
 #include <type_traits>
 
-#include "backend/scratch.hpp"
 #include "cells/hot_cell_survey.hpp"
 #include "cells/scatter_add.hpp"
 #include "cells/tally.hpp"
 #include "movement/launchers.hpp"
 #include "reductions/rounding.hpp"
-#include "rows/map_positions.hpp"
+#include "tools/map.hpp"
 
 LANEWISE_BEGIN_NAMESPACE
 namespace detail {
@@ -104,17 +103,16 @@ struct scaled_tally : plain_tally<Float, fixed_cell<Float>> {
 /// of those. So time and memory follow the lesser of the cells and the values.
 class cell_scratch {
  public:
-  cell_scratch(const call& caller, std::size_t cell_count, value_pairs& pairs,
-               std::size_t cell_bytes)
-      : lease_(caller) {
+  cell_scratch(const call_frame& frame, std::size_t cell_count, value_pairs& pairs,
+               std::size_t cell_bytes) {
     const bool is_sparse = pairs.indices.size < cell_count / tuning::sparse_cells_per_value;
     count_ = is_sparse ? index_table::slots_for(pairs.indices.size) : cell_count;
     const std::size_t own_bytes = round_up(count_ * cell_bytes, sizeof(std::uint64_t));
     const std::size_t bytes = own_bytes + (is_sparse ? count_ * sizeof(std::uint64_t) : 0);
-    data_ = lease_.reserve(bytes).data;
-    launch_zero<std::uint32_t>(caller, data_, bytes);
+    room_ = frame.borrow(bytes);
+    launch_zero<std::uint32_t>(frame.caller(), room_.data(), bytes);
     if (is_sparse) {
-      pairs.slots = {reinterpret_cast<std::uint64_t*>(data_ + own_bytes), count_};
+      pairs.slots = {reinterpret_cast<std::uint64_t*>(room_.data() + own_bytes), count_};
     }
   }
 
@@ -123,12 +121,11 @@ class cell_scratch {
   /// A `T` for each cell, after those that take `bytes_before` of each.
   template <class T>
   [[nodiscard]] T* part(std::size_t bytes_before) const {
-    return reinterpret_cast<T*>(data_ + count_ * bytes_before);
+    return reinterpret_cast<T*>(room_.data() + count_ * bytes_before);
   }
 
  private:
-  scratch_lease lease_;
-  std::byte* data_ = nullptr;
+  loan room_;
   std::size_t count_ = 0;
 };
 
@@ -155,12 +152,13 @@ struct narrow_finisher {
 };
 
 template <class Integer>
-void add_integers(const call& caller, const range& cells, value_pairs pairs) {
-  const hot_cell_survey survey(caller, pairs);
+void add_integers(const call_frame& frame, const range& cells, value_pairs pairs) {
+  const call& caller = frame.caller();
+  const hot_cell_survey survey(frame, pairs);
   if constexpr (sizeof(Integer) >= sizeof(std::uint32_t)) {
     launch_tally(caller, pairs, cells.data, cells.size, integer_tally<Integer>{});
   } else {
-    const cell_scratch room(caller, cells.size, pairs, sizeof(std::uint32_t));
+    const cell_scratch room(frame, cells.size, pairs, sizeof(std::uint32_t));
     auto* const sums = room.part<std::uint32_t>(0);
     launch_tally(caller, pairs, sums, room.count(), integer_tally<Integer>{});
     launch_map(caller, room.count(), sums,
@@ -220,13 +218,14 @@ struct floating_finisher {
 }  // namespace
 
 template <class Float>
-void launch_floating_adds(const call& caller, const range& cells, const range& values,
+void launch_floating_adds(const call_frame& frame, const range& cells, const range& values,
                           const range& indices, std::size_t slice_size) {
+  const call& caller = frame.caller();
   constexpr std::size_t sum_bytes = sizeof(fixed_cell<Float>);
   const std::size_t carry_bytes = values.size > slice_size ? sizeof(std::int16_t) : 0;
   value_pairs pairs = value_pairs::of(values, indices);
-  const hot_cell_survey survey(caller, pairs);
-  const cell_scratch room(caller, cells.size, pairs, sum_bytes + sizeof(cell_scale) + carry_bytes);
+  const hot_cell_survey survey(frame, pairs);
+  const cell_scratch room(frame, cells.size, pairs, sum_bytes + sizeof(cell_scale) + carry_bytes);
   auto* const scales = room.part<cell_scale>(sum_bytes);
   const cell_sums<Float> sums{
       room.part<fixed_cell<Float>>(0),
@@ -245,22 +244,22 @@ void launch_floating_adds(const call& caller, const range& cells, const range& v
       floating_finisher<Float>{{reinterpret_cast<Float*>(cells.data), pairs.slots}, sums});
 }
 
-template void launch_floating_adds<float>(const call&, const range&, const range&, const range&,
-                                          std::size_t);
-template void launch_floating_adds<double>(const call&, const range&, const range&, const range&,
-                                           std::size_t);
+template void launch_floating_adds<float>(const call_frame&, const range&, const range&,
+                                          const range&, std::size_t);
+template void launch_floating_adds<double>(const call_frame&, const range&, const range&,
+                                           const range&, std::size_t);
 
 void scatter_add(target cells, scalar_type type, const range& values, const positions& indices) {
-  add_values("scatter_add_from", cells, values, indices, [&](const call& caller) {
+  add_values("scatter_add_from", cells, values, indices, [&](const call_frame& frame) {
     if (type.kind == scalar_kind::floating) {
       with_type_of_size<float, double>(type.bytes, [&](auto number) {
-        launch_floating_adds<decltype(number)>(caller, cells, values, indices,
+        launch_floating_adds<decltype(number)>(frame, cells, values, indices,
                                                values_between_carries);
       });
     } else {
       with_type_of_size<std::uint8_t, std::uint16_t, std::uint32_t, std::uint64_t>(
           type.bytes, [&](auto number) {
-            add_integers<decltype(number)>(caller, cells, value_pairs::of(values, indices));
+            add_integers<decltype(number)>(frame, cells, value_pairs::of(values, indices));
           });
     }
   });

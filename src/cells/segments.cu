@@ -6,10 +6,10 @@
 #include <stdexcept>
 
 #include "backend/fail.hpp"
-#include "backend/scratch.hpp"
 #include "core/call_frame.hpp"
 #include "core/position_checks.hpp"
-#include "rows/map_positions.hpp"
+#include "tools/map.hpp"
+#include "tools/search.hpp"
 
 LANEWISE_BEGIN_NAMESPACE
 namespace detail {
@@ -90,11 +90,10 @@ void reduce_each(const char* operation, list<target> targets, list<const range> 
     for (std::size_t i = 0; i < written.size(); ++i) {
       bytes = std::max(bytes, column_plan(written[i], sources[i], starts).scratch_bytes());
     }
-    scratch_lease lease(frame.caller());
-    std::byte* const memory = lease.reserve(bytes).data;
+    const loan room = frame.borrow(bytes);
     for (std::size_t i = 0; i < written.size(); ++i) {
       launch(frame.caller(), i,
-             column_plan(written[i], sources[i], starts).prepare(frame.caller(), memory));
+             column_plan(written[i], sources[i], starts).prepare(frame.caller(), room.data()));
     }
   };
   write_targets(operation, targets[0].where.stream, targets, starts.count, inputs, overlap::none,

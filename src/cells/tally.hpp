@@ -210,7 +210,7 @@ void add_values(const char* operation, target cells, const range& values, const 
   write_targets(operation, cells.where.stream, {&cells, 1}, cells.size, inputs, overlap::none,
                 [&](const call_frame& frame, list<const range> /*written*/) {
                   if (values.size > 0) {
-                    launch(frame.caller());
+                    launch(frame);
                   }
                 });
 }

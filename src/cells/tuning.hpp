@@ -2,7 +2,10 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <lanewise/detail/backend/config.hpp>
+
+#include "backend/per_processor.hpp"
 
 LANEWISE_BEGIN_NAMESPACE
 namespace detail::tuning {
@@ -26,7 +29,8 @@ inline constexpr int sampled_cell_bits = 8;
 
 /// From so many values, a launch that asks whether any cell is hot costs less than keeping cells
 /// in vain. Of its sample a cell with 3% of the values gets 31, and any of the others hardly 8.
-inline constexpr std::size_t survey_from_values = std::size_t{1} << 24;
+/// A CPU needs no survey.
+inline constexpr per_processor<std::size_t> survey_from_values{std::size_t{1} << 24, SIZE_MAX};
 inline constexpr int surveyed_indices = 1024;
 inline constexpr unsigned hot_cell_samples = 12;
 

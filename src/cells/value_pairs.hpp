@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <lanewise/detail/abi/range.hpp>
 
-#include "rows/index_table.hpp"
+#include "tools/index_table.hpp"
 
 LANEWISE_BEGIN_NAMESPACE
 namespace detail {

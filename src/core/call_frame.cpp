@@ -2,14 +2,27 @@
 
 #include <algorithm>
 #include <lanewise/errors.hpp>
+#include <memory>
+#include <new>
 #include <stdexcept>
 #include <utility>
 
 #include "backend/fail.hpp"
+#include "backend/memory.hpp"
 #include "core/growth.hpp"
 
 LANEWISE_BEGIN_NAMESPACE
 namespace detail {
+namespace {
+
+/// The library's resources besides its pool wait for the device as they free, so they lend nothing.
+memory_resource* scratch_resource_for(memory_resource* own) {
+  const bool is_slow = own == direct_resource() || own == pinned_resource();
+  const bool lends = own == pool_resource() || (own != nullptr && !is_slow);
+  return for_scratch(lends ? own : default_memory_resource());
+}
+
+}  // namespace
 
 call_frame::call_frame(const char* operation, stream_ref stream, list<const target> targets,
                        list<const range> inputs)
@@ -22,6 +35,39 @@ call_frame::call_frame(const char* operation, stream_ref stream, list<const targ
       other_streams_.push_back(other);
     }
   });
+  const auto lends = [](const target& column) { return column.lender != nullptr; };
+  if (const target* const first = std::find_if(targets.begin(), targets.end(), lends);
+      first != targets.end()) {
+    lender_ = first->lender->resource();
+  }
+}
+
+loan call_frame::borrow(extent elements) const {
+  require_representable(caller_.operation, elements.size, elements.element_bytes);
+  loan result;
+  range& room = result.elements_;
+  room = {nullptr, elements.size, elements.element_bytes, {caller_.stream, device()}};
+  if (room.bytes() <= largest_kept_bytes || is_capturing(caller_)) {
+    result.kept_ = std::make_unique<kept_scratch>(caller_, room.bytes());
+    room.data = result.kept_->data();
+  } else {
+    const buffer empty(elements.element_bytes, 1, room.where, scratch_resource_for(lender_));
+    room.data = result.from_resource_.emplace(empty.with_capacity(caller_.operation, elements.size))
+                    .elements()
+                    .data;
+  }
+  return result;
+}
+
+loan call_frame::try_borrow(extent elements) const {
+  if (has_pending_error()) {  // A refusal would replace that error.
+    return {};
+  }
+  try {
+    return borrow(elements);
+  } catch (const std::bad_alloc&) {
+    return {};
+  }
 }
 
 void call_frame::require_can_wait() const {

@@ -1,4 +1,5 @@
-// The frame around every operation: its device, its stream, and the order with other streams.
+// The frame around every operation: its device, its stream, its scratch, and the order with other
+// streams.
 #pragma once
 
 #include <cstddef>
@@ -9,6 +10,7 @@
 #include "backend/runtime.hpp"
 #include "core/checks.hpp"
 #include "core/column_list.hpp"
+#include "core/loan.hpp"
 
 LANEWISE_BEGIN_NAMESPACE
 namespace detail {
@@ -24,6 +26,15 @@ class call_frame {
 
   /// Throws if the call's stream or an operand's is being captured.
   void require_can_wait() const;
+
+  /// The one source of a call's scratch. Up to `largest_kept_bytes` come from the kept slots, and
+  /// more from the resource of the first container among the targets, or else the default one.
+  /// During graph capture all of it belongs to the graph.
+  [[nodiscard]] loan borrow(extent elements) const;
+  [[nodiscard]] loan borrow(std::size_t bytes) const { return borrow({bytes, 1}); }
+
+  /// The same for a call that can do without. The loan holds nothing if there is no room.
+  [[nodiscard]] loan try_borrow(extent elements) const;
 
   /// Calls `work`, which enqueues after all that the operands' streams hold, and before all that
   /// they get later.
@@ -47,6 +58,7 @@ class call_frame {
   call caller_;
   device_scope device_;
   std::vector<stream_ref> other_streams_;
+  memory_resource* lender_ = nullptr;  // Null for the default one.
 };
 
 /// Gives targets the size of a result, in two steps, so that a failure between changes nothing.

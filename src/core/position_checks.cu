@@ -94,6 +94,16 @@ std::string value_at(const char* operation, const positions& list, std::size_t p
                         : std::to_string(bits);
 }
 
+void require_can_count(const char* operation, const position_target& column, std::size_t end) {
+  const std::uint64_t greatest =
+      UINT64_MAX >> (64 - 8 * column.element_bytes + (column.is_signed ? 1 : 0));
+  if (end > 0 && end - 1 > greatest) {
+    fail<std::length_error>(operation, "the position ", end - 1, " does not fit the target's ",
+                            column.is_signed ? "signed" : "unsigned", " integers of ",
+                            8 * column.element_bytes, " bits");
+  }
+}
+
 void require_indices(const char* operation, list<const target> targets, list<const range> inputs,
                      const positions& indices, std::size_t size) {
   if (!indices.is_checked) {

@@ -18,6 +18,9 @@ std::uint64_t bits_at(const char* operation, const range& list, std::size_t posi
 /// The same for the text of an exception.
 std::string value_at(const char* operation, const positions& list, std::size_t position);
 
+/// Throws `std::length_error` unless `column`'s type holds every position below `end`.
+void require_can_count(const char* operation, const position_target& column, std::size_t end);
+
 /// Throws `std::out_of_range` unless every index is below `size`. `inputs` includes the indices.
 void require_indices(const char* operation, list<const target> targets, list<const range> inputs,
                      const positions& indices, std::size_t size);

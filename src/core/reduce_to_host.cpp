@@ -2,9 +2,9 @@
 // result.
 #include <lanewise/detail/abi/reduce_job.hpp>
 
-#include "backend/scratch.hpp"
 #include "core/call_frame.hpp"
 #include "core/host_result.hpp"
+#include "core/reduce_scratch.hpp"
 
 LANEWISE_BEGIN_NAMESPACE
 namespace detail {
@@ -13,8 +13,8 @@ reduce_memory reduce_job::memory(std::size_t block_count, std::size_t bytes_per_
   if (block_count == 1) {
     return {nullptr, nullptr, result};
   }
-  const scratch borrowed = lease->reserve(block_count * bytes_per_block);
-  return {borrowed.data, borrowed.counters, result};
+  const loan& borrowed = scratch->at_least(block_count * bytes_per_block);
+  return {borrowed.data(), borrowed.counters(), result};
 }
 
 void reduce_to_host(const char* operation, const reduction& job, wait_for until) {
@@ -27,10 +27,10 @@ void reduce_to_host(const char* operation, const reduction& job, wait_for until)
   }
 
   host_result result(frame.caller(), job.value_bytes);
-  scratch_lease lease(frame.caller());
-  frame.run([&] { job.launch(frame.caller(), {job.inputs, result.data(), &lease}); });
+  reduce_scratch scratch(frame);
+  frame.run([&] { job.launch(frame.caller(), {job.inputs, result.data(), &scratch}); });
   result.read(job.value, until == wait_for::results ? job.part_bytes : 0);
-  lease.mark_finished();  // A kernel writes its result last of all.
+  scratch.mark_finished();  // A kernel writes its result last of all.
 }
 
 }  // namespace detail

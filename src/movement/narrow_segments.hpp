@@ -135,8 +135,8 @@ struct narrow_offset_bounds : offset_list {
   template <class Use>
   LANEWISE_DEVICE void for_each_segment(const move_block& block, const segment_run& run,
                                         Use use) const {
-    const std::size_t least = run.least_rank > 0 ? run.least_rank : 1;
-    const std::size_t stop = lesser(run.most_rank + 1, size());
+    const std::size_t least = run.least_passed > 0 ? run.least_passed : 1;
+    const std::size_t stop = lesser(run.most_passed + 1, size());
     const auto each = cuda::ceil_div(stop - least, tuning::move_lanes);
     block.each_lane(run.size > 0 ? tuning::move_lanes : 0, [&](int lane) {
       const std::size_t own_stop = lesser(least + (lane + 1) * each, stop);
@@ -144,7 +144,7 @@ struct narrow_offset_bounds : offset_list {
         const std::size_t begin = offsets[next - 1];
         const std::size_t end = offsets[next++];
         if (begin == end) {
-          next = rank_among(*this, end, next, own_stop);
+          next = passed_among(*this, end, next, own_stop);
         } else if (begin >= run.first && end <= run.first + run.size) {
           use(static_cast<int>(begin - run.first), static_cast<int>(end - run.first));
         }

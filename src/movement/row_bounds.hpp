@@ -36,7 +36,7 @@ class row_bounds {
   [[nodiscard]] LANEWISE_HOST_DEVICE std::size_t size() const { return count_; }
   LANEWISE_DEVICE std::size_t operator[](std::size_t i) const { return i * width_; }
 
-  [[nodiscard]] LANEWISE_DEVICE std::size_t rank(warp /*team*/, std::size_t place) const {
+  [[nodiscard]] LANEWISE_DEVICE std::size_t passed_by(warp /*team*/, std::size_t place) const {
     return place / width_ + 1;
   }
 

@@ -1,8 +1,9 @@
 // Where segments begin and end: at listed offsets, or as row_bounds.hpp says.
 //
-// Both kinds are a rising list of places. The rank of a place is how many of them lie at or before
-// it. For a run of whole segments, `find_mirrors` prepares a table while the run is being staged,
-// and `write_run` then writes each element from the place of its mirror.
+// Both kinds are a rising list of bounds. A place has passed those that lie at or before it, and
+// their number tells its segment. For a run of whole segments, `find_mirrors` prepares a table
+// while the run is being staged, and `write_run` then writes each element from the place of its
+// mirror.
 #pragma once
 
 #include <cstddef>
@@ -25,18 +26,18 @@ struct segment_run {
   staged_range range;
   std::size_t first;
   int size;
-  std::size_t least_rank;  // The ranks of its places lie between these.
-  std::size_t most_rank;
+  std::size_t least_passed;  // Each of its places has passed between these many bounds.
+  std::size_t most_passed;
 
   [[nodiscard]] LANEWISE_DEVICE std::byte* destination() const {
     return const_cast<std::byte*>(range.source);
   }
 };
 
-/// The rank of `place`, which is known to be from `least` to `most` and is likely to be `least`.
+/// How many bounds `place` has passed. That is from `least` to `most`, and likely to be `least`.
 template <class Bounds>
-LANEWISE_DEVICE std::size_t rank_among(const Bounds& bounds, std::size_t place, std::size_t least,
-                                       std::size_t most) {
+LANEWISE_DEVICE std::size_t passed_among(const Bounds& bounds, std::size_t place, std::size_t least,
+                                         std::size_t most) {
   for (std::size_t probe = least; least < most; probe = least + (most - least) / 2) {
     if (bounds[probe] <= place) {
       least = probe + 1;
@@ -66,7 +67,7 @@ struct offset_list {
   }
 
   /// The lanes probe 32 offsets at once, so a million take four trips to memory.
-  [[nodiscard]] LANEWISE_DEVICE std::size_t rank(warp team, std::size_t place) const {
+  [[nodiscard]] LANEWISE_DEVICE std::size_t passed_by(warp team, std::size_t place) const {
     std::size_t least = 0;
     for (std::size_t most = size(); least < most;) {
       const auto step = cuda::ceil_div(most - least, warp_lanes);
@@ -96,14 +97,14 @@ struct offset_bounds : offset_list {
                                     const segment_run& run) const {
     block.for_each(quotient<group_size>(run.size + group_size - 1), [&](int index) {
       const int start = index * group_size;
-      std::size_t next = rank_among(*this, run.first + start, run.least_rank, run.most_rank);
+      std::size_t next = passed_among(*this, run.first + start, run.least_passed, run.most_passed);
       const auto in_run = [&](std::size_t i) { return static_cast<int>(offsets[i] - run.first); };
       const int begin = in_run(next - 1);
       std::uint32_t starts = 0;
       int end = in_run(next);
       for (; end < lesser(start + group_size, run.size); end = in_run(next)) {
         starts |= 1U << (end - start);
-        next = rank_among(*this, run.first + end, next + 1, run.most_rank);
+        next = passed_among(*this, run.first + end, next + 1, run.most_passed);
       }
       table[index] = {starts, static_cast<std::uint16_t>(begin), static_cast<std::uint16_t>(end)};
     });

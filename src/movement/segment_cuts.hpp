@@ -23,7 +23,7 @@ struct cut {
   std::size_t begin;
   std::size_t end;
   std::size_t pairs;
-  std::size_t rank;  // Of the tile's edge.
+  std::size_t passed;  // The bounds that the tile's edge has passed.
 };
 
 /// Calls `use(front, back, count)` for each run of pairs from the segments that are cut.
@@ -47,8 +47,8 @@ struct segmented_column {
   Bounds bounds;
   Element element;
   int tile_size = 0;
-  int short_size = 0;          // A segment up to this long is never cut.
-  std::size_t lead_ranks = 0;  // How far ahead the bounds are prefetched.
+  int short_size = 0;           // A segment up to this long is never cut.
+  std::size_t lead_bounds = 0;  // How far ahead the bounds are prefetched.
 
   /// Finds where the block's work starts and stops. Ends with a barrier.
   LANEWISE_DEVICE void find_cuts(const move_block& block, cut (&cuts)[2]) const {
@@ -67,25 +67,25 @@ struct segmented_column {
       swap(elements[front], elements[back], count);
     };
     for_each_cut_run(start, stop, swap_at);
-    std::size_t rank = start.rank;
-    for (std::size_t begin = start.end; begin < stop.begin; begin = bounds[rank++]) {
-      rank = rank_among(bounds, begin, rank, stop.rank);
-      const std::size_t pairs = (bounds[rank] - begin) / 2;
-      swap_at(begin, bounds[rank] - pairs, static_cast<int>(pairs));
+    std::size_t passed = start.passed;
+    for (std::size_t begin = start.end; begin < stop.begin; begin = bounds[passed++]) {
+      passed = passed_among(bounds, begin, passed, stop.passed);
+      const std::size_t pairs = (bounds[passed] - begin) / 2;
+      swap_at(begin, bounds[passed] - pairs, static_cast<int>(pairs));
     }
   }
 
  private:
   [[nodiscard]] LANEWISE_DEVICE cut cut_at(warp team, std::size_t place) const {
-    const std::size_t rank = bounds.rank(team, place);
-    const std::size_t begin = bounds[rank > 0 ? rank - 1 : 0];
-    if (rank == 0 || rank == bounds.size() || place == begin) {
-      return {begin, begin, 0, rank};
+    const std::size_t passed = bounds.passed_by(team, place);
+    const std::size_t begin = bounds[passed > 0 ? passed - 1 : 0];
+    if (passed == 0 || passed == bounds.size() || place == begin) {
+      return {begin, begin, 0, passed};
     }
-    const std::size_t end = bounds[rank];
+    const std::size_t end = bounds[passed];
     return end - begin <= static_cast<std::size_t>(short_size)
-               ? cut{end, end, 0, rank}
-               : cut{begin, end, (place - begin + 1) / 2, rank};
+               ? cut{end, end, 0, passed}
+               : cut{begin, end, (place - begin + 1) / 2, passed};
   }
 };
 
@@ -102,8 +102,8 @@ LANEWISE_DEVICE void cpu_loop(const segmented_column<Bounds, Element>& column, c
     for_each_cut_run(cuts[0], cuts[1], swap);
     const Bounds bounds = column.bounds;  // Copies, which no store changes.
     const std::size_t stop = cuts[1].begin;
-    for (std::size_t begin = cuts[0].end, rank = cuts[0].rank; begin < stop; ++rank) {
-      const std::size_t end = std::max(begin, bounds[rank]);
+    for (std::size_t begin = cuts[0].end, passed = cuts[0].passed; begin < stop; ++passed) {
+      const std::size_t end = std::max(begin, bounds[passed]);
       const std::size_t pairs = (end - begin) / 2;
       swap(begin, end - pairs, static_cast<int>(pairs));
       begin = end;

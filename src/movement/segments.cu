@@ -9,6 +9,7 @@
 #include <stdexcept>
 
 #include "backend/fail.hpp"
+#include "backend/per_processor.hpp"
 #include "core/call_frame.hpp"
 #include "core/position_checks.hpp"
 #include "movement/move_kernel.hpp"
@@ -66,12 +67,13 @@ struct segments_kernel : segmented_column<Bounds, Element> {
                                       const shared_storage& shared) const {
     const cut& start = shared.cuts[0];
     const cut& stop = shared.cuts[1];
-    bounds.prefetch(team, start.rank + this->lead_ranks,
-                    static_cast<int>(lesser<std::size_t>(stop.rank - start.rank, this->tile_size)));
+    bounds.prefetch(
+        team, start.passed + this->lead_bounds,
+        static_cast<int>(lesser<std::size_t>(stop.passed - start.passed, this->tile_size)));
 
     const int tile_bytes = this->tile_size * element.element_bytes();
     const std::size_t first = own_tile * tile_bytes + tuning::segment_lead_bytes;
-    if (start.rank > 0 && stop.rank < bounds.size() &&
+    if (start.passed > 0 && stop.passed < bounds.size() &&
         (stop.end - start.begin) * element.element_bytes() <= tuning::segment_lead_bytes &&
         first + tile_bytes <= this->size * element.element_bytes()) {
       team.once([&] { move_block::prefetch_range(data + first, tile_bytes); });
@@ -104,7 +106,7 @@ struct segments_kernel : segmented_column<Bounds, Element> {
     start_staging(block, shared.range_count, range_at);
     const auto whole = [&] {
       return segment_run{range_at(0), shared.cuts[0].end, shared.ranges[0].size,
-                         shared.cuts[0].rank, shared.cuts[1].rank};
+                         shared.cuts[0].passed, shared.cuts[1].passed};
     };
     bounds.find_mirrors(block, shared.mirrors, whole());
     block.barrier();
@@ -155,9 +157,9 @@ struct large_elements_kernel : segmented_column<Bounds, unit_split> {
 
 template <class Bounds>
 int tile_size_for(const range& column, const unit_split& element, const Bounds& bounds) {
-  const int most = runs_cpu_loops()              ? tuning::cpu_segment_tile_bytes
-                   : step_bytes_of(element) == 1 ? Bounds::byte_tile_bytes
-                                                 : tuning::segment_tile_bytes;
+  const int on_gpu =
+      step_bytes_of(element) == 1 ? Bounds::byte_tile_bytes : tuning::segment_tile_bytes;
+  const int most = per_processor<int>{on_gpu, tuning::cpu_segment_tile_bytes}.here();
   const std::size_t bytes = std::clamp<std::size_t>(column.bytes() / tuning::segment_least_tiles,
                                                     tuning::segment_least_tile_bytes, most);
   return bounds.fit_tile(std::max(2, static_cast<int>(bytes / column.element_bytes)));
@@ -186,7 +188,8 @@ void reverse_within(const call& caller, list<const range> columns, const Bounds&
 
 bool is_large(const range& column) { return column.element_bytes > tuning::short_segment_bytes; }
 
-/// Up to three bytes. Halves at an odd address never lie on a quarter, so they are left out.
+/// Whether narrow_segments.hpp can take it. Its chunks start at an element whose address is a
+/// multiple of 4, and a column of 2-byte elements at an odd address has none.
 bool is_narrow(const range& column) {
   return column.element_bytes == 2 ? bytes_past(column.data, 2) == 0 : column.element_bytes < 4;
 }

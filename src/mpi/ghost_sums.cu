@@ -10,7 +10,7 @@
 #include <lanewise/detail/types/type_list.hpp>
 
 #include "mpi/ghost_sums.hpp"
-#include "rows/map_positions.hpp"
+#include "tools/map.hpp"
 
 LANEWISE_BEGIN_NAMESPACE
 namespace detail {

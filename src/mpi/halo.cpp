@@ -151,23 +151,25 @@ void add_ghosts(const halo_call& use, list<const range> ghosts, list<target> tar
   const profiler_range named(operation);
   std::optional<halo_frame> job;
   std::optional<block_lease> landing;  // The sums read bytes at random, which the bus is slow at.
+  loan crowds;
   std::vector<ghost_sums> sums;
   take_step(use, [&] {
     require_can_add(operation, of_ghosts, of_targets);
     for (std::size_t i = 0; i < targets.size(); ++i) {
-      targets[i] = {named_part(use, targets[i], ghosts[i]), nullptr};
+      targets[i] = {named_part(use, targets[i], ghosts[i]), nullptr, targets[i].lender};
     }
     if (!use.plan->last_place && ghosts[0].size != use.plan->ghost_count) {
       fail<std::invalid_argument>(operation, "there are ", use.plan->ghost_count, " ghosts, but ",
                                   ghosts[0].size, " rows to add");
     }
     job.emplace(use, targets, column_list(ghosts));
-    std::size_t bytes = tuning::round_bytes;
+    landing.emplace(job->frame.caller(), tuning::round_bytes, block_kind::device);
+    std::size_t bytes = 0;
     for (const target& column : targets) {
       bytes += ghost_sums::scratch_bytes(*use.plan, column.element_bytes);
     }
-    std::byte* scratch = landing.emplace(job->frame.caller(), bytes, block_kind::device).data() +
-                         tuning::round_bytes;
+    crowds = bytes > 0 ? job->frame.borrow(bytes) : loan();
+    std::byte* scratch = crowds.data();
     for (std::size_t i = 0; i < targets.size(); ++i) {
       sums.emplace_back(*use.plan, targets[i], addition_in(of_targets, i), scratch);
       scratch += ghost_sums::scratch_bytes(*use.plan, targets[i].element_bytes);

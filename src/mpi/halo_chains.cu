@@ -5,9 +5,10 @@
 
 #include "core/host_result.hpp"
 #include "mpi/halo_chains.hpp"
-#include "rows/map_positions.hpp"
-#include "rows/positions_where.hpp"
-#include "rows/sorted_pairs.hpp"
+#include "row_sets/positions_where.hpp"
+#include "sorting/sorted_pairs.hpp"
+#include "tools/map.hpp"
+#include "tools/search.hpp"
 
 LANEWISE_BEGIN_NAMESPACE
 namespace detail {
@@ -85,17 +86,17 @@ struct row_of_crowd {
 crowded_rows list_crowds(const call_frame& frame, const sorted_pairs& pairs,
                          const halo_lists& lists) {
   const sorted_rows sorted{pairs.keys()};
-  const buffer members = positions_where(frame, {}, sorted.rows.size, is_crowded{sorted});
+  const loan members = positions_where(frame, sorted.rows.size, is_crowded{sorted});
   const position_list crowded = position_list::of(members.elements());
   launch_map(frame.caller(), crowded.size, chosen_entries{pairs.order(), crowded},
              crowd_marker{lists});
 
-  buffer offsets = positions_where(frame, {}, crowded.size + 1, starts_a_crowd{sorted, crowded});
-  const std::size_t count = offsets.elements().size - 1;
-  buffer rows = borrow(frame, {}, {count, sizeof(std::uint64_t)});
-  rows.set_size(count);
-  launch_map(frame.caller(), count,
-             row_of_crowd{{sorted.rows, crowded}, position_list::of(offsets.elements())},
+  const loan found = positions_where(frame, crowded.size + 1, starts_a_crowd{sorted, crowded});
+  const position_list starts = position_list::of(found.elements());
+  buffer offsets = make_plan_list(frame, starts.size);
+  buffer rows = make_plan_list(frame, starts.size - 1);
+  launch_map(frame.caller(), starts.size, starts, position_writer::of(offsets.elements()));
+  launch_map(frame.caller(), starts.size - 1, row_of_crowd{{sorted.rows, crowded}, starts},
              position_writer::of(rows.elements()));
   wait(frame.caller());
   return {std::move(rows), std::move(offsets), crowded.size};
@@ -106,7 +107,7 @@ crowded_rows list_crowds(const call_frame& frame, const sorted_pairs& pairs,
 void chain_entries(const call_frame& frame, halo_plan& plan) {
   const halo_lists lists(plan);
   const sort_bins bins{plan.last_row.end, {}};
-  const sorted_pairs pairs(frame, {}, {plan.rows(), scalar_kind::unsigned_integer}, &bins, false);
+  const sorted_pairs pairs(frame, {plan.rows(), scalar_kind::unsigned_integer}, &bins, false);
   host_result found(frame.caller(), sizeof(std::uint32_t));
   auto* const flag = reinterpret_cast<std::uint32_t*>(found.data());
   *flag = 0;

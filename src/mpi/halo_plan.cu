@@ -15,9 +15,9 @@
 #include "mpi/routes.hpp"
 #include "mpi/transport.hpp"
 #include "mpi/tuning.hpp"
-#include "rows/borrow.hpp"
-#include "rows/map_positions.hpp"
-#include "rows/repeats.hpp"
+#include "row_sets/named_rows.hpp"
+#include "tools/map.hpp"
+#include "tools/positions.hpp"
 
 LANEWISE_BEGIN_NAMESPACE
 namespace detail {
@@ -41,7 +41,9 @@ largest_entry largest_of(const char* operation, const char* what, const range& e
   return {largest + 1, position};
 }
 
-void write_places(const call& caller, halo_plan& plan, const positions& places, std::size_t end) {
+void write_places(const call_frame& frame, halo_plan& plan, const positions& places,
+                  std::size_t end) {
+  const call& caller = frame.caller();
   const halo_lists lists(plan);
   const position_list all = position_list::of(places);
   const row_run own = plan.links[0].received;
@@ -49,7 +51,7 @@ void write_places(const call& caller, halo_plan& plan, const positions& places, 
   launch_map(caller, own.count, all.part(own.first, own.count),
              position_writer{lists.own_places, true});
 
-  const named_rows taken(caller, places.size, end);
+  const named_rows taken(frame, places.size, end);
   if (const std::optional<std::uint64_t> place = taken.add(places)) {
     fail<std::invalid_argument>(caller.operation, "row ", *place, " is the place of two ghosts");
   }
@@ -63,12 +65,12 @@ void write_lists(const call_frame& frame, halo_plan& plan, const routes& ways,
     fail<std::invalid_argument>(caller.operation, "there are ", plan.ghost_count, " ghosts, but ",
                                 places->size, " places");
   }
-  plan.lists = borrow(frame, {}, {halo_lists::size_for(plan), sizeof(std::uint64_t)});
+  plan.lists = make_plan_list(frame, halo_lists::size_for(plan));
   ways.launch_listing(halo_lists(plan).rows);
   plan.last_row = largest_of(caller.operation, "index", plan.rows(), indices,
                              [&](std::size_t entry) { return ways.position_of(entry); });
   if (places != nullptr && plan.last_place) {
-    write_places(caller, plan, *places, plan.last_place->end);
+    write_places(frame, plan, *places, plan.last_place->end);
   }
   if (plan.sent_count > 0) {
     chain_entries(frame, plan);
@@ -117,8 +119,7 @@ planned_halo plan_halo(const collective_call& together, const positions& indices
       plan->last_place =
           largest_of(operation, "place", *places, *places, [](std::size_t ghost) { return ghost; });
     }
-    frame->run(
-        [&] { ways.emplace(*frame, target{}, together.ranks, indices, ranks, ranks_by::entry); });
+    frame->run([&] { ways.emplace(*frame, together.ranks, indices, ranks, ranks_by::entry); });
   });
 
   ways->tell_ranks();

@@ -8,6 +8,7 @@
 #include <optional>
 #include <vector>
 
+#include "core/call_frame.hpp"
 #include "mpi/link.hpp"
 
 LANEWISE_BEGIN_NAMESPACE
@@ -22,6 +23,14 @@ struct largest_entry {
 /// A row that more entries than this name is crowded, and its ghosts are added up by many lanes.
 /// This decides the bits of floating-point sums.
 inline constexpr std::size_t longest_chain = 128;
+
+/// Room for one of a plan's lists, from the default resource.
+inline buffer make_plan_list(const call_frame& frame, std::size_t size) {
+  const buffer empty(sizeof(std::uint64_t), 1, {frame.caller().stream, frame.device()}, nullptr);
+  buffer entries = empty.with_capacity(frame.caller().operation, size);
+  entries.set_size(size);
+  return entries;
+}
 
 /// The entries of the crowded rows have a place each in one list, row after row.
 struct crowded_rows {

@@ -13,8 +13,8 @@ struct row_run {
   std::size_t count;
 };
 
-/// What a rank sends to the one so many places before it, counting round, and receives from the one
-/// as many places after it.
+/// What a rank sends to one rank while it receives from one. For `routes`, those lie as many places
+/// before it as after it, counting round.
 struct link {
   int to;
   int from;

@@ -2,16 +2,15 @@
 // So the rows of a table change only once every rank has all of its rows, and the room for them.
 #include <array>
 #include <lanewise/detail/abi/mpi.hpp>
-#include <lanewise/detail/kernels/rows/mark.hpp>
+#include <lanewise/detail/kernels/selections/mark.hpp>
 #include <optional>
 
 #include "core/call_frame.hpp"
 #include "movement/launchers.hpp"
 #include "mpi/routes.hpp"
 #include "mpi/transport.hpp"
-#include "rows/borrow.hpp"
-#include "rows/positions_where.hpp"
-#include "rows/removal.hpp"
+#include "row_sets/listing.hpp"
+#include "row_sets/removal.hpp"
 
 LANEWISE_BEGIN_NAMESPACE
 namespace detail {
@@ -41,7 +40,7 @@ class migration {
     frame_.require_can_wait();
     frame_.run([&] {
       const range leaving = list_leaving(ranks, keeps_order);
-      routes_.emplace(frame_, columns[0], everyone_, leaving, ranks, ranks_by::row);
+      routes_.emplace(frame_, everyone_, leaving, ranks, ranks_by::row);
     });
   }
 
@@ -51,21 +50,20 @@ class migration {
     links_ = routes_->links();
     arrived_ = routes_->received_count();
     transport_.emplace(caller(), everyone_, format_.bytes());
-    inbox_ = borrow(frame_, columns_[0], {arrived_, format_.bytes()});
-    sent_rows_ = borrow(frame_, columns_[0], {routes_->sent_count(), sizeof(std::uint64_t)});
-    routes_->launch_listing(reinterpret_cast<std::uint64_t*>(sent_rows_->elements().data));
+    inbox_ = frame_.borrow({arrived_, format_.bytes()});
+    sent_rows_ = frame_.borrow({routes_->sent_count(), sizeof(std::uint64_t)});
+    routes_->launch_listing(sent_rows_.data<std::uint64_t>());
     sizing_.emplace(caller().operation, columns_, kept_ + arrived_, old_);
   }
 
   void send_and_receive() const {
     const auto pack = [&](row_run rows, std::byte* records) {
       format_.convert(caller(), direction::to_records, records, old_,
-                      position_list::of(sent_rows_->elements()), rows);
+                      position_list::of(sent_rows_.elements()), rows);
     };
     const auto keep = [&](row_run rows, std::byte* records) {
       const range slot{records, rows.count, format_.bytes(), {}};
-      launch_copy(caller(), std::array{inbox_->elements().part(rows.first, rows.count)},
-                  {&slot, 1});
+      launch_copy(caller(), std::array{inbox_.elements().part(rows.first, rows.count)}, {&slot, 1});
     };
     transport_->run(links_, heading::out, pack, keep, [] {});
   }
@@ -81,7 +79,7 @@ class migration {
         launch_copy(caller(), table, column_list(old_, 0, kept_));  // Only if it has had to grow.
       }
       if (arrived_ > 0) {
-        format_.convert(caller(), direction::to_columns, inbox_->elements().data, table, {},
+        format_.convert(caller(), direction::to_columns, inbox_.data(), table, {},
                         {kept_, arrived_});
       }
     });
@@ -102,12 +100,11 @@ class migration {
                                  is_other_rank{static_cast<std::uint32_t>(everyone_.rank())}, bits);
     };
     const marker erased(mark);
-    removal& chosen =
-        removal_.emplace(caller(), old_, selection{{&ranks, 1}, &erased}, keeps_order);
+    removal& chosen = removal_.emplace(frame_, old_, selection{{&ranks, 1}, &erased}, keeps_order);
     const std::size_t count = chosen.count();
     kept_ -= count;
-    return leaving_.emplace(list_members(frame_, columns_[0], chosen.rows(), ranks.size, count))
-        .elements();
+    leaving_ = list_members(frame_, chosen.rows(), ranks.size, count);
+    return leaving_.elements();
   }
 
   const communicator& everyone_;
@@ -118,12 +115,12 @@ class migration {
   std::size_t kept_;
   std::size_t arrived_ = 0;
   std::optional<removal> removal_;
-  std::optional<buffer> leaving_;
+  loan leaving_;
   std::optional<routes> routes_;
   std::vector<link> links_;
   std::optional<transport> transport_;
-  std::optional<buffer> inbox_;
-  std::optional<buffer> sent_rows_;
+  loan inbox_;
+  loan sent_rows_;
   std::optional<target_sizing> sizing_;
 };
 

@@ -5,8 +5,8 @@
 #include "backend/scratch.hpp"
 #include "core/position_checks.hpp"
 #include "mpi/routes.hpp"
-#include "rows/borrow.hpp"
-#include "rows/map_positions.hpp"
+#include "tools/map.hpp"
+#include "tools/positions.hpp"
 
 LANEWISE_BEGIN_NAMESPACE
 namespace detail {
@@ -37,8 +37,8 @@ int rank_after(const communicator& everyone, std::size_t distance) {
 
 }  // namespace
 
-routes::routes(const call_frame& frame, const target& on_behalf_of, const communicator& everyone,
-               const range& rows, const positions& ranks, ranks_by form)
+routes::routes(const call_frame& frame, const communicator& everyone, const range& rows,
+               const positions& ranks, ranks_by form)
     : caller_(frame.caller()),
       everyone_(everyone),
       rows_(rows),
@@ -48,16 +48,14 @@ routes::routes(const call_frame& frame, const target& on_behalf_of, const commun
     return;
   }
   const auto count = static_cast<std::uint32_t>(everyone.size());
-  buffer distances = borrow(frame, on_behalf_of, {rows.size, sizeof count});
-  distances.set_size(rows.size);
+  const loan distances = frame.borrow({rows.size, sizeof count});
   launch_map(caller_, rows.size,
              distance_reader{ranks.elements(), position_list::of(rows), form,
                              static_cast<std::uint32_t>(everyone.rank()), count},
              position_writer::of(distances.elements()));
   const sort_bins bins{std::size_t{count} + 2, {}};
-  const sorted_pairs& pairs =
-      pairs_.emplace(frame, on_behalf_of,
-                     sort_keys{distances.elements(), scalar_kind::unsigned_integer}, &bins, false);
+  const sorted_pairs& pairs = pairs_.emplace(
+      frame, sort_keys{distances.elements(), scalar_kind::unsigned_integer}, &bins, false);
 
   const block_lease pinned(caller_, bins.count * sizeof(std::uint64_t));
   launch_bin_search(caller_, pairs.keys(), {pinned.data(), bins.count, sizeof(std::uint64_t), {}});

@@ -9,7 +9,7 @@
 
 #include "core/call_frame.hpp"
 #include "mpi/link.hpp"
-#include "rows/sorted_pairs.hpp"
+#include "sorting/sorted_pairs.hpp"
 
 LANEWISE_BEGIN_NAMESPACE
 namespace detail {
@@ -23,8 +23,8 @@ enum class ranks_by : unsigned char {
 class routes {
  public:
   /// `rows` must outlive it. Waits, and throws `std::out_of_range` for a rank that does not exist.
-  routes(const call_frame& frame, const target& on_behalf_of, const communicator& everyone,
-         const range& rows, const positions& ranks, ranks_by form);
+  routes(const call_frame& frame, const communicator& everyone, const range& rows,
+         const positions& ranks, ranks_by form);
 
   /// Collective.
   void tell_ranks();

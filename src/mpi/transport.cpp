@@ -2,7 +2,7 @@
 // many steps as fit one. Kernels write and read the slots in place. While one round is on its way,
 // they pack the next and unpack the one before.
 //
-// All ranks take their steps in one order: by the link's distance, and then from its first row on.
+// All ranks take their steps in one order: link by link, and then from the link's first row on.
 // So the earliest step that is not done is under way at both of its ends, and no rank waits for
 // ever, however differently the ranks form their rounds.
 #include "mpi/transport.hpp"

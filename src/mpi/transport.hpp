@@ -41,9 +41,9 @@ class transport {
   /// Throws `std::length_error` if a record is too large for the window.
   transport(const call& caller, const communicator& ranks, std::size_t record_bytes);
 
-  /// Calls `first`, carries the rows of all links but this rank's own, and waits. If a callback, a
-  /// message or the device fails, it throws once the other ranks are no longer waiting for this
-  /// one.
+  /// Calls `first`, carries the rows of all links but the first, which is this rank's own, and
+  /// waits. The others must follow an order that all ranks share. If a callback, a message or the
+  /// device fails, it throws once the other ranks are no longer waiting for this one.
   void run(list<const link> links, heading way, mover pack, mover unpack, callback<> first) const;
 
  private:

@@ -132,7 +132,7 @@ LANEWISE_DEVICE void cpu_loop(const pack_kernel<Way, Side, Capacity>& kernel, co
 /// Whole passes if so many rows fit, or else whole warps.
 int tile_rows_for(indexed side, int record_bytes, std::size_t size) {
   const int wanted = side == indexed::target ? tuning::unpack_tile_rows : tuning::pack_tile_rows;
-  const bool is_few = size < tuning::pack_few_rows && !runs_cpu_loops();
+  const bool is_few = size < tuning::pack_few_rows.here();
   const int most = std::min(image_bytes / record_bytes, is_few ? warp_lanes : wanted);
   const int step = most >= pass_units ? pass_units : most >= warp_lanes ? warp_lanes : 1;
   return most / step * step;

@@ -4,6 +4,8 @@
 #include <cstddef>
 #include <lanewise/detail/tile/tuning.hpp>
 
+#include "backend/per_processor.hpp"
+
 LANEWISE_BEGIN_NAMESPACE
 namespace detail::tuning {
 
@@ -27,7 +29,7 @@ inline constexpr int pack_tile_bytes = 8192;
 
 /// Fewer rows than this are dealt out a warp's worth a block, to use every multiprocessor.
 /// That saves 0.7 microseconds on 1,000 rows, and would lose 2 on 100,000.
-inline constexpr std::size_t pack_few_rows = 32768;
+inline constexpr per_processor<std::size_t> pack_few_rows{32768, 0};
 
 /// Records of up to this many members have kernels with fewer arguments, which launch sooner.
 inline constexpr int few_members = 8;
@@ -48,6 +50,19 @@ inline constexpr int cpu_lead_indices = 64;
 /// The pairs that a CPU writes between prefetches of them. Those gain a Xeon's core about 30%, and
 /// cost an EPYC's 3%.
 inline constexpr int cpu_pair_strip_bytes = 256;
+
+// Gathers by way of records.
+
+/// A smaller table is gathered sooner in one launch than in the two that records take.
+inline constexpr std::size_t gather_by_records_from_bytes = std::size_t{6} << 20;
+
+/// Up to this size, the L2 cache holds most of the column that the grid is gathering.
+inline constexpr std::size_t gather_cached_bytes = std::size_t{256} << 20;
+
+/// What a read of one scattered element costs, in bytes of a copy: from memory, and from that
+/// cache.
+inline constexpr std::size_t scattered_read_bytes = 64;
+inline constexpr std::size_t cached_read_bytes = 24;
 
 }  // namespace detail::tuning
 LANEWISE_END_NAMESPACE

@@ -6,8 +6,8 @@
 #include <utility>
 #include <vector>
 
-#include "backend/scratch.hpp"
 #include "core/column_list.hpp"
+#include "core/reduce_scratch.hpp"
 #include "movement/launchers.hpp"
 #include "reductions/exact_access.hpp"
 #include "reductions/rounding.hpp"
@@ -176,11 +176,11 @@ exact_memory memory_for_sums(const call& caller, const reduce_job& job, std::siz
     return {nullptr, nullptr, result};
   }
   if (sizeof *result + bytes <= scratch_counter_bytes) {  // Those are zero already.
-    unsigned* const counters = job.lease->reserve(0).counters;
+    unsigned* const counters = job.scratch->at_least(0).counters();
     return {counters, reinterpret_cast<std::int64_t*>(counters) + 1, result};
   }
-  const scratch borrowed = job.lease->reserve(bytes);
-  return {borrowed.counters, launch_zero<std::int64_t>(caller, borrowed.data, bytes), result};
+  const loan& borrowed = job.scratch->at_least(bytes);
+  return {borrowed.counters(), launch_zero<std::int64_t>(caller, borrowed.data(), bytes), result};
 }
 
 }  // namespace detail

@@ -1,8 +1,8 @@
 // `reduce_into`, whose result stays on the device.
 #include <lanewise/detail/abi/reductions.hpp>
 
-#include "backend/scratch.hpp"
 #include "core/call_frame.hpp"
+#include "core/reduce_scratch.hpp"
 #include "movement/launchers.hpp"
 
 LANEWISE_BEGIN_NAMESPACE
@@ -16,8 +16,8 @@ void reduce_to_device(target result, const reduction& job) {
                   if (job.inputs[0].size == 0) {
                     launch_fill(frame.caller(), written, {&job.value, 1});
                   } else {
-                    scratch_lease lease(frame.caller());
-                    job.launch(frame.caller(), {job.inputs, result.data, &lease});
+                    reduce_scratch scratch(frame);
+                    job.launch(frame.caller(), {job.inputs, result.data, &scratch});
                   }
                 });
 }

@@ -7,7 +7,6 @@
 #include <lanewise/detail/tile/store.hpp>
 #include <lanewise/detail/tile/tiling.hpp>
 
-#include "backend/scratch.hpp"
 #include "core/call_frame.hpp"
 #include "movement/launchers.hpp"
 #include "rows/slide.hpp"
@@ -143,22 +142,21 @@ void rotate_by_reversing(const call& caller, list<const range> columns, std::siz
 
 }  // namespace
 
-void launch_rotation(const call& caller, list<const range> columns, std::size_t middle,
+void launch_rotation(const call_frame& frame, list<const range> columns, std::size_t middle,
                      std::size_t most_bytes) {
   const rotation whole{0, columns[0].size, middle};
   rotation last = whole;
   while (last.shorter() > 0 && scratch_to_slide(columns, last) > most_bytes) {
     last = last.remainder();
   }
-  scratch_lease lease(caller);  // No row moves until it has its memory.
-  std::byte* const scratch =
-      last.shorter() > 0 ? lease.reserve(scratch_to_slide(columns, last)).data : nullptr;
+  // No row moves until it has its memory.
+  const loan scratch = last.shorter() > 0 ? frame.borrow(scratch_to_slide(columns, last)) : loan();
 
   for (rotation next = whole; next.size > last.size; next = next.remainder()) {
-    launch_chains(caller, columns, next);
+    launch_chains(frame.caller(), columns, next);
   }
   if (last.shorter() > 0) {
-    launch_slide(caller, columns, last, scratch);
+    launch_slide(frame.caller(), columns, last, scratch.data());
   }
 }
 
@@ -170,15 +168,12 @@ void rotate(list<target> columns, std::ptrdiff_t shift) {
                   if (middle == 0) {
                     return;
                   }
-                  const std::size_t sliding_from = runs_cpu_loops()
-                                                       ? tuning::cpu_rotate_by_sliding_from_bytes
-                                                       : tuning::rotate_by_sliding_from_bytes;
                   // A graph must get the same nodes for any size and distance.
-                  if (bytes_of(written) < sliding_from || is_capturing(frame.caller())) {
+                  if (bytes_of(written) < tuning::rotate_by_sliding_from_bytes.here() ||
+                      is_capturing(frame.caller())) {
                     rotate_by_reversing(frame.caller(), written, middle);
                   } else {
-                    launch_rotation(frame.caller(), written, middle,
-                                    tuning::rotation_scratch_bytes - scratch_counter_bytes);
+                    launch_rotation(frame, written, middle, tuning::rotation_scratch_bytes);
                   }
                 });
 }

@@ -1,16 +1,15 @@
-// `scatter_from` and `unpack_from`. Where indices name a row twice, only the last of them is used.
+// `scatter_from`. Where indices name a row twice, only the last of them is used.
 //
 // With `random_order` a scatter is a gather by the indices' inverse. A write to part of a sector
 // makes memory read it first, so scattered reads are much the cheaper.
 #include <array>
 #include <lanewise/detail/abi/rows.hpp>
-#include <optional>
 
 #include "core/call_frame.hpp"
-#include "rows/borrow.hpp"
-#include "rows/gather_by_records.hpp"
-#include "rows/map_positions.hpp"
+#include "records/gather_plan.hpp"
 #include "rows/repeats.hpp"
+#include "rows/tuning.hpp"
+#include "tools/map.hpp"
 
 LANEWISE_BEGIN_NAMESPACE
 namespace detail {
@@ -42,23 +41,21 @@ void launch_inversion(const call& caller, const position_list& indices, const ra
 }
 
 /// Returns whether it did the work.
-bool scatter_by_gathering(const call_frame& frame, list<target> targets, list<const range> sources,
-                          const position_list& indices) {
-  const target& first = targets[0];
-  const auto plan = gather_plan::if_it_pays(column_list(targets), sources, indices.size);
-  if (!plan || indices.size >= no_row || indices.size < first.size / 2) {
+bool scatter_by_gathering(const call_frame& frame, list<const range> targets,
+                          list<const range> sources, const position_list& indices) {
+  const std::size_t size = targets[0].size;
+  const auto plan = gather_plan::for_call(frame, targets, sources, indices.size);
+  if (!plan || indices.size >= no_row || indices.size < size / 2) {
     return false;
   }
-  const std::optional<buffer> records = try_borrow(frame, first, plan->records());
-  const std::optional<buffer> inverse =
-      records ? try_borrow(frame, first, {first.size, sizeof no_row}) : std::nullopt;
-  if (!records || !inverse) {
+  const loan records = frame.try_borrow(plan->records());
+  const loan origins = records ? frame.try_borrow({size, sizeof no_row}) : loan();
+  if (!origins) {
     return false;
   }
-  const range origins = inverse->elements().part(0, first.size);
-  launch_inversion(frame.caller(), indices, origins);
-  plan->launch(frame.caller(), records->elements().data,
-               {indexed::some_sources, position_list::of(origins)});
+  launch_inversion(frame.caller(), indices, origins.elements());
+  plan->launch(frame.caller(), records.data(),
+               {indexed::some_sources, position_list::of(origins.elements())});
   return true;
 }
 
@@ -75,44 +72,13 @@ void scatter(list<target> targets, list<const range> sources, const positions& i
                 [&](const call_frame& frame, list<const range> written) {
                   const position_list rows = position_list::of(indices);
                   if (has_repeats) {
-                    const last_mentions last(frame, targets[0], indices);
+                    const last_mentions last(frame, indices, written[0].size);
                     launch_element_copy(frame.caller(), written, sources, last.rows().size,
                                         {indexed::both, last.rows()});
                   } else if (rows.size > 0 &&
-                             !(may_borrow && scatter_by_gathering(frame, targets, sources, rows))) {
+                             !(may_borrow && scatter_by_gathering(frame, written, sources, rows))) {
                     launch_element_copy(frame.caller(), written, sources, rows.size,
                                         {indexed::target, rows});
-                  }
-                });
-}
-
-void unpack(list<target> columns, const range& records, const record_layout& layout,
-            const positions& indices) {
-  constexpr const char* operation = "unpack_from";
-  const range rows{records.data, rows_in(operation, records, layout), layout.bytes, records.where};
-  if (rows.size != indices.size) {
-    fail<std::invalid_argument>(operation, "there are ", rows.size, " records, but ", indices.size,
-                                " indices");
-  }
-  const std::array<range, 2> inputs{records, indices};
-  const bool has_repeats = names_a_row_twice(operation, columns, inputs, indices);
-  write_targets(operation, columns[0].where.stream, columns, columns[0].size, inputs, overlap::none,
-                [&](const call_frame& frame, list<const range> written) {
-                  const auto unpack_to = [&](const position_list& places, const range& from) {
-                    launch_conversion(
-                        frame.caller(), direction::to_columns,
-                        {from.data, layout, written, places.size, {indexed::target, places}});
-                  };
-                  if (has_repeats) {
-                    const last_mentions last(frame, columns[0], indices);
-                    const std::size_t count = last.rows().size;
-                    const buffer room = borrow(frame, columns[0], {count, layout.bytes});
-                    const range winners = room.elements().part(0, count);
-                    launch_element_copy(frame.caller(), {&winners, 1}, {&rows, 1}, count,
-                                        {indexed::source, last.sources()});
-                    unpack_to(last.rows(), winners);
-                  } else if (indices.size > 0) {
-                    unpack_to(position_list::of(indices), rows);
                   }
                 });
 }

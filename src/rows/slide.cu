@@ -4,16 +4,13 @@
 // a time on the way out, so both sides move in whole lines at any distance.
 #include <cstring>
 #include <cuda/cmath>
-#include <lanewise/detail/abi/rows.hpp>
 #include <lanewise/detail/tile/multi_column_launch.hpp>
 #include <lanewise/detail/tile/store.hpp>
 
-#include "backend/scratch.hpp"
-#include "core/call_frame.hpp"
 #include "movement/launchers.hpp"
 #include "rows/slide.hpp"
-#include "rows/tile_relay.hpp"
 #include "rows/tuning.hpp"
+#include "tools/tile_relay.hpp"
 
 LANEWISE_BEGIN_NAMESPACE
 namespace detail {
@@ -22,7 +19,7 @@ namespace {
 struct slide_kernel {
   static constexpr int lanes = tuning::move_lanes;
   static constexpr bool is_light = true;
-  static constexpr std::size_t tile_bytes = tuning::slide_tile_bytes;
+  static constexpr std::size_t tile_bytes = tuning::relay_tile_bytes;
   struct shared_storage {
     staging_area<tile_bytes + word_bytes> area;
     unsigned ticket;
@@ -129,21 +126,6 @@ void slide::launch(const call& caller, std::byte* scratch) const {
         kernel.lead_bytes = tuning::slide_lead_bytes * columns[i].element_bytes / row_bytes;
         add(kernel, kernel.tile_count());
       });
-}
-
-void erase(list<target> columns, std::size_t offset, std::size_t count) {
-  constexpr const char* operation = "erase";
-  require_subspan(offset, count, columns[0].size, operation);
-  require_can_resize(operation, columns);
-  const std::size_t later = columns[0].size - offset - count;
-  write_targets(operation, columns[0].where.stream, columns, offset + later, {}, overlap::none,
-                [&](const call_frame& frame, list<const range> written) {
-                  if (count > 0 && later > 0) {
-                    const slide down{written, offset, offset + count, later};
-                    scratch_lease lease(frame.caller());
-                    down.launch(frame.caller(), lease.reserve(down.scratch_bytes()).data);
-                  }
-                });
 }
 
 }  // namespace detail

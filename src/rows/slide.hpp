@@ -3,7 +3,8 @@
 
 #include <cstddef>
 #include <lanewise/detail/abi/range.hpp>
-#include <lanewise/detail/backend/call.hpp>
+
+#include "core/call_frame.hpp"
 
 LANEWISE_BEGIN_NAMESPACE
 namespace detail {
@@ -20,7 +21,7 @@ struct slide {
 };
 
 /// Makes row `middle` the first, with scratch of at most `most_bytes`.
-void launch_rotation(const call& caller, list<const range> columns, std::size_t middle,
+void launch_rotation(const call_frame& frame, list<const range> columns, std::size_t middle,
                      std::size_t most_bytes);
 
 }  // namespace detail

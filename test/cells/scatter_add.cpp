@@ -145,7 +145,7 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(any_order_gives_the_same_bits, T, floating_types) 
   const device_array<int> indices(pairs.cells);
   device_array<T> cells(old);
   using lanewise::detail::access;
-  lanewise::detail::launch_floating_adds<T>({"test", {}}, access::ranges(cells)[0],
+  lanewise::detail::launch_floating_adds<T>({"test", {}, {}, {}}, access::ranges(cells)[0],
                                             access::ranges(values)[0], access::ranges(indices)[0],
                                             7001);
   BOOST_TEST(has_bits(cells, first.to_host()));
@@ -234,22 +234,23 @@ BOOST_AUTO_TEST_CASE(bad_arguments_change_nothing) {
 }
 
 BOOST_AUTO_TEST_CASE(scratch_is_at_most_24_bytes_a_cell) {
-  device_array<double> cells(20000);
+  support::counting_resource resource;
+  device_array<double> cells(20000, 0, {}, &resource);
+  const std::size_t own_bytes = resource.live_bytes;
   const device_array<double> values(300000, 1);
   const device_array<int> indices(values.size(), 5);
-  support::counting_resource resource;
-  lanewise::set_default_memory_resource(&resource);
-  resource.fail_at = 1;
+  resource.fail_at = resource.allocations + 1;
   BOOST_TEST(throws<lanewise::out_of_memory>([&] { cells.scatter_add_from(values, indices); }));
   cells.scatter_add_from(values, indices);
-  lanewise::set_default_memory_resource(nullptr);
-  BOOST_TEST((cells.get(5) == 300000 && resource.peak_bytes <= 24 * cells.size()));
+  BOOST_TEST((cells.get(5) == 300000 && resource.peak_bytes - own_bytes <= 24 * cells.size()));
 }
 
 BOOST_AUTO_TEST_CASE(scratch_follows_the_values_where_they_are_few) {
   constexpr int size = 1 << 24;
-  device_array<double> cells(size, lanewise::no_init);
-  device_array<std::uint16_t> counts(size, lanewise::no_init);
+  support::counting_resource resource;
+  device_array<double> cells(size, lanewise::no_init, {}, &resource);
+  device_array<std::uint16_t> counts(size, lanewise::no_init, {}, &resource);
+  const std::size_t own_bytes = resource.live_bytes;
   std::vector<int> named(10000);
   std::generate(named.begin(), named.end(), [next = 0]() mutable { return next++ % 4096 * 4096; });
   const device_array<int> indices(named);
@@ -258,12 +259,10 @@ BOOST_AUTO_TEST_CASE(scratch_follows_the_values_where_they_are_few) {
   cells.scatter_from(halves, indices);
   counts.scatter_from(ones, indices);
 
-  support::counting_resource resource;
-  lanewise::set_default_memory_resource(&resource);
+  resource.peak_bytes = own_bytes;
   cells.scatter_add_from(halves, indices);
   counts.scatter_add_from(ones, indices);
-  lanewise::set_default_memory_resource(nullptr);
-  BOOST_TEST(resource.peak_bytes <= 112 * named.size() + 1024);
+  BOOST_TEST(resource.peak_bytes - own_bytes <= 112 * named.size() + 1024);
   BOOST_TEST((cells.get(4096) == 2 && cells.get(size - 4096) == 1.5 && counts.get(4096) == 4));
 }
 

@@ -255,15 +255,14 @@ BOOST_AUTO_TEST_CASE(bad_arguments_change_nothing) {
 
 BOOST_AUTO_TEST_CASE(scratch_is_under_a_hundredth_of_the_input) {
   const device_array<std::uint8_t> bytes(36000000, 1);
-  device_array<std::int64_t> sum(1);
   support::counting_resource resource;
-  lanewise::set_default_memory_resource(&resource);
-  resource.fail_at = 1;
+  device_array<std::int64_t> sum(1, 0, {}, &resource);
+  const std::size_t own_bytes = resource.live_bytes;
+  resource.fail_at = resource.allocations + 1;
   BOOST_TEST(throws<lanewise::out_of_memory>([&] { sum.reduce_rows_from(bytes, bytes.size()); }));
   BOOST_TEST(sum.get(0) == 0);
   sum.reduce_rows_from(bytes, bytes.size());
-  lanewise::set_default_memory_resource(nullptr);
-  BOOST_TEST((sum.get(0) == 36000000 && resource.peak_bytes < bytes.size() / 100));
+  BOOST_TEST((sum.get(0) == 36000000 && resource.peak_bytes - own_bytes < bytes.size() / 100));
 }
 
 BOOST_AUTO_TEST_CASE(an_init_that_the_target_cannot_hold_is_refused) {

@@ -48,6 +48,13 @@ add_exit_test(at_exit)
 if(LANEWISE_BACKEND STREQUAL "cuda")
   add_exit_test(at_exit_after_reset WITH_DEVICE_RESET)
 
+  if(NOT BUILD_SHARED_LIBS)
+    add_test_program(scratch_store scratch_store.cpp)
+    target_include_directories(scratch_store PRIVATE ${PROJECT_SOURCE_DIR}/src)
+    target_link_options(scratch_store PRIVATE LINKER:--wrap=cudaEventQuery)
+    add_test(NAME guarantees.scratch_store COMMAND scratch_store)
+  endif()
+
   add_test_program(two_devices two_devices.cpp)
   add_skippable_test(guarantees.two_devices two_devices)
   add_test_program(no_device no_device.cpp)

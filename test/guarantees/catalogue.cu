@@ -3,7 +3,9 @@
 #include "guarantees/catalogue.hpp"
 #include "guarantees/row_origins.hpp"
 #include "guarantees/starting_rows.hpp"
+#include "records/tuning.hpp"
 #include "rows/tuning.hpp"
+#include "sorting/tuning.hpp"
 
 namespace guarantees {
 namespace {
@@ -191,7 +193,10 @@ constexpr std::size_t periods_for_records =
     lanewise::detail::tuning::gather_by_records_from_bytes / (4 * period) + 1;
 
 constexpr std::size_t periods_for_sliding =
-    lanewise::detail::tuning::rotate_by_sliding_from_bytes / (3 * period) + 1;
+    lanewise::detail::tuning::rotate_by_sliding_from_bytes.gpu / (3 * period) + 1;
+
+constexpr std::size_t periods_for_a_long_sort =
+    lanewise::detail::tuning::short_sort_pairs.gpu / period + 1;
 
 bool is_rotated(const operands& on) {
   return on.holds_rows(on.size(), rotated{on.size(), on.size() / 3 + 1});
@@ -334,12 +339,13 @@ std::vector<operation> list_operations() {
     entry("scatter", waits, [](auto on) { on.target().scatter_from(on.source(), on.indices()); }),
     entry("scatter_unchecked", returns_at_once, [](auto on) { on.target().scatter_from(on.source(), on.indices(), unchecked); }),
     entry("scatter_random_order", borrows, [](auto on) { by_records(on, [&](auto to, auto from) { to.scatter_from(from, on.indices(), unchecked, random_order); }); }, nullptr, periods_for_records),
-    entry("permute", waits | allocates | borrows, [](auto on) { on.target().permute(on.indices()); }),
-    entry("permute_low_memory", allocates, [](auto on) { on.target().permute(on.indices(), unchecked, low_memory); }),
-    entry("argsort_from", allocates | sizes_target | bulky, [](auto on) { on.positions().argsort_from(on.marks()); }, [](const operands& on) { return on.holds_positions(on.size(), marked_last{on.size()}); }),
+    entry("permute", waits, [](auto on) { on.target().permute(on.indices()); }),
+    entry("permute_low_memory", returns_at_once, [](auto on) { on.target().permute(on.indices(), unchecked, low_memory); }),
+    entry("argsort_from", sizes_target | bulky, [](auto on) { on.positions().argsort_from(on.marks()); }, [](const operands& on) { return on.holds_positions(on.size(), marked_last{on.size()}); }),
     entry("sort_by_bins", waits | allocates | bulky, [](auto on) { sort_into_bins(on); }, is_sorted),
-    entry("sort_by_unchecked", allocates | borrows | bulky, [](auto on) { on.target().sort_by(on.marks(), unchecked); }, is_sorted),
-    entry("sort_from", waits | allocates | sizes_target | bulky, [](auto on) { on.target().sort_from(on.source(), on.marks()); }, [](const operands& on) { return on.holds_rows(on.size(), of_source<marked_last>{{on.size()}, on.size()}); }),
+    entry("sort_by_unchecked", bulky, [](auto on) { on.target().sort_by(on.marks(), unchecked); }, is_sorted),
+    entry("sort_by_long", must_borrow | bulky, [](auto on) { on.target().sort_by(on.marks(), unchecked); }, is_sorted, periods_for_a_long_sort),
+    entry("sort_from", waits | sizes_target | bulky, [](auto on) { on.target().sort_from(on.source(), on.marks()); }, [](const operands& on) { return on.holds_rows(on.size(), of_source<marked_last>{{on.size()}, on.size()}); }),
     entry("gather", waits | sizes_target, [](auto on) { on.target().gather_from(on.source(), on.indices()); }),
     entry("gather_unchecked", sizes_target, [](auto on) { on.target().gather_from(on.source(), on.indices(), unchecked); }),
     entry("gather_random_order", borrows, [](auto on) { by_records(on, [&](auto to, auto from) { to.gather_from(from, on.indices(), unchecked, random_order); }); }, nullptr, periods_for_records),

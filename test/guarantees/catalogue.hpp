@@ -12,18 +12,19 @@ namespace guarantees {
 enum trait : std::uint16_t {
   returns_at_once = 0,
   waits = 1,
-  allocates = 2,     ///< Always changes a capacity, or borrows for its rows.
+  allocates = 2,     ///< Always changes a capacity.
   sizes_target = 4,  ///< A container that it writes takes the result's size.
   adds_up = 8,       ///< Its result grows with the length.
   transfers = 16,    ///< Moves whole columns to or from the host.
-  borrows = 32,      ///< Allocates if it can.
+  borrows = 32,      ///< Takes scratch from a resource if it can.
   needs_a_row = 64,
   launches_nothing = 128,
   bulky = 256,      ///< Takes over 16 bytes a row, with what it borrows.
   resizes = 512,    ///< Changes a size by some rows, within the capacity.
   replaces = 1024,  ///< Puts another container in its target's place.
   runs_with_inputs =
-      2048  ///< On their stream, and reaches its target through a view that it holds.
+      2048,           ///< On their stream, and reaches its target through a view that it holds.
+  must_borrow = 4096  ///< Needs scratch from a resource.
 };
 
 struct operation {

@@ -20,11 +20,11 @@ BOOST_AUTO_TEST_CASE(a_resource_that_fails_from_any_call_on) {
       resource.fail_from = resource.allocations + refusals + 1;
       const bool ran_out = runs_out(on, each);
       was_reached = resource.allocations >= std::exchange(resource.fail_from, SIZE_MAX);
-      BOOST_TEST(ran_out == (was_reached && each.has(allocates | sizes_target)));
+      BOOST_TEST(ran_out == (was_reached && each.has(allocates | sizes_target | must_borrow)));
       BOOST_TEST((!ran_out || resource.live_bytes == live_bytes));
       check_recovery(on, each, plain, ran_out, before);
     }
-    BOOST_TEST((refusals > 0) == each.has(allocates | sizes_target | borrows));
+    BOOST_TEST((refusals > 0) == each.has(allocates | sizes_target | borrows | must_borrow));
   });
   lanewise::set_default_memory_resource(nullptr);
   BOOST_TEST(resource.live_bytes == 0U);

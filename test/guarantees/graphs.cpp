@@ -5,6 +5,7 @@
 
 #include "guarantees/each_operation.hpp"
 #include "support/graph.hpp"
+#include "support/sorted.hpp"
 
 using namespace guarantees;
 using support::graph;
@@ -205,6 +206,75 @@ BOOST_AUTO_TEST_CASE(a_graph_goes_on_working_on_rows_that_are_sorted_between_rep
     }
     BOOST_TEST((rows.column<0>().minmax() == std::pair(10, 10)));
   }
+}
+
+BOOST_AUTO_TEST_CASE(a_captured_sort_is_right_for_any_keys) {
+  constexpr std::size_t bin_count = 5000;
+  const support::stream stream;
+  std::mt19937_64 random(1);
+  for (const std::size_t size : {1000, 700'000}) {
+    ints keys(size, 0, stream);
+    const lanewise::device_array<std::size_t> numbers(support::counting<std::size_t>(size), stream);
+    lanewise::soa<std::size_t, std::size_t, std::size_t> orders(size, stream);
+    lanewise::device_array<std::size_t> offsets(bin_count + 1, 0, stream);
+    const graph sorts(stream.get(), [&] {
+      orders.column<0>().argsort_from(keys, bin_count, offsets, lanewise::unchecked);
+      orders.column<1>().sort_from(numbers, keys, lanewise::unchecked, lanewise::random_order);
+      orders.column<2>().copy_from(numbers);
+      orders.column<2>().sort_by(keys, bin_count, offsets, lanewise::unchecked);
+    });
+    for (const std::size_t bins_in_use : {bin_count, std::size_t{1}, std::size_t{70}}) {
+      const std::vector<int> now = support::random_keys(size, bins_in_use, random);
+      keys.copy_from_host(now.data(), size);
+      sorts.replay(stream.get());
+      const support::row_list order = support::order_of(now);
+      BOOST_TEST((holds(orders.column<0>(), order) && holds(orders.column<1>(), order) &&
+                  holds(orders.column<2>(), order) &&
+                  holds(offsets, support::starts_of(now, bin_count))));
+    }
+  }
+}
+
+BOOST_AUTO_TEST_CASE(captured_calls_on_one_stream_share_their_large_scratch,
+                     *boost::unit_test::label("timing")) {
+  constexpr std::size_t size = std::size_t{1} << 24;
+  const support::stream stream;
+  ints numbers(support::counting<int>(size), stream);
+  const ints backwards = numbers.reverse();
+  numbers.synchronize();
+  lanewise::trim_memory();
+  const std::size_t before = support::free_device_bytes();
+  const graph steps(stream.get(), [&] {
+    for (int step = 0; step < 21; ++step) {
+      numbers.permute(backwards, lanewise::unchecked);
+    }
+  });
+  steps.replay(stream.get());
+  BOOST_TEST(holds(numbers, backwards.to_host()));
+  BOOST_TEST(before < support::free_device_bytes() + 3 * size * sizeof(int));
+}
+
+BOOST_AUTO_TEST_CASE(captured_calls_on_two_streams_do_not) {
+  constexpr std::size_t size = std::size_t{1} << 22;
+  const support::stream first;
+  const support::stream second;
+  const std::vector<int> forwards = support::counting<int>(size);
+  const ints backwards(support::reversed(forwards), first);
+  const lanewise::device_span on_second(backwards.data(), size, second);
+  ints ones(size, 1, first);
+  ints numbers(forwards, second);
+  wait_for_device();
+  const graph steps(first.get(), [&] {
+    follow(first, second);
+    for (int step = 0; step < 10; ++step) {
+      ones.permute(backwards, lanewise::unchecked);
+      numbers.permute(on_second, lanewise::unchecked);
+    }
+    follow(second, first);
+  });
+  steps.replay(first.get());
+  wait_for_device();
+  BOOST_TEST((holds(numbers, forwards) && ones.minmax() == std::pair(1, 1)));
 }
 
 BOOST_AUTO_TEST_CASE(a_call_outside_the_capture_cannot_read_what_the_graph_is_yet_to_write) {

@@ -4,7 +4,7 @@
 #include <deque>
 #include <utility>
 
-#include "rows/gather_by_records.hpp"
+#include "records/gather_plan.hpp"
 #include "support/checks.hpp"
 #include "support/guarded.hpp"
 

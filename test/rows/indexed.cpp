@@ -3,7 +3,7 @@
 #include <stdexcept>
 
 #include "movement/tuning.hpp"
-#include "rows/gather_by_records.hpp"
+#include "records/gather_plan.hpp"
 #include "support/checks.hpp"
 
 using lanewise::device_array;

@@ -1,12 +1,10 @@
-// `scatter_from`, `permute`, `argsort_from`, `sort_by` and `sort_from`.
-#include <cmath>
+// How rows move to a new order, in `scatter_from`, `permute`, `sort_by` and `sort_from`.
 #include <cstdint>
-#include <limits>
 #include <stdexcept>
 
-#include "backend/radix_sort.hpp"
-#include "rows/guarded_table.hpp"
-#include "rows/tuning.hpp"
+#include "records/tuning.hpp"
+#include "support/guarded_table.hpp"
+#include "support/sorted.hpp"
 
 using namespace support;
 using lanewise::device_array;
@@ -26,65 +24,6 @@ row_list shuffled(std::size_t size, std::mt19937_64& random) {
   return rows;
 }
 
-row_list stable_order(std::size_t size,
-                      const std::function<bool(std::size_t, std::size_t)>& is_before) {
-  row_list rows = counting<std::size_t>(size);
-  std::stable_sort(rows.begin(), rows.end(), is_before);
-  return rows;
-}
-
-/// -0 before +0, and NaNs last.
-template <class Key>
-row_list order_of(const std::vector<Key>& keys) {
-  return stable_order(keys.size(), [&](std::size_t a, std::size_t b) {
-    const Key first = keys[a];
-    const Key second = keys[b];
-    return first < second || (std::isnan(second) && !std::isnan(first)) ||
-           (first == second && std::signbit(first) && !std::signbit(second));
-  });
-}
-
-template <class Key>
-void check_argsort(std::mt19937_64& random) {
-  using limits = std::numeric_limits<Key>;
-  for (const std::size_t size : {0, 1, 300, 20011}) {
-    std::vector<Key> keys(size);
-    const std::array<Key, 8> edges{0,
-                                   static_cast<Key>(-Key{}),
-                                   limits::lowest(),
-                                   limits::max(),
-                                   limits::infinity(),
-                                   static_cast<Key>(-limits::infinity()),
-                                   limits::quiet_NaN(),
-                                   limits::denorm_min()};
-    for (Key& key : keys) {
-      const std::uint64_t bits = random();
-      key =
-          random() % 4 == 0 ? edges[bits % edges.size()] : lanewise::detail::from_bytes<Key>(&bits);
-    }
-    guarded on_device(bytes_of(keys), sizeof(Key));
-    row_array order;
-    order.argsort_from(on_device.as<const Key>());
-    BOOST_TEST((holds(order, order_of(keys)) && on_device.holds(bytes_of(keys))),
-               size << " keys of " << sizeof(Key) << " bytes");
-  }
-}
-
-std::vector<int> random_keys(std::size_t size, std::size_t bin_count, std::mt19937_64& random) {
-  std::vector<int> keys(size);
-  std::generate(keys.begin(), keys.end(), [&] { return static_cast<int>(random() % bin_count); });
-  return keys;
-}
-
-row_list starts_of(const std::vector<int>& keys, std::size_t bin_count) {
-  row_list starts(bin_count + 1);
-  for (const int key : keys) {
-    ++starts[key + 1];
-  }
-  std::partial_sum(starts.begin(), starts.end(), starts.begin());
-  return starts;
-}
-
 /// Large enough for every route, with two columns of one size and one that records leave out.
 struct large_table {
   using wide = std::array<std::size_t, 60>;
@@ -99,9 +38,19 @@ struct large_table {
 
   large_table() {
     rows.column<0>().copy_from_host(origins.data(), size);
+    rows.column<1>().copy_from_host(wide_values().data(), size);
     rows.column<2>().copy_from(rows.column<0>());
     rows.column<3>().copy_from_host(
         std::vector<std::uint8_t>(origins.begin(), origins.end()).data(), size);
+  }
+
+  /// Each word tells the row that it started in, and its own place in that.
+  [[nodiscard]] std::vector<wide> wide_values() const {
+    std::vector<wide> values(size);
+    for (std::size_t i = 0; i < size; ++i) {
+      std::iota(values[i].begin(), values[i].end(), origins[i] * values[i].size());
+    }
+    return values;
   }
 
   /// The most that `reorder(order)` borrows. Checks its result.
@@ -116,7 +65,8 @@ struct large_table {
                      [&](std::size_t i) { return origins[i]; });
       return moved;
     }();
-    BOOST_TEST((holds(rows.column<0>(), origins) && holds(rows.column<2>(), origins) &&
+    BOOST_TEST((holds(rows.column<0>(), origins) && holds(rows.column<1>(), wide_values()) &&
+                holds(rows.column<2>(), origins) &&
                 holds(rows.column<3>(), {origins.begin(), origins.end()})));
     BOOST_TEST((rows.data() == addresses && resource.live_bytes == own_bytes));
     return resource.peak_bytes - own_bytes;
@@ -201,62 +151,6 @@ BOOST_FIXTURE_TEST_CASE(a_large_container_borrows_what_it_says, large_table,
   BOOST_TEST(borrowed_by(plainly) <= table_bytes);
 }
 
-BOOST_AUTO_TEST_CASE(keys_of_every_type_sort_stably) {
-  std::mt19937_64 random(4);
-  check_argsort<std::int8_t>(random);
-  check_argsort<std::uint16_t>(random);
-  check_argsort<int>(random);
-  check_argsort<std::uint64_t>(random);
-  check_argsort<std::int64_t>(random);
-  check_argsort<float>(random);
-  check_argsort<double>(random);
-  ints order;
-  order.argsort_from(device_array<bool>{true, false, true, false});
-  BOOST_TEST(holds(order, {1, 3, 0, 2}));
-  const ints backwards{5, 7, 6};
-  order.argsort_from(backwards.reversed());
-  BOOST_TEST(holds(order, {2, 0, 1}));
-}
-
-BOOST_AUTO_TEST_CASE(a_sort_borrows_16_bytes_a_row_from_its_target) {
-  constexpr std::size_t size = 4096;
-  counting_resource resource;
-  ints order(size, lanewise::no_init, {}, &resource);
-  order.argsort_from(device_array<float>(size));
-  BOOST_TEST((resource.peak_bytes - resource.live_bytes == 16 * size && order.get(9) == 9));
-}
-
-BOOST_AUTO_TEST_CASE(bins_get_their_offsets) {
-  std::mt19937_64 random(6);
-  for (const std::size_t size : {0, 1, 20011}) {
-    for (const std::size_t bin_count : {1, 2, 255, 256, 257, 70000, 1 << 18}) {
-      const std::vector<int> keys = random_keys(size, bin_count, random);
-      const row_list expected = order_of(keys);
-      const row_list starts = starts_of(keys, bin_count);
-      row_array order;
-      guarded offsets(byte_string(sizeof(int) * starts.size()), 4);
-      order.argsort_from(ints(keys), bin_count, offsets.as<int>());
-      BOOST_TEST((holds(order, expected) &&
-                  offsets.holds(bytes_of(std::vector<int>(starts.begin(), starts.end())))));
-
-      numbered rows = numbered_rows(size);
-      row_array wide_offsets;
-      rows.sort_by(device_array<std::int64_t>(std::vector<std::int64_t>(keys.begin(), keys.end())),
-                   bin_count, wide_offsets, unchecked);
-      BOOST_TEST(
-          (has_rows(rows, {expected.begin(), expected.end()}) && holds(wide_offsets, starts)));
-    }
-  }
-  ints order;
-  ints offsets;
-  order.argsort_from(ints(), 0, offsets);
-  BOOST_TEST(holds(offsets, {0}));
-  order.argsort_from(device_array<std::uint8_t>{255, 0}, 257,
-                     offsets);  // More than a key can name.
-  BOOST_TEST((holds(order, {1, 0}) && offsets.get(255) == 1 && offsets.get(256) == 2 &&
-              offsets.get(257) == 2));
-}
-
 BOOST_AUTO_TEST_CASE(the_keys_or_the_order_may_be_among_the_rows) {
   lanewise::soa<int, char> rows(ints{2, 0, 1, 0}, device_array<char>{'a', 'b', 'c', 'd'});
   ints offsets;
@@ -273,32 +167,6 @@ BOOST_AUTO_TEST_CASE(the_keys_or_the_order_may_be_among_the_rows) {
   device_array<particle> records{{0, 2}, {1, -1}, {2, 0}};
   records.sort_by(records.field(&particle::depth));
   BOOST_TEST((records.get(0).id == 1 && records.get(1).id == 2 && records.get(2).id == 0));
-}
-
-BOOST_AUTO_TEST_CASE(a_sort_from_another_table_takes_its_size) {
-  numbered rows = numbered_rows(4);
-  const ints keys{2, 0, 1, 0};
-  numbered sorted;
-  ints offsets;
-  sorted.sort_from(rows, keys, 3, offsets);
-  BOOST_TEST((has_rows(sorted, {1, 3, 2, 0}) && holds(offsets, {0, 2, 3, 4}) &&
-              has_rows(rows, {0, 1, 2, 3})));
-
-  rows.sort_from(sorted, sorted.second(), unchecked, low_memory);
-  BOOST_TEST(has_rows(rows, {0, 1, 2, 3}));
-  sorted.sort_from(rows, sorted.first());  // The keys are read before they are overwritten.
-  BOOST_TEST(has_rows(sorted, {3, 0, 2, 1}));
-  rows.sort_from(rows, keys);
-  BOOST_TEST(has_rows(rows, {1, 3, 2, 0}));
-  sorted.sort_from(numbered(), ints());
-  BOOST_TEST(sorted.empty());
-
-  ints kept{10, 11, 12, 13};
-  const device_array<char> names{'a', 'b', 'c', 'd'};
-  device_array<char> new_names;
-  new_names.resize(4);
-  lanewise::column_set(kept, new_names).sort_from(lanewise::column_set(kept, names), keys);
-  BOOST_TEST((holds(kept, {11, 13, 12, 10}) && holds(new_names, {'b', 'd', 'c', 'a'})));
 }
 
 BOOST_AUTO_TEST_CASE(bad_arguments_change_nothing) {
@@ -345,27 +213,6 @@ BOOST_AUTO_TEST_CASE(bad_arguments_change_nothing) {
   BOOST_TEST(refused([&] { order.argsort_from(order); }, "overlaps"));
   BOOST_TEST(refused([&] { order.argsort_from(keys, 2, order); }, "overlaps"));
   BOOST_TEST((has_rows(rows, {0, 1, 2}) && holds(order, {7}) && holds(offsets, {8})));
-}
-
-BOOST_AUTO_TEST_CASE(the_sort_for_over_32_bits_of_rows_works_on_few) {
-  std::mt19937_64 random(8);
-  const std::vector<int> keys = random_keys(20011, 1000, random);
-  for (const int key_bits : {10, 40}) {
-    lanewise::detail::radix_sort job{keys.size(), key_bits, true};
-    lanewise::soa_pair<int> narrow{ints(keys), ints(keys)};
-    lanewise::soa_pair<std::size_t> wide{row_array(row_list(keys.begin(), keys.end())),
-                                         row_array(keys.size())};
-    lanewise::soa_pair<std::size_t> values{row_array(counting<std::size_t>(keys.size())),
-                                           row_array(keys.size())};
-    job.sides = {{{narrow.first().data(), values.first().data()},
-                  {narrow.second().data(), values.second().data()}}};
-    if (job.has_wide_keys()) {
-      job.sides[0].keys = wide.first().data();
-      job.sides[1].keys = wide.second().data();
-    }
-    BOOST_TEST(
-        holds(job.launch({"test", {}}) == 0 ? values.first() : values.second(), order_of(keys)));
-  }
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -1,7 +1,7 @@
 // `scatter_from` and `unpack_from` with indices that name a row twice, against a serial loop.
 #include <cstdint>
 
-#include "rows/guarded_table.hpp"
+#include "support/guarded_table.hpp"
 
 using namespace support;
 using lanewise::device_array;
@@ -80,14 +80,13 @@ BOOST_AUTO_TEST_CASE(a_bad_index_among_repeats_changes_nothing) {
 }
 
 BOOST_AUTO_TEST_CASE(the_check_of_few_indices_borrows_nothing_for_the_other_rows) {
-  device_array<std::uint8_t> target(std::size_t{1} << 26, lanewise::no_init);
+  counting_resource resource;
+  device_array<std::uint8_t> target(std::size_t{1} << 26, lanewise::no_init, {}, &resource);
+  const std::size_t own_bytes = resource.live_bytes;
   const device_array<std::uint8_t> source{1, 2, 3};
   const device_array<int> indices{5, 1 << 25, 6};
-  counting_resource resource;
-  lanewise::set_default_memory_resource(&resource);
   target.scatter_from(source, indices);
-  lanewise::set_default_memory_resource(nullptr);
-  BOOST_TEST((resource.peak_bytes == 0U && target.get(1 << 25) == 2));
+  BOOST_TEST((resource.peak_bytes - own_bytes == 0U && target.get(1 << 25) == 2));
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -3,10 +3,9 @@
 #include <future>
 #include <stdexcept>
 
-#include "backend/runtime.hpp"
-#include "rows/guarded_table.hpp"
 #include "rows/slide.hpp"
 #include "rows/tuning.hpp"
+#include "support/guarded_table.hpp"
 
 using namespace support;
 using lanewise::device_array;
@@ -61,8 +60,7 @@ BOOST_AUTO_TEST_CASE(long_rotations_go_by_chains) {
     for (const std::size_t middle : {size / 2, size / 3, size - size / 5, golden}) {
       guarded_table table = each.make(size);
       const auto columns = lanewise::detail::access::ranges(table.as(types));
-      const lanewise::detail::device_scope scope("test", {});
-      lanewise::detail::launch_rotation({"test", {}}, columns, middle, middle % 2 * 6000);
+      lanewise::detail::launch_rotation({"test", {}, {}, {}}, columns, middle, middle % 2 * 6000);
       BOOST_TEST(table.holds(table, rotated(size, static_cast<std::ptrdiff_t>(middle))),
                  "by " << middle);
     }
@@ -71,7 +69,7 @@ BOOST_AUTO_TEST_CASE(long_rotations_go_by_chains) {
 
 BOOST_AUTO_TEST_CASE(large_rotations_slide_either_way, *boost::unit_test::label("long")) {
   constexpr lanewise::detail::type_list<blob<1>, blob<200>> types;
-  constexpr std::size_t size = lanewise::detail::tuning::rotate_by_sliding_from_bytes / 200 + 7;
+  constexpr std::size_t size = lanewise::detail::tuning::rotate_by_sliding_from_bytes.gpu / 200 + 7;
   std::mt19937_64 random(5);
   for (const std::ptrdiff_t shift : {1, -1, 83, -20001}) {
     guarded_table table({1, 200}, size, random() % 16, random);
@@ -83,21 +81,21 @@ BOOST_AUTO_TEST_CASE(large_rotations_slide_either_way, *boost::unit_test::label(
 BOOST_AUTO_TEST_CASE(a_rotation_borrows_at_most_32_mib, *boost::unit_test::label("long")) {
   using page = blob<1024>;
   constexpr std::size_t size = 66 << 10;
-  device_array<page> pages(size);
+  counting_resource resource;
+  device_array<page> pages(size, page{}, {}, &resource);
+  const std::size_t own_bytes = resource.live_bytes;
   page marked{};
   marked.fill(7);
   pages.set(0, marked);
-  counting_resource resource;
-  lanewise::set_default_memory_resource(&resource);
-  resource.fail_at = 1;
+  resource.fail_at = resource.allocations + 1;
   BOOST_TEST(throws<lanewise::out_of_memory>([&] { pages.rotate_in_place(-1024); }));
   pages.rotate_in_place(-(16 << 10));
   resource.fail_at = resource.allocations + 1;  // Only its last step needs scratch.
   BOOST_TEST(throws<lanewise::out_of_memory>([&] { pages.rotate_in_place(-(32 << 10)); }));
   pages.rotate_in_place(-(32 << 10));
-  lanewise::set_default_memory_resource(nullptr);
   BOOST_TEST((pages.get(48 << 10) == marked));
-  BOOST_TEST((resource.peak_bytes >= 16U << 20 && resource.peak_bytes <= 32U << 20));
+  BOOST_TEST((resource.peak_bytes - own_bytes >= 16U << 20 &&
+              resource.peak_bytes - own_bytes <= 32U << 20));
 }
 
 BOOST_AUTO_TEST_CASE(erasing_matches_the_reference) {

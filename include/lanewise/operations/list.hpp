@@ -9,6 +9,8 @@
 #include <lanewise/operations/records.hpp>
 #include <lanewise/operations/reductions.hpp>
 #include <lanewise/operations/rows.hpp>
+#include <lanewise/operations/selections.hpp>
+#include <lanewise/operations/sorting.hpp>
 #include <lanewise/operations/transfers.hpp>
 #include <type_traits>
 
@@ -19,7 +21,10 @@ template <class Self, class T>
 struct array_operations : typed_movement_members<Self, T>,
                           array_record_members<Self>,
                           row_members<Self>,
-                          position_members<Self>,
+                          selection_members<Self>,
+                          sorting_members<Self>,
+                          chosen_position_members<Self>,
+                          order_members<Self>,
                           cell_members<Self, std::remove_const_t<T> >,
                           function_members<Self, T>,
                           transfer_members<Self, std::remove_const_t<T> >,
@@ -29,6 +34,8 @@ template <class Self, class... Ts>
 struct table_operations : typed_movement_members<Self, Ts...>,
                           table_record_members<Self>,
                           row_members<Self>,
+                          selection_members<Self>,
+                          sorting_members<Self>,
                           segment_members<Self>,
                           function_members<Self, Ts...>,
                           table_reductions<Self, std::remove_const_t<Ts>...> {};

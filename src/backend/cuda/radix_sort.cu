@@ -30,7 +30,6 @@ cudaError_t own_error() {
 #include <lanewise/detail/backend/cuda_check.hpp>
 
 #include "backend/radix_sort.hpp"
-#include "backend/scratch.hpp"
 
 LANEWISE_BEGIN_NAMESPACE
 namespace detail {
@@ -122,29 +121,32 @@ cudaError_t call_cub(void* temporary, std::size_t& bytes, pair_buffers<narrow, n
 }
 #endif
 
-template <class Key, class Value>
-int sort_as(const call& caller, const radix_sort& job) {
-  const auto [first, second] = job.sides;
-  pair_buffers<Key, Value> pairs{
-      {static_cast<Key*>(first.keys), static_cast<Key*>(second.keys)},
-      {static_cast<Value*>(first.values), static_cast<Value*>(second.values)}};
-  std::size_t bytes = 0;
-  const auto sort = [&](void* temporary) {
+/// Sorts, and returns the side of the result. With no `scratch` it only sets `bytes`.
+int ask_cub(const call& caller, const radix_sort& job, std::byte* scratch, std::size_t& bytes) {
+  return job.with_types([&](auto key, auto value) {
+    using key_type = decltype(key);
+    using value_type = decltype(value);
+    const auto [first, second] = job.sides;
+    pair_buffers<key_type, value_type> pairs{
+        {static_cast<key_type*>(first.keys), static_cast<key_type*>(second.keys)},
+        {static_cast<value_type*>(first.values), static_cast<value_type*>(second.values)}};
     users_error = cudaPeekAtLastError();
-    check(call_cub(temporary, bytes, pairs, job, caller.stream), caller.operation,
+    check(call_cub(scratch, bytes, pairs, job, caller.stream), caller.operation,
           "cub::DeviceRadixSort");
-  };
-  sort(nullptr);
-  scratch_lease lease(caller);
-  sort(lease.reserve(bytes).data);
-  return pairs.keys.selector;
+    return pairs.keys.selector;
+  });
 }
 
 }  // namespace
 
-int radix_sort::launch(const call& caller) const {
-  return with_types(
-      [&](auto key, auto value) { return sort_as<decltype(key), decltype(value)>(caller, *this); });
+std::size_t radix_sort::scratch_bytes(const call& caller) const {
+  std::size_t bytes = 0;
+  ask_cub(caller, *this, nullptr, bytes);
+  return bytes;
+}
+
+int radix_sort::launch(const call& caller, std::byte* scratch, std::size_t bytes) const {
+  return ask_cub(caller, *this, scratch, bytes);
 }
 
 }  // namespace detail

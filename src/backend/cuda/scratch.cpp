@@ -1,12 +1,13 @@
-// Small scratch is kept and reused, so that a reduction allocates nothing after the first. Large
-// scratch on a plain stream is borrowed from the default resource, where containers can have it
-// next. A graph's must come from outside the graph, and goes back when that is gone.
+// Small scratch is kept in slots and reused, so that a reduction allocates nothing after the first.
+// A graph's must come from outside the graph, and goes back when that is gone. Its calls on one
+// stream run one after another, so they share the large blocks.
 #include "backend/scratch.hpp"
 
 #include <algorithm>
 #include <cuda/std/bit>
 #include <lanewise/detail/backend/bytes.hpp>
-#include <utility>
+#include <new>
+#include <vector>
 
 #include "backend/cuda/capture.hpp"
 #include "backend/cuda/context.hpp"
@@ -57,16 +58,43 @@ scratch_slot& slot_for_graph(const call& caller, cudaGraph_t graph, std::size_t 
   return *slot;
 }
 
-std::byte* large_block_for_graph(const call& caller, cudaGraph_t graph, std::size_t bytes) {
+/// A graph's large block, which the calls so far on `stream` are done with.
+struct spent_block {
+  unsigned long long capture_id;
+  cudaStream_t stream;
+  std::byte* start;
+  std::size_t bytes;
+};
+
+/// Those of this thread's latest capture. `cudaStreamPerThread` is another stream on each thread.
+std::vector<spent_block>& spent_blocks() {
+  thread_local std::vector<spent_block> blocks;
+  return blocks;
+}
+
+/// The smallest spent block that has room, or else a new one.
+spent_block block_for_graph(const call& caller, const capture& now, std::size_t bytes) {
+  std::vector<spent_block>& spent = spent_blocks();
+  const auto is_stale = [&](const spent_block& each) { return each.capture_id != now.id; };
+  spent.erase(std::remove_if(spent.begin(), spent.end(), is_stale), spent.end());
+  std::sort(spent.begin(), spent.end(),
+            [](const spent_block& a, const spent_block& b) { return a.bytes < b.bytes; });
+  const auto found = std::find_if(spent.begin(), spent.end(), [&](const spent_block& each) {
+    return each.stream == caller.stream.get() && each.bytes >= bytes;
+  });
+  if (found != spent.end()) {
+    const spent_block block = *found;
+    spent.erase(found);
+    return block;
+  }
+
   context& home = context_of(caller);
   const call aside{caller.operation, home.side_stream()};
   const memory_block block =
       obtain_block(aside, home, bytes, memory_kind::pooled, memory_use::scratch);
-  home.leave_to_graph(caller.operation, graph, block);
-  check(cudaMemsetAsync(block.start, 0, scratch_counter_bytes, aside.stream), caller.operation,
-        "cudaMemsetAsync");
-  check(cudaStreamSynchronize(aside.stream), caller.operation, "zeroing scratch");
-  return static_cast<std::byte*>(block.start);
+  home.leave_to_graph(caller.operation, now.graph, block);
+  check(cudaStreamSynchronize(aside.stream), caller.operation, "allocating scratch");
+  return {now.id, caller.stream, static_cast<std::byte*>(block.start), bytes};
 }
 
 scratch_slot& slot_for_stream(const call& caller, std::size_t bytes) {
@@ -81,41 +109,37 @@ scratch_slot& slot_for_stream(const call& caller, std::size_t bytes) {
 
 }  // namespace
 
-void scratch_lease::acquire(std::size_t bytes) {
-  cudaGraph_t graph = capture_of(caller_.operation, caller_.stream).graph;
-  if (graph != nullptr && bytes > largest_kept_bytes) {
-    memory_ = large_block_for_graph(caller_, graph, bytes);
-    bytes_ = bytes;
-  } else if (graph != nullptr) {
-    const scratch_slot& slot = slot_for_graph(caller_, graph, slot_bytes_for(bytes));
-    memory_ = slot.memory;
-    bytes_ = slot.bytes;
-  } else if (bytes <= largest_kept_bytes) {
-    slot_ = &slot_for_stream(caller_, slot_bytes_for(bytes));
-    memory_ = slot_->memory;
-    bytes_ = slot_->bytes;
-  } else {
-    memory_resource* const resource = for_scratch(default_memory_resource());
-    memory_ = allocate_from(*resource, caller_, bytes);
-    bytes_ = bytes;
-    resource_ = resource;
-    check(cudaMemsetAsync(memory_, 0, scratch_counter_bytes, caller_.stream), caller_.operation,
-          "cudaMemsetAsync");
+kept_scratch::kept_scratch(const call& caller, std::size_t bytes) : caller_(caller), bytes_(bytes) {
+  const capture now = capture_of(caller.operation, caller.stream);
+  if (bytes > largest_kept_bytes) {
+    const spent_block block = block_for_graph(caller, now, bytes);
+    data_ = block.start;
+    bytes_ = block.bytes;
+    capture_id_ = now.id;
+    return;
   }
+  const std::size_t slot_bytes = slot_bytes_for(scratch_counter_bytes + bytes);
+  slot_ = now.graph == nullptr ? &slot_for_stream(caller, slot_bytes) : nullptr;
+  std::byte* const memory =
+      slot_ != nullptr ? slot_->memory : slot_for_graph(caller, now.graph, slot_bytes).memory;
+  counters_ = reinterpret_cast<unsigned*>(memory);
+  data_ = memory + scratch_counter_bytes;
 }
 
-void scratch_lease::release() noexcept {
-  if (scratch_slot* const slot = std::exchange(slot_, nullptr)) {
+kept_scratch::~kept_scratch() {
+  if (slot_ != nullptr) {
     const cudaError_t status =
-        is_in_flight_ ? cudaEventRecord(slot->last_use, caller_.stream) : cudaSuccess;
+        is_in_flight_ ? cudaEventRecord(slot_->last_use, caller_.stream) : cudaSuccess;
     ignore(status, "nothing can tell when that slot is free, so it is never handed out again");
     if (status == cudaSuccess) {
-      slot->store->give_back(*slot, is_in_flight_);
+      slot_->store->give_back(*slot_, is_in_flight_);
     }
-  } else if (memory_resource* const resource = std::exchange(resource_, nullptr)) {
-    resource->deallocate(memory_, bytes_, least_alignment, caller_.stream);
+  } else if (capture_id_) {
+    try {
+      spent_blocks().push_back({*capture_id_, caller_.stream, data_, bytes_});
+    } catch (const std::bad_alloc&) {  // NOLINT(bugprone-empty-catch): it is only not shared.
+    }
   }
-  memory_ = nullptr;
 }
 
 block_lease::block_lease(const call& caller, std::size_t bytes, block_kind kind) {

@@ -1,5 +1,7 @@
 #include "backend/cuda/scratch_store.hpp"
 
+#include <algorithm>
+
 #include "backend/cuda/driver.hpp"
 
 LANEWISE_BEGIN_NAMESPACE
@@ -14,20 +16,26 @@ bool has_finished(const char* operation, const scratch_slot& slot) {
 
 }  // namespace
 
+scratch_slot* scratch_store::shelf::in_flight_on(stream_id stream) const {
+  const auto [first, end] = of_stream.equal_range(stream);
+  const auto found = std::find_if(first, end, [](auto& each) { return each.second->is_in_flight; });
+  return found != end ? found->second : nullptr;
+}
+
 void scratch_store::shelf::forget_stream(const scratch_slot& slot) {
-  const auto last = slot.stream ? last_of_stream.find(*slot.stream) : last_of_stream.end();
-  if (last != last_of_stream.end() && last->second == &slot) {
-    last_of_stream.erase(last);
+  if (slot.stream) {
+    const auto [first, end] = of_stream.equal_range(*slot.stream);
+    of_stream.erase(std::find_if(first, end, [&](auto& each) { return each.second == &slot; }));
   }
 }
 
 scratch_slot* scratch_store::shelf::hand_out(std::list<scratch_slot>& from, scratch_slot& slot,
                                              std::optional<stream_id> stream) {
   if (slot.stream != stream) {
+    if (stream) {
+      of_stream.emplace(*stream, &slot);
+    }
     forget_stream(slot);
-  }
-  if (stream) {
-    last_of_stream[*stream] = &slot;
   }
   slot.stream = stream;
   slot.is_in_flight = false;
@@ -39,9 +47,8 @@ scratch_slot* scratch_store::take(const char* operation, std::size_t bytes,
                                   std::optional<stream_id> stream) {
   const std::scoped_lock lock(mutex_);
   shelf& own = shelves_[bytes];
-  const auto last = stream ? own.last_of_stream.find(*stream) : own.last_of_stream.end();
-  if (last != own.last_of_stream.end() && last->second->is_in_flight) {
-    return own.hand_out(own.in_flight, *last->second, stream);
+  if (scratch_slot* const earlier = stream ? own.in_flight_on(*stream) : nullptr) {
+    return own.hand_out(own.in_flight, *earlier, stream);
   }
   if (!own.idle.empty()) {
     return own.hand_out(own.idle, own.idle.back(), stream);

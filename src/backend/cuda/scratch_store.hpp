@@ -49,11 +49,12 @@ class scratch_store {
   struct shelf {
     std::list<scratch_slot> leased;
     std::list<scratch_slot> idle;
-    std::list<scratch_slot> in_flight;  // The oldest first.
-    std::unordered_map<stream_id, scratch_slot*> last_of_stream;
+    std::list<scratch_slot> in_flight;                            // The oldest first.
+    std::unordered_multimap<stream_id, scratch_slot*> of_stream;  // A call may hold several.
 
     scratch_slot* hand_out(std::list<scratch_slot>& from, scratch_slot& slot,
                            std::optional<stream_id> stream);
+    [[nodiscard]] scratch_slot* in_flight_on(stream_id stream) const;
     void forget_stream(const scratch_slot& slot);
   };
 

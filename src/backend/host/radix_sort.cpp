@@ -9,8 +9,6 @@
 #include <lanewise/detail/backend/block.hpp>
 #include <utility>
 
-#include "backend/scratch.hpp"
-
 LANEWISE_BEGIN_NAMESPACE
 namespace detail {
 namespace {
@@ -108,21 +106,34 @@ class batched_writer {
   direct_writer<Key, Value> target_;
 };
 
-template <class Key, class Value>
-int sort_as(const call& caller, const radix_sort& job) {
-  const int passes = cuda::ceil_div(job.key_bits, most_digit_bits);
-  const int digit_bits = cuda::ceil_div(job.key_bits, std::max(passes, 1));
-  const std::size_t digits = std::size_t{1} << digit_bits;
-  const std::size_t run_pairs = std::max(least_run_pairs, cuda::ceil_div(job.size, most_runs));
-  const std::size_t run_count = cuda::ceil_div(job.size, run_pairs);
-  scratch_lease lease(caller);
-  auto* const places =
-      reinterpret_cast<std::size_t*>(lease.reserve(run_count * digits * sizeof(std::size_t)).data);
+/// How a sort is cut into passes, and each pass into runs.
+struct pass_plan {
+  int passes;
+  int digit_bits;
+  std::size_t digits;
+  std::size_t run_pairs;
+  std::size_t run_count;
 
-  for (int pass = 0; pass < passes; ++pass) {
+  explicit pass_plan(const radix_sort& job)
+      : passes(cuda::ceil_div(job.key_bits, most_digit_bits)),
+        digit_bits(cuda::ceil_div(job.key_bits, std::max(passes, 1))),
+        digits(std::size_t{1} << digit_bits),
+        run_pairs(std::max(least_run_pairs, cuda::ceil_div(job.size, most_runs))),
+        run_count(cuda::ceil_div(job.size, run_pairs)) {}
+};
+
+/// `places` has room for each digit of each run.
+template <class Key, class Value>
+int sort_as(const call& caller, const radix_sort& job, std::size_t* places) {
+  const pass_plan plan(job);
+  const std::size_t digits = plan.digits;
+  const std::size_t run_pairs = plan.run_pairs;
+  const std::size_t run_count = plan.run_count;
+
+  for (int pass = 0; pass < plan.passes; ++pass) {
     const auto* const keys = static_cast<const Key*>(job.sides[pass % 2].keys);
     const auto* const values = static_cast<const Value*>(job.sides[pass % 2].values);
-    const int shift = pass * digit_bits;
+    const int shift = pass * plan.digit_bits;
     const auto mask = static_cast<unsigned>(digits - 1);
     const auto end_of = [=, all = job.size](std::size_t run) {
       return std::min(all, (run + 1) * run_pairs);
@@ -159,14 +170,21 @@ int sort_as(const call& caller, const radix_sort& job) {
       }
     });
   }
-  return passes % 2;
+  return plan.passes % 2;
 }
 
 }  // namespace
 
-int radix_sort::launch(const call& caller) const {
-  return with_types(
-      [&](auto key, auto value) { return sort_as<decltype(key), decltype(value)>(caller, *this); });
+std::size_t radix_sort::scratch_bytes(const call& /*caller*/) const {
+  const pass_plan plan(*this);
+  return plan.run_count * plan.digits * sizeof(std::size_t);
+}
+
+int radix_sort::launch(const call& caller, std::byte* scratch, std::size_t /*bytes*/) const {
+  return with_types([&](auto key, auto value) {
+    return sort_as<decltype(key), decltype(value)>(caller, *this,
+                                                   reinterpret_cast<std::size_t*>(scratch));
+  });
 }
 
 }  // namespace detail

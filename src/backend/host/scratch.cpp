@@ -5,7 +5,6 @@
 #include <cstdlib>
 #include <cstring>
 #include <cuda/std/bit>
-#include <utility>
 
 #include "backend/memory.hpp"
 #include "backend/spares.hpp"
@@ -13,17 +12,15 @@
 LANEWISE_BEGIN_NAMESPACE
 namespace detail {
 
-void scratch_lease::acquire(std::size_t bytes) {
-  resource_ = bytes <= largest_kept_bytes ? pool_resource() : default_memory_resource();
-  memory_ = static_cast<std::byte*>(resource_->allocate(bytes, least_alignment, caller_.stream));
-  bytes_ = bytes;
-  std::memset(memory_, 0, scratch_counter_bytes);
+kept_scratch::kept_scratch(const call& caller, std::size_t bytes)
+    : caller_(caller), bytes_(scratch_counter_bytes + bytes) {
+  void* const memory = pool_resource()->allocate(bytes_, least_alignment, caller.stream);
+  counters_ = static_cast<unsigned*>(std::memset(memory, 0, scratch_counter_bytes));
+  data_ = static_cast<std::byte*>(memory) + scratch_counter_bytes;
 }
 
-void scratch_lease::release() noexcept {
-  if (std::byte* const memory = std::exchange(memory_, nullptr)) {
-    resource_->deallocate(memory, bytes_, least_alignment, caller_.stream);
-  }
+kept_scratch::~kept_scratch() {
+  pool_resource()->deallocate(counters_, bytes_, least_alignment, caller_.stream);
 }
 
 block_lease::block_lease(const call& /*caller*/, std::size_t bytes, block_kind /*kind*/) {

@@ -132,8 +132,8 @@ BOOST_AUTO_TEST_CASE(each_rank_keeps_its_length_in_a_reverse) {
   }
 }
 
-BOOST_AUTO_TEST_CASE(a_reverse_of_more_than_the_pinned_buffer_holds) {
-  constexpr std::size_t size = lanewise::detail::tuning::exchange_bytes / 8 + 12345;
+BOOST_AUTO_TEST_CASE(a_reverse_of_more_than_the_window_holds) {
+  constexpr std::size_t size = 2 * lanewise::detail::tuning::round_bytes + 12345;
   const std::size_t first_size = ranks == 1 ? size : size / 2 + 999;
   const auto cut = [&](std::size_t at) {
     return at == 0 ? 0 : first_size + (size - first_size) * (at - 1) / std::max(1, ranks - 1);
@@ -142,6 +142,15 @@ BOOST_AUTO_TEST_CASE(a_reverse_of_more_than_the_pinned_buffer_holds) {
   device_array<std::uint64_t> own(part(numbers, {cut(rank), cut(rank + 1)}));
   mpi::reverse_in_place(own, comm);
   BOOST_TEST(holds(own, part(support::reversed(numbers), {cut(rank), cut(rank + 1)})));
+}
+
+BOOST_AUTO_TEST_CASE(a_reverse_of_elements_larger_than_a_round) {
+  using page = std::array<int, lanewise::detail::tuning::round_bytes / sizeof(int) + 1>;
+  constexpr std::size_t words = std::tuple_size_v<page>;
+  const auto words_of = [&](int owner) { return support::counting<int>(words, 7 * owner); };
+  device_array<int> own(words_of(rank));
+  mpi::reverse_in_place(lanewise::device_span(reinterpret_cast<page*>(own.data()), 1), comm);
+  BOOST_TEST(holds(own, words_of(ranks - 1 - rank)));
 }
 
 BOOST_AUTO_TEST_CASE(any_communicator_and_no_stolen_messages) {

@@ -174,8 +174,11 @@ BOOST_AUTO_TEST_CASE(a_bad_argument_on_one_rank_changes_no_table) {
 }
 
 BOOST_AUTO_TEST_CASE(so_does_each_allocation_that_fails) {
+  // So many leave the last rank, and arrive there, that its scratch comes from the resource.
   targets.assign(ranks, std::vector<int>(100, ranks - 1));
-  targets.back()[7] = mpi::drop;
+  targets.front().resize(80000, ranks - 1);
+  targets.back().assign(70000, mpi::drop);
+  targets.back()[7] = ranks - 1;
   const device_array<int> owners(targets[rank]);
   support::counting_resource memory;
   numbered_table table({}, &memory);
@@ -188,7 +191,7 @@ BOOST_AUTO_TEST_CASE(so_does_each_allocation_that_fails) {
   for (; fails(); ++failures) {
     BOOST_TEST(holds_rows(table, ids_on(rank)));
   }
-  BOOST_TEST(failures >= (ranks > 1 ? 9U : 4U));
+  BOOST_TEST(failures >= (ranks > 1 ? 8U : 4U));
   BOOST_TEST(holds_rows(table, expected()));
 }
 
@@ -216,8 +219,8 @@ BOOST_AUTO_TEST_CASE(a_table_that_fills_most_of_the_memory_takes_more_rows) {
 }
 
 BOOST_AUTO_TEST_CASE(scratch_follows_the_rows_that_move) {
-  constexpr std::size_t size = 100000;
-  constexpr std::size_t moved = 500;
+  constexpr std::size_t size = 1000000;
+  constexpr std::size_t moved = 70000;
   support::counting_resource memory;
   device_array<double> rows(size, {}, {}, &memory);
   device_array<int> owners(size, rank);

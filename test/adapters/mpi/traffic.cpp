@@ -57,6 +57,11 @@ struct ring {
     check(migrated, 4, 1, 16 * size);
     check_messages(migrated);
 
+    const mpi_traffic mirrored = traffic_of([&] { mpi::reverse_in_place(rows, comm); });
+    check(mirrored, 2, 1, 8 + 8 * size);
+    BOOST_TEST(
+        (mirrored.peers == (2 * rank + 1 == size ? std::set<int>{} : std::set{size - 1 - rank})));
+
     const mpi::halo plan(device_array<int>(100), owners, comm);
     device_array<double> ghosts;
     for (const mpi_traffic& seen : {traffic_of([&] { plan.gather(rows, ghosts); }),

@@ -44,10 +44,6 @@ class communicator {
   /// Sends each rank one number, and receives one from each.
   virtual void all_to_all(const std::uint64_t* sent, std::uint64_t* received) const = 0;
 
-  /// Sends each rank `bytes[rank]` from `offsets[rank]`, and receives as many at the same offset.
-  virtual void exchange(const void* sent, void* received, const int* bytes,
-                        const int* offsets) const = 0;
-
   /// Must have been called once before any `trade` or `all_to_all`.
   virtual void allow_trade() const = 0;
 

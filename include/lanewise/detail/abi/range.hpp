@@ -64,13 +64,19 @@ struct range {
 
 /// A column that an operation writes.
 struct target : range {
-  buffer* owner;  ///< Null for a view, whose size is fixed.
+  buffer* owner;                 ///< Null for a view, and wherever else the size is fixed.
+  const buffer* lender = owner;  ///< The container whose resource gives scratch. Null for a view.
 };
 
 /// Integers of 4 or 8 bytes in device memory, that say where elements are.
 struct positions : range {
   bool is_signed;
   bool is_checked;
+};
+
+/// A column of 32- or 64-bit integers that gets positions.
+struct position_target : target {
+  bool is_signed;
 };
 
 /// Indices or offsets as a kernel reads them. None is negative, so only their width matters.

@@ -7,19 +7,19 @@
 LANEWISE_BEGIN_NAMESPACE
 namespace detail {
 
-class scratch_lease;
+class reduce_scratch;
 
 /// What a reduction's kernel writes.
 struct reduce_memory {
   void* partials;      ///< Room for the blocks' totals.
-  unsigned* counters;  ///< As in `scratch`.
+  unsigned* counters;  ///< They are zero, and each launch must leave them so.
   void* result;
 };
 
 struct reduce_job {
   list<const range> inputs;  ///< Of one length, never zero.
   void* result;
-  scratch_lease* lease;
+  reduce_scratch* scratch;
 
   /// For a launch of `block_count` blocks with `bytes_per_block` of partial totals each. A single
   /// block needs no scratch, and gets none.
@@ -27,7 +27,7 @@ struct reduce_job {
 
   /// The job of one input, where each has `part_bytes` of the result.
   [[nodiscard]] reduce_job only(std::size_t input, std::size_t part_bytes) const noexcept {
-    return {{&inputs[input], 1}, static_cast<std::byte*>(result) + input * part_bytes, lease};
+    return {{&inputs[input], 1}, static_cast<std::byte*>(result) + input * part_bytes, scratch};
   }
 };
 

@@ -26,13 +26,5 @@ struct call {
 /// What `cudaMalloc` gives, and so what users' kernels count on.
 inline constexpr std::size_t least_alignment = 256;
 
-inline constexpr std::size_t scratch_counter_bytes = 1024;
-
-/// Device memory that a call borrows for its launches.
-struct scratch {
-  unsigned* counters;  ///< `scratch_counter_bytes` that are zero. Each launch must leave them so.
-  std::byte* data;
-};
-
 }  // namespace detail
 LANEWISE_END_NAMESPACE

@@ -149,7 +149,7 @@ LANEWISE_HOST_DEVICE inline unsigned gpu_cycles() noexcept {
 
 /// A thread's number among all those of its launch, whatever the launch's dimensions.
 struct thread_place {
-  std::size_t rank = 0;
+  std::size_t number = 0;
   std::size_t count = 1;
 };
 

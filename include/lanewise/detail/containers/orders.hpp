@@ -2,7 +2,7 @@
 #pragma once
 
 #include <cstddef>
-#include <lanewise/detail/abi/rows.hpp>
+#include <lanewise/detail/abi/sorting.hpp>
 #include <lanewise/detail/containers/access.hpp>
 #include <lanewise/detail/containers/arguments.hpp>
 #include <lanewise/detail/types/scalar.hpp>
@@ -42,23 +42,33 @@ position_target position_target_of(Array&& array) {
   return {access::targets(std::forward<Array>(array))[0], is_signed};
 }
 
+/// An enum sorts as its underlying type.
+template <class Key>
+constexpr scalar_kind kind_of_key() {
+  if constexpr (std::is_enum_v<Key>) {
+    return scalar_type_of<std::underlying_type_t<Key>>().kind;
+  } else {
+    return scalar_type_of<Key>().kind;
+  }
+}
+
 template <class Types>
 inline constexpr scalar_kind kind_of_column = scalar_kind::none;
 template <class T>
-inline constexpr scalar_kind kind_of_column<type_list<T>> = scalar_type_of<T>().kind;
+inline constexpr scalar_kind kind_of_column<type_list<T>> = kind_of_key<T>();
 
 template <class Keys>
 sort_keys keys_of(const Keys& keys) {
   constexpr scalar_kind kind = kind_of_column<column_types_of<Keys>>;
   static_assert(traits_of<Keys>::kind == layout::array && kind != scalar_kind::none,
-                "lanewise: keys must be one column of numbers of at most 64 bits.");
+                "lanewise: keys must be one column of numbers or enums, of at most 64 bits.");
   return {access::ranges(keys)[0], kind};
 }
 
 template <class Keys, class Offsets>
 sort_bins bins_of(std::size_t count, Offsets&& offsets) {
   static_assert(kind_of_column<column_types_of<Keys>> <= scalar_kind::signed_integer,
-                "lanewise: keys that name bins must be integers.");
+                "lanewise: keys that name bins must be integers or enums.");
   return {count, position_target_of(std::forward<Offsets>(offsets))};
 }
 

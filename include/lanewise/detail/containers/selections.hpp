@@ -2,13 +2,13 @@
 #pragma once
 
 #include <cstddef>
-#include <lanewise/detail/abi/rows.hpp>
+#include <lanewise/detail/abi/selection.hpp>
 #include <lanewise/detail/containers/access.hpp>
 #include <lanewise/detail/types/element.hpp>
 #include <lanewise/detail/types/user_function.hpp>
 
 #if LANEWISE_COMPILES_KERNELS
-#include <lanewise/detail/kernels/rows/mark.hpp>
+#include <lanewise/detail/kernels/selections/mark.hpp>
 #endif
 
 LANEWISE_BEGIN_NAMESPACE

@@ -74,11 +74,6 @@ class mpi_communicator final : public communicator {
     check(MPI_Bcast(data, bytes, MPI_BYTE, root, comm_));
   }
 
-  void exchange(const void* sent, void* received, const int* bytes,
-                const int* offsets) const override {
-    check(MPI_Alltoallv(sent, bytes, offsets, MPI_BYTE, received, bytes, offsets, MPI_BYTE, comm_));
-  }
-
   void allow_trade() const override {
     if (duplicate() == nullptr) {
       auto own = std::make_unique<MPI_Comm>();

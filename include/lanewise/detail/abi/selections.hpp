@@ -1,0 +1,17 @@
+// The compiled operations on the rows that a selection chooses.
+#pragma once
+
+#include <cstddef>
+#include <lanewise/detail/abi/range.hpp>
+#include <lanewise/detail/abi/selection.hpp>
+
+LANEWISE_BEGIN_NAMESPACE
+namespace detail {
+
+// Each of these returns the number of rows in its result.
+std::size_t remove_rows(list<target> columns, const selection& chosen, bool keeps_order);
+std::size_t select_rows(list<target> targets, list<const range> sources, const selection& chosen);
+std::size_t select_indices(position_target indices, const selection& chosen);
+
+}  // namespace detail
+LANEWISE_END_NAMESPACE

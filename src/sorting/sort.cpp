@@ -1,0 +1,50 @@
+// `sort_from`, and `sort_by`, which is the same with the target for its source.
+#include <array>
+
+#include "records/gather_plan.hpp"
+#include "sorting/permute.hpp"
+#include "sorting/sort_frame.hpp"
+#include "sorting/tuning.hpp"
+
+LANEWISE_BEGIN_NAMESPACE
+namespace detail {
+namespace {
+
+/// Row `i` of each target becomes row `order[i]` of its source, which may be the target itself.
+void move_rows(const call_frame& frame, list<target> targets, list<const range> sources,
+               const position_list& order, const order_options& options) {
+  column_list in_place;
+  column_list other_targets;
+  column_list other_sources;
+  for (std::size_t i = 0; i < targets.size(); ++i) {
+    if (targets[i].data == sources[i].data) {
+      in_place.push_back(targets[i]);
+    } else {
+      other_targets.push_back(targets[i]);
+      other_sources.push_back(sources[i]);
+    }
+  }
+  if (in_place.size() > 0) {  // These go first, since only they can run out of memory.
+    permute_rows(frame, in_place, order, options);
+  }
+  if (other_targets.size() > 0) {
+    gather_rows(frame, other_targets, other_sources, order,
+                options.is_scattered && !options.saves_memory && tuning::moves_whole_rows.here());
+  }
+}
+
+}  // namespace
+
+void sort_rows(const char* operation, list<target> targets, list<const range> sources,
+               const sort_keys& keys, const sort_bins* bins, const order_options& options) {
+  require_equal_sizes(operation, std::array<range, 2>{sources[0], keys});
+  run_sort(operation, targets, sources, keys, bins, options.is_checked,
+           [&](const call_frame& frame, list<target> written, const sorted_pairs& pairs) {
+             order_options found = options;
+             found.is_scattered = options.is_scattered || pairs.is_scattered();
+             move_rows(frame, written, sources, pairs.order(), found);
+           });
+}
+
+}  // namespace detail
+LANEWISE_END_NAMESPACE
