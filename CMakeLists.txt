@@ -55,7 +55,9 @@ lanewise_find_dependencies(REQUIRED)
 
 add_subdirectory(src)
 lanewise_add_mpi_target(GLOBAL)
-set(CMAKE_UNITY_BUILD OFF) # Only the library's files keep their names apart.
+# Only the library's files and the suites keep their private names apart.
+set(lanewise_is_unity_build ${CMAKE_UNITY_BUILD})
+set(CMAKE_UNITY_BUILD OFF)
 
 if(LANEWISE_INSTALL)
   include(cmake/install.cmake)

@@ -7,6 +7,13 @@ function(add_skippable_test name)
   set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)
 endfunction()
 
+# The suites that an optimised host build runs too: all but those that need many gigabytes.
+function(label_as_suite name)
+  if(NOT name MATCHES "(^|[.])large$")
+    set_tests_properties(${name} PROPERTIES LABELS suite)
+  endif()
+endfunction()
+
 function(add_skipped_test name reason)
   add_skippable_test(${name} sh -c "echo 'skipped: ${reason}' && exit 77")
 endfunction()
@@ -49,6 +56,8 @@ target_include_directories(test_runner PUBLIC . ../src)
 target_include_directories(test_runner SYSTEM PUBLIC ${LANEWISE_BOOST_INCLUDE_DIR})
 target_link_libraries(test_runner PUBLIC lanewise::lanewise Threads::Threads)
 
+add_custom_target(suites)
+
 # Without a GPU to run them, the .cu files are only checked. The others are still linked, since they
 # must need no nvcc, unless they follow NEED_THE_KERNELS.
 function(add_suite_program name)
@@ -67,8 +76,13 @@ function(add_suite_program name)
 
   add_test_program(${name} ${linked})
   target_link_libraries(${name} PRIVATE test_runner)
+  add_dependencies(suites ${name})
   list(LENGTH linked file_count)
-  if(file_count GREATER 1)
+  if(lanewise_is_unity_build AND LANEWISE_BACKEND STREQUAL "host")
+    set_target_properties(${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 11)
+    # GCC takes a file of a batch for a header, where a case could not have a private fixture.
+    target_compile_options(${name} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
+  elseif(file_count GREATER 1)
     target_precompile_headers(
       ${name} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:${PROJECT_SOURCE_DIR}/test/support/checks.hpp>)
   endif()
@@ -111,6 +125,7 @@ foreach(file IN LISTS suites)
     add_skipped_test(large "too slow under the sanitizers")
   else()
     add_skippable_test(${suite} lanewise_tests --run_test=${suite})
+    label_as_suite(${suite})
   endif()
 
   # The sanitized build imitates a GPU. The operations' suites also run on the paths that a CPU takes.

@@ -57,7 +57,7 @@ void launch_copy(const call& caller, list<const range> targets, list<const range
     start_transfers(caller, targets, sources);
     return;
   }
-  launch_for_columns<move_kernel<order::same, const std::byte>>(
+  launch_for_columns<move_kernel<move_order::same, const std::byte>>(
       caller, targets.size(), [&](std::size_t i, auto add) {
         if (targets[i].data != sources[i].data) {
           const auto kernel = kernel_for_runs<const std::byte>(targets[i].data, sources[i].data,

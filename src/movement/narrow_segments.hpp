@@ -18,11 +18,11 @@ namespace detail {
 
 /// Twelve bytes hold whole elements of 1, 2 or 3. And since that is an odd number of quarters,
 /// neighbouring lanes write to different banks.
-using chunk = quarter_run<3>;
-inline constexpr int chunk_bytes = sizeof(chunk);
+using narrow_chunk = quarter_run<3>;
+inline constexpr int chunk_bytes = sizeof(narrow_chunk);
 
 template <int ElementBytes>
-LANEWISE_DEVICE chunk reverse_chunk(const chunk& forwards) {
+LANEWISE_DEVICE narrow_chunk reverse_chunk(const narrow_chunk& forwards) {
   const std::uint32_t a = forwards.quarters[0];
   const std::uint32_t b = forwards.quarters[1];
   const std::uint32_t c = forwards.quarters[2];
@@ -88,7 +88,7 @@ struct narrow_offset_bounds : offset_list {
     block.for_each(chunks.before(run.size), [&](int i) {
       const group leader = table.groups[quotient<group_chunks>(i)];
       const int sum = i < leader.end_chunk ? leader.sum : table.sums[i];
-      const chunk forwards = chunk::at(from(sum - chunks.place_of(i + 1)));
+      const narrow_chunk forwards = narrow_chunk::at(from(sum - chunks.place_of(i + 1)));
       move_block::store(to(chunks.place_of(i)), reverse_chunk<element_bytes>(forwards));
     });
     block.barrier();

@@ -16,7 +16,7 @@ namespace {
 template <bool InPlace>
 void reverse_columns(const call& caller, list<const range> targets, list<const range> sources) {
   using source_byte = std::conditional_t<InPlace, std::byte, const std::byte>;
-  using kernel = move_kernel<order::reversed, source_byte>;
+  using kernel = move_kernel<move_order::reversed, source_byte>;
   const std::size_t all_bytes = bytes_of(sources);
   launch_for_columns<kernel>(caller, targets.size(), [&](std::size_t i, auto add) {
     std::byte* const destination = targets[i].data;

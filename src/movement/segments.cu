@@ -127,7 +127,7 @@ template <class Bounds>
 struct large_elements_kernel : segmented_column<Bounds, unit_split> {
   static constexpr int lanes = tuning::move_lanes;
   static constexpr bool is_light = false;
-  using area_type = move_area<order::same, std::byte>;
+  using area_type = move_area<move_order::same, std::byte>;
   struct shared_storage {
     area_type area;
     cut cuts[2];

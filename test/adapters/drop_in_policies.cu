@@ -9,6 +9,8 @@
 #include "support/checks.hpp"
 #include "support/graph.hpp"
 
+BOOST_AUTO_TEST_SUITE(drop_in_policies)
+
 using support::holds;
 using ints = lanewise::device_array<int>;
 
@@ -84,8 +86,6 @@ int largest_by_lambda(const ints& numbers) {  // NOLINT(misc-use-internal-linkag
          lanewise::reduce(numbers.begin(), numbers.end(), 0, unnamed) +
          numbers.transform_reduce(0, unnamed, negated);
 }
-
-BOOST_AUTO_TEST_SUITE(drop_in_policies)
 
 BOOST_AUTO_TEST_CASE(each_policy_runs_on_its_stream_and_waits_as_in_thrust) {
   const support::stream stream;

@@ -14,6 +14,8 @@
 #include "adapters/drop_in_table.hpp"
 #include "support/checks.hpp"
 
+BOOST_AUTO_TEST_SUITE(drop_ins)
+
 using ints = std::vector<int>;
 using device_ints = thrust::device_vector<int>;
 
@@ -79,8 +81,6 @@ static_assert(detail::is_device_policy<std::decay_t<decltype(thrust::device)>> &
               !detail::is_device_policy<std::decay_t<decltype(thrust::seq)>>);
 
 }  // namespace
-
-BOOST_AUTO_TEST_SUITE(drop_ins)
 
 BOOST_AUTO_TEST_CASE(every_cell_of_the_table) { check_every_cell(); }
 

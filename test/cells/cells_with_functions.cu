@@ -4,6 +4,8 @@
 
 #include "cells/repeatable.hpp"
 
+BOOST_AUTO_TEST_SUITE(cells_with_functions)
+
 using lanewise::device_array;
 using support::has_bits;
 using support::holds;
@@ -135,8 +137,6 @@ struct histogram {
 };
 
 }  // namespace
-
-BOOST_AUTO_TEST_SUITE(cells_with_functions)
 
 BOOST_AUTO_TEST_CASE(add_is_right_in_divergent_code_and_blocks_of_any_shape) {
   check_ragged_deposit<float>();

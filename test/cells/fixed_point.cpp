@@ -3,6 +3,8 @@
 
 #include "cells/repeatable.hpp"
 
+BOOST_AUTO_TEST_SUITE(fixed_point)
+
 using lanewise::device_array;
 using lanewise::fixed_point_array;
 using support::floating_types;
@@ -22,8 +24,6 @@ auto numbers_in(const Grid& grid) {
 }
 
 }  // namespace
-
-BOOST_AUTO_TEST_SUITE(fixed_point)
 
 BOOST_AUTO_TEST_CASE_TEMPLATE(is_exact_once_each_value_is_rounded, T, floating_types) {
   std::mt19937_64 random(1);

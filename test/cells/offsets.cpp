@@ -7,6 +7,8 @@
 #include "support/guarded.hpp"
 #include "support/thread_counts.hpp"
 
+BOOST_AUTO_TEST_SUITE(offsets)
+
 using lanewise::device_array;
 using support::holds;
 using support::throws;
@@ -33,8 +35,6 @@ void check_totals(std::size_t size, std::size_t most, std::mt19937_64& random) {
 }
 
 }  // namespace
-
-BOOST_AUTO_TEST_SUITE(offsets)
 
 BOOST_AUTO_TEST_CASE(are_the_running_totals) {
   std::mt19937_64 random(1);

@@ -6,6 +6,8 @@
 
 #include "cells/repeatable.hpp"
 
+BOOST_AUTO_TEST_SUITE(scatter_add)
+
 using lanewise::device_array;
 using support::bytes_of;
 using support::floating_types;
@@ -91,8 +93,6 @@ void check_integers(std::mt19937_64& random) {
 }
 
 }  // namespace
-
-BOOST_AUTO_TEST_SUITE(scatter_add)
 
 BOOST_AUTO_TEST_CASE(integers_wrap) {
   std::mt19937_64 random(1);

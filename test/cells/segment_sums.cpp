@@ -4,6 +4,8 @@
 
 #include "cells/repeatable.hpp"
 
+BOOST_AUTO_TEST_SUITE(segment_sums)
+
 using lanewise::device_array;
 using lanewise::unchecked;
 using support::bytes_of;
@@ -74,8 +76,6 @@ device_array<T> sums_of(const std::vector<T>& numbers, const offset_list& starts
 }
 
 }  // namespace
-
-BOOST_AUTO_TEST_SUITE(segment_sums)
 
 BOOST_AUTO_TEST_CASE(every_operator_on_every_kind_of_number) {
   using namespace lanewise;

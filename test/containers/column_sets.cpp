@@ -6,6 +6,8 @@
 
 #include "support/checks.hpp"
 
+BOOST_AUTO_TEST_SUITE(column_sets)
+
 using lanewise::column_set;
 using lanewise::device_array;
 using lanewise::no_init;
@@ -64,8 +66,6 @@ struct twins {
 static_assert(!std::is_move_constructible_v<column_set> && !std::is_move_assignable_v<column_set>);
 
 }  // namespace
-
-BOOST_AUTO_TEST_SUITE(column_sets)
 
 BOOST_AUTO_TEST_CASE(each_operation_gives_what_it_does_on_a_soa) {
   std::mt19937 random(19);

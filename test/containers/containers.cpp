@@ -7,6 +7,8 @@
 
 #include "support/checks.hpp"
 
+BOOST_AUTO_TEST_SUITE(containers)
+
 using lanewise::device_array;
 using lanewise::device_span;
 using lanewise::no_init;
@@ -50,8 +52,6 @@ static_assert(!std::is_convertible_v<int, lanewise::stream_ref>);
 static_assert(!std::is_constructible_v<device_array<bool>, int, lanewise::memory_resource*>);
 
 }  // namespace
-
-BOOST_AUTO_TEST_SUITE(containers)
 
 BOOST_AUTO_TEST_CASE(constructors) {
   BOOST_TEST(ints().empty());

@@ -7,10 +7,10 @@
 
 #include "support/checks.hpp"
 
+BOOST_AUTO_TEST_SUITE(cuda_types)
+
 using lanewise::device_array;
 using half_types = boost::mpl::list<__half, __nv_bfloat16>;
-
-BOOST_AUTO_TEST_SUITE(cuda_types)
 
 BOOST_AUTO_TEST_CASE_TEMPLATE(halves_add_up_in_float, T, half_types) {
   const device_array<T> ones(100000, T(1.0F));

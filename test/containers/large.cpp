@@ -4,6 +4,8 @@
 
 #include "support/checks.hpp"
 
+BOOST_AUTO_TEST_SUITE(large)
+
 using lanewise::device_array;
 
 namespace {
@@ -31,8 +33,6 @@ bool holds_residues_backwards(const device_array<std::uint8_t>& bytes) {
 }
 
 }  // namespace
-
-BOOST_AUTO_TEST_SUITE(large)
 
 BOOST_AUTO_TEST_CASE(reverse_past_32_bits) {
   device_array<std::uint8_t> bytes = residues(two_to_the(32) + 3);

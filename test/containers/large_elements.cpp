@@ -3,6 +3,8 @@
 
 #include "support/checks.hpp"
 
+BOOST_AUTO_TEST_SUITE(large_elements, *boost::unit_test::label("long"))
+
 using lanewise::device_array;
 
 namespace {
@@ -28,8 +30,6 @@ bool has_ends(const Array& array, const std::vector<std::pair<int, int>>& expect
 }
 
 }  // namespace
-
-BOOST_AUTO_TEST_SUITE(large_elements, *boost::unit_test::label("long"))
 
 BOOST_AUTO_TEST_CASE(in_arrays_tables_and_records) {
   device_array<slab> array(1);

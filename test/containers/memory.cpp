@@ -3,11 +3,11 @@
 
 #include "support/checks.hpp"
 
+BOOST_AUTO_TEST_SUITE(memory)
+
 using lanewise::device_array;
 using support::counting;
 using support::holds;
-
-BOOST_AUTO_TEST_SUITE(memory)
 
 BOOST_AUTO_TEST_CASE(only_containers_allocate_and_only_their_bytes) {
   support::counting_resource resource;

@@ -6,6 +6,8 @@
 
 #include "support/checks.hpp"
 
+BOOST_AUTO_TEST_SUITE(resources)
+
 using lanewise::device_array;
 using lanewise::pinned_memory_resource;
 using support::holds;
@@ -46,8 +48,6 @@ struct foreign_pool {
 };
 
 }  // namespace
-
-BOOST_AUTO_TEST_SUITE(resources)
 
 BOOST_AUTO_TEST_CASE(the_host_reads_a_snapshot_after_synchronize) {
   const support::stream busy;

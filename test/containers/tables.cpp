@@ -6,6 +6,8 @@
 
 #include "support/checks.hpp"
 
+BOOST_AUTO_TEST_SUITE(tables)
+
 using lanewise::device_array;
 using lanewise::soa;
 using lanewise::soa_pair;
@@ -49,8 +51,6 @@ void check_reversed_columns(std::index_sequence<Is...> /*each column*/) {
 }
 
 }  // namespace
-
-BOOST_AUTO_TEST_SUITE(tables)
 
 BOOST_AUTO_TEST_CASE(columns_reverse_together) {
   soa_pair<int> pair(ints{3, 5, 7, 9}, ints{30, 50, 70, 90});

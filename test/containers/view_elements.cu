@@ -5,6 +5,8 @@
 
 #include "support/checks.hpp"
 
+BOOST_AUTO_TEST_SUITE(view_elements)
+
 using lanewise::device_array;
 using lanewise::device_span;
 using support::holds;
@@ -42,8 +44,6 @@ static_assert(
                lanewise::reversed_view<device_span<int>>, lanewise::fixed_point_span<float>>);
 
 }  // namespace
-
-BOOST_AUTO_TEST_SUITE(view_elements)
 
 BOOST_AUTO_TEST_CASE(an_array_of_views_is_like_any_other) {
   device_array<int> numbers{1, 2, 3};

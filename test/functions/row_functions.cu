@@ -6,6 +6,8 @@
 #include "support/checks.hpp"
 #include "support/guarded.hpp"
 
+BOOST_AUTO_TEST_SUITE(row_functions)
+
 using lanewise::device_array;
 using support::counting;
 using support::holds;
@@ -135,8 +137,6 @@ struct swap_places {
 };
 
 }  // namespace
-
-BOOST_AUTO_TEST_SUITE(row_functions)
 
 BOOST_AUTO_TEST_CASE(transform_over_types_lengths_and_offsets) {
   std::mt19937_64 random(10);

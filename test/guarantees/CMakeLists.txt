@@ -30,6 +30,7 @@ endif()
 
 foreach(suite IN LISTS own_suites)
   add_skippable_test(guarantees.${suite} guarantee_tests --run_test=${suite})
+  label_as_suite(guarantees.${suite})
 endforeach()
 
 if(LANEWISE_SANITIZE)

@@ -1,9 +1,9 @@
 // Only a change of capacity moves a container's elements, so views and graphs go on working.
 #include "guarantees/each_operation.hpp"
 
-using namespace guarantees;
-
 BOOST_AUTO_TEST_SUITE(addresses)
+
+using namespace guarantees;
 
 BOOST_AUTO_TEST_CASE(its_elements_stay_at_their_addresses) {
   // Large enough for every way that an operation has. A CPU's start from less.

@@ -1,9 +1,9 @@
 // A memory resource that refuses, and containers that have been moved from.
 #include "guarantees/each_operation.hpp"
 
-using namespace guarantees;
-
 BOOST_AUTO_TEST_SUITE(failures)
+
+using namespace guarantees;
 
 BOOST_AUTO_TEST_CASE(a_resource_that_fails_from_any_call_on) {
   support::counting_resource resource;

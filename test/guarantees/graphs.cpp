@@ -7,6 +7,8 @@
 #include "support/graph.hpp"
 #include "support/sorted.hpp"
 
+BOOST_AUTO_TEST_SUITE(graphs)
+
 using namespace guarantees;
 using support::graph;
 using support::holds;
@@ -36,8 +38,6 @@ bool is_refused(const std::function<void()>& call) {
 }
 
 }  // namespace
-
-BOOST_AUTO_TEST_SUITE(graphs)
 
 BOOST_AUTO_TEST_CASE(captured_cold_and_replayed_on_either_stream) {
   const support::stream home;

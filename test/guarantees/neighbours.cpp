@@ -2,6 +2,8 @@
 #include "guarantees/cuda_spy.hpp"
 #include "guarantees/each_operation.hpp"
 
+BOOST_AUTO_TEST_SUITE(neighbours)
+
 using namespace guarantees;
 
 namespace {
@@ -33,8 +35,6 @@ class own_memory final : public lanewise::memory_resource {
 };
 
 }  // namespace
-
-BOOST_AUTO_TEST_SUITE(neighbours)
 
 BOOST_AUTO_TEST_CASE(a_pending_error_stays_the_users) {
   const support::stream targets;

@@ -6,6 +6,8 @@
 
 #include "guarantees/each_operation.hpp"
 
+BOOST_AUTO_TEST_SUITE(profiler)
+
 using namespace guarantees;
 
 namespace {
@@ -68,8 +70,6 @@ std::vector<std::string> ranges_of(Work work) {
 }
 
 }  // namespace
-
-BOOST_AUTO_TEST_SUITE(profiler)
 
 BOOST_AUTO_TEST_CASE(sees_every_operation) {
   for_each_operation([](const operation& each, const reference& plain) {

@@ -5,6 +5,8 @@
 
 #include "support/checks.hpp"
 
+BOOST_AUTO_TEST_SUITE(runtime)
+
 using support::holds;
 using support::throws;
 using ints = lanewise::device_array<int>;
@@ -43,8 +45,6 @@ __global__ void count_late(lanewise::device_span<int> numbers) {
 }
 
 }  // namespace
-
-BOOST_AUTO_TEST_SUITE(runtime)
 
 BOOST_AUTO_TEST_CASE(a_kernel_that_starts_early_still_waits_for_its_input) {
   const support::stream stream;

@@ -4,6 +4,8 @@
 #include "core/call_frame.hpp"
 #include "support/checks.hpp"
 
+BOOST_AUTO_TEST_SUITE(scratch)
+
 namespace detail = lanewise::detail;
 using support::counting_resource;
 using ints = lanewise::device_array<int>;
@@ -27,8 +29,6 @@ struct long_operands {
 };
 
 }  // namespace
-
-BOOST_AUTO_TEST_SUITE(scratch)
 
 BOOST_AUTO_TEST_CASE(of_any_size_and_with_counters_that_are_zero_if_small) {
   const support::stream stream;

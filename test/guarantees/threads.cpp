@@ -4,6 +4,8 @@
 
 #include "guarantees/each_operation.hpp"
 
+BOOST_AUTO_TEST_SUITE(threads)
+
 using namespace guarantees;
 
 namespace {
@@ -61,8 +63,6 @@ std::string run_on_threads(const support::stream* common_stream) {
 }
 
 }  // namespace
-
-BOOST_AUTO_TEST_SUITE(threads)
 
 BOOST_AUTO_TEST_CASE(on_their_own_streams) { BOOST_TEST(run_on_threads(nullptr) == ""); }
 

@@ -6,6 +6,8 @@
 #include "support/checks.hpp"
 #include "support/guarded.hpp"
 
+BOOST_AUTO_TEST_SUITE(fields)
+
 using lanewise::device_array;
 using support::blob;
 using support::counting;
@@ -69,8 +71,6 @@ void check_field(std::mt19937_64& random) {
 }
 
 }  // namespace
-
-BOOST_AUTO_TEST_SUITE(fields)
 
 BOOST_AUTO_TEST_CASE(no_byte_of_another_member_changes) {
   std::mt19937_64 random(9);

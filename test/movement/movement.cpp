@@ -5,6 +5,8 @@
 
 #include "support/checks.hpp"
 
+BOOST_AUTO_TEST_SUITE(movement)
+
 using lanewise::device_array;
 using support::counting;
 using support::holds;
@@ -34,8 +36,6 @@ void check_many_columns(std::index_sequence<Is...> /*each column*/) {
 }
 
 }  // namespace
-
-BOOST_AUTO_TEST_SUITE(movement)
 
 BOOST_AUTO_TEST_CASE(reverse_a_part) {
   ints array(counting<int>(10));

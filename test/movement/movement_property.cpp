@@ -7,6 +7,8 @@
 #include "support/checks.hpp"
 #include "support/guarded.hpp"
 
+BOOST_AUTO_TEST_SUITE(movement_property)
+
 namespace {
 
 namespace tuning = lanewise::detail::tuning;
@@ -146,8 +148,6 @@ void check_around(const operations& on, std::size_t size) {
 constexpr std::size_t tile_bytes = tuning::swap_tiles.cached;
 
 }  // namespace
-
-BOOST_AUTO_TEST_SUITE(movement_property)
 
 BOOST_AUTO_TEST_CASE(random_lengths_and_offsets) {
   std::mt19937_64 random(1);

@@ -6,6 +6,8 @@
 #include "support/checks.hpp"
 #include "support/guarded.hpp"
 
+BOOST_AUTO_TEST_SUITE(segments)
+
 using lanewise::device_array;
 using support::counting;
 using support::guarded;
@@ -96,8 +98,6 @@ void check_segments(const operations& on, std::size_t size, const offset_list& o
 }
 
 }  // namespace
-
-BOOST_AUTO_TEST_SUITE(segments)
 
 BOOST_AUTO_TEST_CASE(rows_of_every_kind_of_width) {
   std::mt19937_64 random(5);

@@ -8,6 +8,8 @@
 
 #include "support/checks.hpp"
 
+BOOST_AUTO_TEST_SUITE(record_types)
+
 using lanewise::device_array;
 using support::holds;
 
@@ -117,8 +119,6 @@ Record record_of(const Ts&... values) {
 }
 
 }  // namespace
-
-BOOST_AUTO_TEST_SUITE(record_types)
 
 BOOST_AUTO_TEST_CASE(those_that_only_look_right_are_refused) {
   check_refusal<swaps_its_arguments, int, float>();

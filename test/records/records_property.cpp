@@ -8,6 +8,8 @@
 #include "support/checks.hpp"
 #include "support/guarded.hpp"
 
+BOOST_AUTO_TEST_SUITE(records_property)
+
 namespace {
 
 namespace detail = lanewise::detail;
@@ -261,8 +263,6 @@ void check(const layout& kind, std::size_t size, std::size_t count, std::mt19937
 }
 
 }  // namespace
-
-BOOST_AUTO_TEST_SUITE(records_property)
 
 BOOST_AUTO_TEST_CASE(random_lengths_and_offsets) {
   std::mt19937_64 random(2);

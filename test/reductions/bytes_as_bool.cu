@@ -3,6 +3,8 @@
 
 #include "support/checks.hpp"
 
+BOOST_AUTO_TEST_SUITE(bytes_as_bool)
+
 using lanewise::device_array;
 using lanewise::device_span;
 using support::holds;
@@ -74,8 +76,6 @@ device_span<bool> as_bool(device_array<std::uint8_t>& bytes) {
 }
 
 }  // namespace
-
-BOOST_AUTO_TEST_SUITE(bytes_as_bool)
 
 BOOST_AUTO_TEST_CASE(two_counts_as_one) {
   device_array<std::uint8_t> bytes{2, 0, 1};

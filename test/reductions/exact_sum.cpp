@@ -10,6 +10,8 @@
 #include "support/numbers.hpp"
 #include "support/thread_counts.hpp"
 
+BOOST_AUTO_TEST_SUITE(exact_sum)
+
 using lanewise::device_array;
 using lanewise::exact_accumulator;
 using support::greatest_exponent;
@@ -84,8 +86,6 @@ T sum_of(std::initializer_list<T> numbers) {
 }
 
 }  // namespace
-
-BOOST_AUTO_TEST_SUITE(exact_sum)
 
 BOOST_AUTO_TEST_CASE(sums_that_plain_arithmetic_loses) {
   BOOST_TEST(sum_of({1e308, 1e308, -1e308}) == 1e308);

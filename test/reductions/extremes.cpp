@@ -8,6 +8,8 @@
 #include "support/guarded.hpp"
 #include "support/thread_counts.hpp"
 
+BOOST_AUTO_TEST_SUITE(extremes)
+
 using lanewise::device_array;
 using support::same_bits;
 
@@ -31,8 +33,6 @@ struct tagged {
 };
 
 }  // namespace
-
-BOOST_AUTO_TEST_SUITE(extremes)
 
 BOOST_AUTO_TEST_CASE_TEMPLATE(first_of_equals_at_any_length_and_offset, T, numbers) {
   std::mt19937_64 random(11);

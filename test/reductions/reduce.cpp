@@ -10,6 +10,8 @@
 #include "support/checks.hpp"
 #include "support/guarded.hpp"
 
+BOOST_AUTO_TEST_SUITE(reduce)
+
 using lanewise::device_array;
 using support::same_bits;
 
@@ -61,8 +63,6 @@ void check_extremes(lanewise::device_span<const T> view, const std::vector<T>& n
 }
 
 }  // namespace
-
-BOOST_AUTO_TEST_SUITE(reduce)
 
 BOOST_AUTO_TEST_CASE_TEMPLATE(integers_with_every_operator, T, integers) {
   using wide = std::conditional_t<std::is_signed_v<T>, std::int64_t, std::uint64_t>;

@@ -4,6 +4,8 @@
 
 #include "support/checks.hpp"
 
+BOOST_AUTO_TEST_SUITE(reduce_custom)
+
 using lanewise::device_array;
 
 namespace {
@@ -61,8 +63,6 @@ enum plain { one = 1 };  // NOLINT(performance-enum-size): it must have no fixed
 enum class narrow : std::int16_t { many = 300 };
 
 }  // namespace
-
-BOOST_AUTO_TEST_SUITE(reduce_custom)
 
 BOOST_AUTO_TEST_CASE(structs_of_odd_sizes) {
   check_tuple_sums<std::uint8_t, 3>();

@@ -4,6 +4,8 @@
 #include "support/checks.hpp"
 #include "support/numbers.hpp"
 
+BOOST_AUTO_TEST_SUITE(several_sums)
+
 using lanewise::device_array;
 
 namespace {
@@ -40,8 +42,6 @@ bool sums_each(const Range& range, std::size_t first, const Columns&... columns)
 }
 
 }  // namespace
-
-BOOST_AUTO_TEST_SUITE(several_sums)
 
 BOOST_AUTO_TEST_CASE(each_is_exact) {
   std::mt19937_64 random(1);

@@ -4,6 +4,8 @@
 #include "support/checks.hpp"
 #include "support/guarded.hpp"
 
+BOOST_AUTO_TEST_SUITE(transform_reduce)
+
 using lanewise::device_array;
 using support::same_bits;
 
@@ -84,8 +86,6 @@ void check_columns(std::mt19937_64& random) {
 }
 
 }  // namespace
-
-BOOST_AUTO_TEST_SUITE(transform_reduce)
 
 BOOST_AUTO_TEST_CASE(several_results_over_mixed_columns) {
   std::mt19937_64 random(15);

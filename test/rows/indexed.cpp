@@ -6,6 +6,8 @@
 #include "records/gather_plan.hpp"
 #include "support/checks.hpp"
 
+BOOST_AUTO_TEST_SUITE(indexed)
+
 using lanewise::device_array;
 using support::counting;
 using support::holds;
@@ -25,8 +27,6 @@ table make_table(std::size_t size) {
 }
 
 }  // namespace
-
-BOOST_AUTO_TEST_SUITE(indexed)
 
 BOOST_AUTO_TEST_CASE(a_gather_takes_the_indices_size) {
   const ints source{10, 11, 12};

@@ -6,6 +6,8 @@
 #include "support/guarded_table.hpp"
 #include "support/sorted.hpp"
 
+BOOST_AUTO_TEST_SUITE(orders)
+
 using namespace support;
 using lanewise::device_array;
 using lanewise::low_memory;
@@ -83,8 +85,6 @@ guarded_table narrow_table(std::size_t size, std::mt19937_64& random) {
 }
 
 }  // namespace
-
-BOOST_AUTO_TEST_SUITE(orders)
 
 BOOST_AUTO_TEST_CASE(moves_match_the_reference) {
   for_each_table([](const table_case& each, auto types) {

@@ -3,6 +3,8 @@
 
 #include "support/guarded_table.hpp"
 
+BOOST_AUTO_TEST_SUITE(repeats)
+
 using namespace support;
 using lanewise::device_array;
 
@@ -20,8 +22,6 @@ struct record {
 };
 
 }  // namespace
-
-BOOST_AUTO_TEST_SUITE(repeats)
 
 BOOST_AUTO_TEST_CASE(the_last_row_wins_whole) {
   for_each_table([](const table_case& each, auto types) {

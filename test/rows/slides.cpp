@@ -7,6 +7,8 @@
 #include "rows/tuning.hpp"
 #include "support/guarded_table.hpp"
 
+BOOST_AUTO_TEST_SUITE(slides)
+
 using namespace support;
 using lanewise::device_array;
 using ints = device_array<int>;
@@ -37,8 +39,6 @@ void check_erase(std::size_t size, std::size_t offset, std::size_t count, std::m
 }
 
 }  // namespace
-
-BOOST_AUTO_TEST_SUITE(slides)
 
 BOOST_AUTO_TEST_CASE(rotations_match_the_reference) {
   for_each_table([](const table_case& each, auto types) {

@@ -4,6 +4,8 @@
 
 #include "support/guarded_table.hpp"
 
+BOOST_AUTO_TEST_SUITE(chosen_by_functions)
+
 using namespace support;
 using ints = lanewise::device_array<int>;
 
@@ -36,8 +38,6 @@ struct triple {
 };
 
 }  // namespace
-
-BOOST_AUTO_TEST_SUITE(chosen_by_functions)
 
 BOOST_AUTO_TEST_CASE(each_row_is_asked_once) {
   for (const int size : {0, 1, 64, 2048, 2049, 40001}) {

@@ -5,6 +5,8 @@
 #include "row_sets/tuning.hpp"
 #include "support/guarded_table.hpp"
 
+BOOST_AUTO_TEST_SUITE(selections)
+
 using namespace support;
 using lanewise::any_order;
 using lanewise::device_array;
@@ -52,8 +54,6 @@ void for_each_choice(const table_case& each,
 }
 
 }  // namespace
-
-BOOST_AUTO_TEST_SUITE(selections)
 
 BOOST_AUTO_TEST_CASE(match_the_reference) {
   for_each_table([](const table_case& each, auto types) {

@@ -7,6 +7,8 @@
 #include "sorting/tuning.hpp"
 #include "support/sorted.hpp"
 
+BOOST_AUTO_TEST_SUITE(sorts)
+
 using namespace support;
 using lanewise::device_array;
 using lanewise::low_memory;
@@ -85,8 +87,6 @@ bool sorts_pairs(const std::vector<int>& keys, int key_bits, Sort sort) {
 }
 
 }  // namespace
-
-BOOST_AUTO_TEST_SUITE(sorts)
 
 BOOST_AUTO_TEST_CASE(keys_of_every_type_sort_stably) {
   std::mt19937_64 random(4);

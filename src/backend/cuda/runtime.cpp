@@ -50,6 +50,7 @@ device_scope::~device_scope() {
   leave_context();
 }
 
+// NOLINTNEXTLINE(bugprone-exception-escape): the constructor has found the driver already.
 void device_scope::leave_context() const noexcept {
   if (has_pushed_) {
     ignore(driver("").pop_context(nullptr), in_clean_up);

@@ -13,6 +13,7 @@ target_link_libraries(mpi_tests PRIVATE lanewise::mpi)
 function(add_ranks_test name ranks filter)
   add_mpi_test(mpi.${name} ${if_usable} ${on_ranks} ${ranks} $<TARGET_FILE:mpi_tests>
                --run_test=${filter})
+  label_as_suite(mpi.${name})
 endfunction()
 
 foreach(ranks 1 2 3 5)

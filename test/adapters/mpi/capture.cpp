@@ -1,9 +1,9 @@
 // Calls across ranks wait, so a graph cannot hold them.
 #include "adapters/mpi/world.hpp"
 
-namespace mpi = lanewise::mpi;
-
 BOOST_FIXTURE_TEST_SUITE(capture, support::world)
+
+namespace mpi = lanewise::mpi;
 
 BOOST_AUTO_TEST_CASE(on_one_rank_is_refused_on_all) {
   const support::stream stream;

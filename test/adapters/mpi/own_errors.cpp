@@ -4,6 +4,8 @@
 #include "adapters/mpi/mpi_spy.hpp"
 #include "adapters/mpi/world.hpp"
 
+BOOST_FIXTURE_TEST_SUITE(own_errors, support::world)
+
 using lanewise::device_array;
 
 namespace {
@@ -14,8 +16,6 @@ int handled_class = MPI_SUCCESS;
 void note_error(MPI_Comm* /*comm*/, int* code, ...) { MPI_Error_class(*code, &handled_class); }
 
 }  // namespace
-
-BOOST_FIXTURE_TEST_SUITE(own_errors, support::world)
 
 // Rank 1 sends rows that are too long for rank 0, which `unchecked` lets through.
 BOOST_AUTO_TEST_CASE(the_present_handler_gets_the_real_error_and_no_request_is_left) {

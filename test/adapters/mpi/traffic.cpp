@@ -6,6 +6,8 @@
 #include "adapters/mpi/mpi_spy.hpp"
 #include "adapters/mpi/world.hpp"
 
+BOOST_FIXTURE_TEST_SUITE(traffic, support::world)
+
 namespace mpi = lanewise::mpi;
 using lanewise::device_array;
 using support::mpi_traffic;
@@ -79,8 +81,6 @@ struct ring {
 };
 
 }  // namespace
-
-BOOST_FIXTURE_TEST_SUITE(traffic, support::world)
 
 BOOST_AUTO_TEST_CASE(a_rank_pays_for_its_neighbours_alone) {
   for (int size = 2; size < 2 * ranks; size *= 2) {

@@ -1,5 +1,14 @@
-set(compile ${CMAKE_CXX_COMPILER} -std=c++17 -fsyntax-only ${user_flags}
-            ${CMAKE_CURRENT_SOURCE_DIR}/mistakes.cpp)
+# The mistakes share one precompiled header, since reading it takes most of their time.
+set(compiler ${CMAKE_CXX_COMPILER} -std=c++17 ${user_flags})
+set(header ${CMAKE_CURRENT_BINARY_DIR}/library.hpp)
+file(GENERATE OUTPUT ${header} CONTENT "#include <complex>\n#include <lanewise/lanewise.hpp>\n")
+add_custom_command(
+  OUTPUT ${header}.gch
+  COMMAND ${compiler} -x c++-header ${header} -o ${header}.gch -MD -MF ${header}.d
+  DEPFILE ${header}.d
+  COMMAND_EXPAND_LISTS)
+add_custom_target(header_for_mistakes ALL DEPENDS ${header}.gch)
+set(compile ${compiler} -fsyntax-only -include ${header} ${CMAKE_CURRENT_SOURCE_DIR}/mistakes.cpp)
 
 function(expect_compile_error mistake sentence)
   add_test(NAME compile_error.${mistake}
