@@ -55,7 +55,7 @@ lanewise_find_dependencies(REQUIRED)
 
 add_subdirectory(src)
 lanewise_add_mpi_target(GLOBAL)
-# Only the library's files and the suites keep their private names apart.
+# Only some of the other targets' files keep their private names apart.
 set(lanewise_is_unity_build ${CMAKE_UNITY_BUILD})
 set(CMAKE_UNITY_BUILD OFF)
 

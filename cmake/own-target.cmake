@@ -17,6 +17,29 @@ function(lanewise_leave_unsanitized)
   endif()
 endfunction()
 
+# Replaces the .cu files of a list by one batch for each folder, which spares nvcc reading the same
+# headers again. It is for builds that no GPU will run, since CMake's unity builds reach CUDA only
+# from 3.31 on.
+function(lanewise_batch_kernels list_name)
+  set(batched)
+  set(batches)
+  foreach(file IN LISTS ${list_name})
+    get_source_file_property(stays_apart ${file} SKIP_UNITY_BUILD_INCLUSION)
+    if(file MATCHES "([^/]+)/[^/]+[.]cu$" AND NOT stays_apart)
+      list(APPEND batches ${CMAKE_MATCH_1})
+      string(APPEND includes_of_${CMAKE_MATCH_1} "#include \"${file}\"\n")
+    else()
+      list(APPEND batched ${file})
+    endif()
+  endforeach()
+  list(REMOVE_DUPLICATES batches)
+  foreach(name IN LISTS batches)
+    file(CONFIGURE OUTPUT batches/${name}.cu CONTENT "${includes_of_${name}}")
+    list(APPEND batched ${CMAKE_CURRENT_BINARY_DIR}/batches/${name}.cu)
+  endforeach()
+  set(${list_name} ${batched} PARENT_SCOPE)
+endfunction()
+
 # Gives one of the project's own targets its sources and compiler settings. None reaches a user.
 function(lanewise_own_target target)
   lanewise_target_sources(${target} ${ARGN})

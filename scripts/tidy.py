@@ -53,8 +53,8 @@ def company_of(file: Path) -> str:
         return "library"
     if re.search(r"^BOOST_\w+_TEST_SUITE\(", file.read_text(), re.MULTILINE):
         return file.parent.name if file.parent.name in ("mpi", "guarantees") else "suites"
-    is_benchmark = file.parts[0] == "bench" and "int main(" not in file.read_text()
-    return str(file.parent if is_benchmark else file)
+    is_benchmark = file.parts[0] == "bench" and file.parent.name not in ("compile_time", "ranks")
+    return "benchmark" if is_benchmark else str(file)
 
 
 def place_in(files: list[Path], line: int) -> str:

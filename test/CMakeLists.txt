@@ -56,6 +56,12 @@ target_include_directories(test_runner PUBLIC . ../src)
 target_include_directories(test_runner SYSTEM PUBLIC ${LANEWISE_BOOST_INCLUDE_DIR})
 target_link_libraries(test_runner PUBLIC lanewise::lanewise Threads::Threads)
 
+function(compile_in_batches name)
+  set_target_properties(${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 11)
+  # GCC takes a file of a batch for a header, where a case could not have a private fixture.
+  target_compile_options(${name} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
+endfunction()
+
 add_custom_target(suites)
 
 # Without a GPU to run them, the .cu files are only checked. The others are still linked, since they
@@ -74,14 +80,30 @@ function(add_suite_program name)
     target_link_libraries(${name}_checked PRIVATE test_runner $<TARGET_NAME_IF_EXISTS:lanewise::mpi>)
   endif()
 
+  # An optimised host build is for the loops of the library and of users' functions. The other
+  # files only call those, and compile in a third of the time with no optimisation.
+  set(callers)
+  if(lanewise_is_unity_build AND LANEWISE_BACKEND STREQUAL "host"
+     AND NOT (LANEWISE_SANITIZE OR LANEWISE_SANITIZE_THREADS))
+    set(callers ${linked})
+    list(FILTER callers EXCLUDE REGEX "\\.cu$|host_threads")
+    list(REMOVE_ITEM linked ${callers})
+  endif()
+
   add_test_program(${name} ${linked})
+  if(callers)
+    add_library(${name}_callers OBJECT)
+    lanewise_own_target(${name}_callers ${callers})
+    lanewise_skip_optimization(${name}_callers)
+    compile_in_batches(${name}_callers)
+    target_link_libraries(${name}_callers PRIVATE test_runner $<TARGET_NAME_IF_EXISTS:lanewise::mpi>)
+    target_sources(${name} PRIVATE $<TARGET_OBJECTS:${name}_callers>)
+  endif()
   target_link_libraries(${name} PRIVATE test_runner)
   add_dependencies(suites ${name})
   list(LENGTH linked file_count)
   if(lanewise_is_unity_build AND LANEWISE_BACKEND STREQUAL "host")
-    set_target_properties(${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 11)
-    # GCC takes a file of a batch for a header, where a case could not have a private fixture.
-    target_compile_options(${name} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
+    compile_in_batches(${name})
   elseif(file_count GREATER 1)
     target_precompile_headers(
       ${name} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:${PROJECT_SOURCE_DIR}/test/support/checks.hpp>)

@@ -56,7 +56,7 @@ struct random_cell {
 };
 
 template <class T, class Grid>
-struct add_pair {
+struct deposit_pair {
   Grid grid;
   const T* values;
   const std::uint32_t* indices;
@@ -75,17 +75,17 @@ trial scatter_trial(std::size_t cell_count, bool is_sorted, double goal) {
     indices.sort_by(indices);
   }
   const auto expected = std::make_shared<array<double>>(cell_count);
-  thrust_loop(size, add_pair<T, precise_grid>{{expected->data()}, values.data(), indices.data()},
-              {})
+  thrust_loop(size,
+              deposit_pair<T, precise_grid>{{expected->data()}, values.data(), indices.data()}, {})
       .run();
 
   const auto cells = make_room<array<T>>(cell_count);
   const auto add = [=](auto... tags) {
     return [=] { cells->scatter_add_from(pairs->first(), pairs->second(), tags...); };
   };
-  contender atomics = yardstick(
-      thrust_loop(size, add_pair<T, atomic_grid<T>>{{cells->data()}, values.data(), indices.data()},
-                  adds(cells, expected, atomic_tolerance), "atomicAdd"));
+  contender atomics = yardstick(thrust_loop(
+      size, deposit_pair<T, atomic_grid<T>>{{cells->data()}, values.data(), indices.data()},
+      adds(cells, expected, atomic_tolerance), "atomicAdd"));
   atomics.goal = goal;
   const checker check = adds(cells, expected, own_tolerance);
   return {size * (sizeof(T) + sizeof(std::uint32_t)) + 2 * cell_count * sizeof(T),

@@ -1,5 +1,6 @@
 // Two columns of one size to pairs. A block stages both with contiguous reads, and writes whole
-// lines. It is faster than interleave.cu on narrow elements, and takes many columns in one launch.
+// lines. It is faster than interleave_kernel.cu on narrow elements, and takes many columns in one
+// launch.
 #include <cuda/cmath>
 #include <lanewise/detail/backend/cpu_prefetch.hpp>
 #include <lanewise/detail/tile/multi_column_launch.hpp>

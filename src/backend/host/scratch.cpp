@@ -1,5 +1,5 @@
-// On the host a call has finished when its lease ends. Only large blocks are kept, since the heap
-// would map their pages anew.
+// On the host a call has finished when its scratch goes back. Only large blocks are kept, since the
+// heap would map their pages anew.
 #include "backend/scratch.hpp"
 
 #include <cstdlib>

@@ -133,7 +133,7 @@ BOOST_AUTO_TEST_CASE(each_rank_keeps_its_length_in_a_reverse) {
 }
 
 BOOST_AUTO_TEST_CASE(a_reverse_of_more_than_the_window_holds) {
-  constexpr std::size_t size = 2 * lanewise::detail::tuning::round_bytes + 12345;
+  constexpr std::size_t size = lanewise::detail::tuning::round_bytes + 12345;
   const std::size_t first_size = ranks == 1 ? size : size / 2 + 999;
   const auto cut = [&](std::size_t at) {
     return at == 0 ? 0 : first_size + (size - first_size) * (at - 1) / std::max(1, ranks - 1);

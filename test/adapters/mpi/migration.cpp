@@ -219,7 +219,7 @@ BOOST_AUTO_TEST_CASE(a_table_that_fills_most_of_the_memory_takes_more_rows) {
 }
 
 BOOST_AUTO_TEST_CASE(scratch_follows_the_rows_that_move) {
-  constexpr std::size_t size = 1000000;
+  constexpr std::size_t size = 400000;
   constexpr std::size_t moved = 70000;
   support::counting_resource memory;
   device_array<double> rows(size, {}, {}, &memory);

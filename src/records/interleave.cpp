@@ -1,23 +1,14 @@
-// The operations between columns and interleaved arrays.
+// `interleave_from`, of columns into an array and of tables into a table.
 #include <array>
 #include <lanewise/detail/abi/records.hpp>
-#include <stdexcept>
 
-#include "backend/fail.hpp"
 #include "core/call_frame.hpp"
-#include "core/position_checks.hpp"
 #include "records/launchers.hpp"
+#include "records/layout.hpp"
 
 LANEWISE_BEGIN_NAMESPACE
 namespace detail {
 namespace {
-
-/// The elements of an array that holds `row_count` rows, as records or as plain elements.
-std::size_t size_for_rows(const char* operation, std::size_t row_count, const range& records,
-                          const record_layout& layout) {
-  require_representable(operation, row_count, layout.bytes);
-  return row_count * (layout.bytes / records.element_bytes);
-}
 
 /// Interleaves column `which` of each table.
 void interleave_column(const call& caller, list<const range> targets, list<const range> sources,
@@ -38,21 +29,6 @@ void interleave_column(const call& caller, list<const range> targets, list<const
 
 }  // namespace
 
-std::size_t rows_in(const char* operation, const range& records, const record_layout& layout) {
-  if (records.bytes() % layout.bytes != 0) {
-    fail<std::invalid_argument>(operation, records.size, " elements do not divide into ",
-                                layout.offsets.size(), " columns");
-  }
-  return records.bytes() / layout.bytes;
-}
-
-void refuse_record(const char* operation) {
-  fail<std::invalid_argument>(
-      operation,
-      "the record does not keep the columns' values as its members, in order; it has a bit-field, "
-      "an aligned member, or a constructor that moves or changes them");
-}
-
 void interleave(target records, const record_layout& layout, list<const range> columns) {
   constexpr const char* operation = "interleave_from";
   require_equal_sizes(operation, columns);
@@ -65,16 +41,6 @@ void interleave(target records, const record_layout& layout, list<const range> c
                     launch_conversion(frame.caller(), direction::to_records,
                                       {records.data, layout, columns, columns[0].size});
                   }
-                });
-}
-
-void deinterleave(const char* operation, list<target> columns, const range& records,
-                  const record_layout& layout) {
-  write_targets(operation, stream_into(operation, columns[0], records), columns,
-                rows_in(operation, records, layout), {&records, 1}, overlap::none,
-                [&](const call_frame& frame, list<const range> written) {
-                  launch_conversion(frame.caller(), direction::to_columns,
-                                    {records.data, layout, written, written[0].size});
                 });
 }
 
@@ -99,24 +65,6 @@ void interleave_tables(list<target> targets, list<const range> sources) {
                   for (std::size_t i = 0; i < written.size(); ++i) {
                     interleave_column(frame.caller(), written, sources, i);
                   }
-                });
-}
-
-void pack(target records, const record_layout& layout, list<const range> columns,
-          const positions& indices) {
-  constexpr const char* operation = "pack_from";
-  column_list inputs(columns);
-  inputs.push_back(indices);
-  require_indices(operation, {&records, 1}, inputs, indices, columns[0].size);
-  write_targets(operation, records.where.stream, {&records, 1},
-                size_for_rows(operation, indices.size, records, layout), inputs, overlap::none,
-                [&](const call_frame& frame, list<const range> /*written*/) {
-                  launch_conversion(frame.caller(), direction::to_records,
-                                    {records.data,
-                                     layout,
-                                     columns,
-                                     indices.size,
-                                     {indexed::source, position_list::of(indices)}});
                 });
 }
 
