@@ -81,7 +81,7 @@ function(add_suite_program name)
   endif()
 
   # An optimised host build is for the loops of the library and of users' functions. The other
-  # files only call those, and compile in a third of the time with no optimisation.
+  # files only call those, and compile in half the time with no optimisation.
   set(callers)
   if(lanewise_is_unity_build AND LANEWISE_BACKEND STREQUAL "host"
      AND NOT (LANEWISE_SANITIZE OR LANEWISE_SANITIZE_THREADS))
