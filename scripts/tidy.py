@@ -51,7 +51,7 @@ def flags_for(file: Path) -> Flags:
 
 def company_of(file: Path) -> str:
     """Files of one company keep their private names apart."""
-    if file.parts[0] == "src" and file.name != "radix_sort.cu":  # Its macros come before CUB.
+    if file.parts[0] == "src":
         return "library"
     if re.search(r"^BOOST_\w+_TEST_SUITE\(", file.read_text(), re.MULTILINE):
         return file.parent.name if file.parent.name in ("mpi", "guarantees") else "suites"

@@ -7,11 +7,9 @@ set(folders backend backend/${LANEWISE_BACKEND} core tools movement records row_
 list(TRANSFORM folders APPEND /*.cpp OUTPUT_VARIABLE plain)
 list(TRANSFORM folders APPEND /*.cu OUTPUT_VARIABLE with_kernels)
 file(GLOB sources CONFIGURE_DEPENDS ${with_kernels} ${plain})
-# A unity build leaves these apart. The first has macros that must come before CUB is read, and
-# tests link their own copies of the others.
+# A unity build leaves these apart, since tests link their own copies of them.
 set_source_files_properties(
-  backend/cuda/radix_sort.cu movement/reverse.cu reductions/exact_accumulator.cpp
-  reductions/exact_columns.cu
+  movement/reverse.cu reductions/exact_accumulator.cpp reductions/exact_columns.cu
   PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 if(CMAKE_UNITY_BUILD AND LANEWISE_COMPILE_ONLY)
   lanewise_batch_kernels(sources)

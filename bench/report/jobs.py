@@ -118,7 +118,20 @@ ROWS = [
     Job("Those with `low_memory`", r"sort_by/.*/low_memory/.*"),
     Job("`sort_by`, 30% in any cell", r"sort_by/30%_far/.*"),
     Job("`sort_by`, random keys", r"sort_by/random/.*"),
-    Job("`argsort_from`", r"argsort/.*"),
+    Job("`argsort_from`, random keys in the cells", r"argsort/bins/.*"),
+    Job("The same with no bins", r"argsort/any/.*"),
+    Job("The same for `double`", r"argsort/double/.*"),
+    *(
+        Job(f"`argsort_from`, {title}", f"argsort/cells/{rows}")
+        for title, rows in [
+            ("nearly sorted, 10^3 rows", "nearly_sorted/1000"),
+            ("nearly sorted, 10^4 to 2^17", "nearly_sorted/(10000|131072)"),
+            ("nearly sorted, 4 x 10^5 to 2^24", r"nearly_sorted/(400000|\d{7,})"),
+            ("nearly sorted and `unchecked`, 10^3 to 2^24", "unchecked/.*"),
+            ("random, 10^3 to 2^24", "random/.*"),
+            ("equal or falling, 10^3 to 2^24", "(equal|falling)/.*"),
+        ]
+    ),
     Job("`scatter_from`, sorted", r"scatter/sorted/.*"),
     Job("The same, shuffled within 1,024 rows", r"scatter/within_1024/.*"),
     Job("The same, random", r"scatter/random/.*"),

@@ -176,10 +176,41 @@ trial argsort_trial(bool has_bins) {
            {"cub", sort_by_cub(lists, has_bins ? cell_bits : 32), check, peer_goal}}};
 }
 
-trial shaped_argsort_trial(shaped_cells cells, double goal) {
+struct random_double {
+  __device__ double operator()(std::size_t i) const {
+    return static_cast<double>(static_cast<std::int64_t>(random_bits(i)));
+  }
+};
+
+trial double_argsort_trial() {
+  const auto lists = std::make_shared<sort_lists>(cell_of{many_particles, 1, true});
+  const auto keys = std::make_shared<lanewise::soa<double, double>>(many_particles);
+  thrust::tabulate(pooled(), keys->first().begin(), keys->first().end(), random_double{});
+  const auto sort = with_temporary([=](void* memory, std::size_t& bytes) {
+    return cub::DeviceRadixSort::SortPairs(memory, bytes, keys->first().data(),
+                                           keys->second().data(), lists->numbers.data(),
+                                           lists->order.data(), static_cast<int>(many_particles));
+  });
+  const auto by_cub = [=] {
+    thrust::sequence(pooled(), lists->numbers.begin(), lists->numbers.end());
+    sort();
+  };
+  by_cub();
+  lists->right_order.copy_from(lists->order);
+  const checker check = order_check(lists);
+  return {many_particles * (sizeof(double) + sizeof(std::uint32_t)),
+          {"lanewise", [=] { lists->order.argsort_from(keys->first()); }, check},
+          {{"cub", by_cub, check, peer_goal}}};
+}
+
+trial shaped_argsort_trial(shaped_cells cells, bool is_checked, double goal) {
   const auto lists = std::make_shared<sort_lists>(cells);
   const checker check = order_check(lists);
-  const auto ours = [=] { lists->order.argsort_from(lists->keys, cells.count(), lists->offsets); };
+  const auto ours = [=] {
+    is_checked ? lists->order.argsort_from(lists->keys, cells.count(), lists->offsets)
+               : lists->order.argsort_from(lists->keys, cells.count(), lists->offsets,
+                                           lanewise::unchecked);
+  };
   return {2 * cells.size * sizeof(std::uint32_t),
           {"lanewise", ours, check},
           {{"cub", sort_by_cub(lists, cuda::std::bit_width(cells.count() - 1)), check, goal}}};
@@ -194,10 +225,16 @@ void add_shaped_argsort_rows() {
     for (const std::size_t size : {1000, 10'000, 1 << 17, 400'000, 1'000'000, 1 << 22, 1 << 24}) {
       const bool should_lead = shape == key_shape::nearly_sorted && size <= 1'000'000;
       const double goal = !should_lead ? 0.9 : size <= few_particles ? 1.5 : 1.15;
-      add_row(
-          std::string("argsort/cells/") + name + "/" + std::to_string(size),
-          size <= 1'000'000 ? time_per_call : time_with_waits,
-          [cells = shaped_cells{size, shape}, goal] { return shaped_argsort_trial(cells, goal); });
+      const auto add = [&, cells = shaped_cells{size, shape}](const std::string& row,
+                                                              bool is_checked) {
+        add_row(row + "/" + std::to_string(size),
+                size <= 1'000'000 ? time_per_call : time_with_waits,
+                [=] { return shaped_argsort_trial(cells, is_checked, goal); });
+      };
+      add(std::string("argsort/cells/") + name, true);
+      if (shape == key_shape::nearly_sorted) {
+        add("argsort/cells/unchecked", false);
+      }
     }
   }
 }
@@ -224,6 +261,7 @@ void add_sort_rows() {
   }
   add_particle_row("argsort/bins", many_particles, [] { return argsort_trial(true); });
   add_particle_row("argsort/any", many_particles, [] { return argsort_trial(false); });
+  add_particle_row("argsort/double", many_particles, double_argsort_trial);
   add_shaped_argsort_rows();
 }
 

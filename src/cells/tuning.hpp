@@ -40,14 +40,5 @@ inline constexpr std::size_t cpu_private_values_per_cell = 4;
 /// With so many cells for each value, only the cells that are named get scratch.
 inline constexpr std::size_t sparse_cells_per_value = 16;
 
-/// The blocks of `offsets_from`, each of which takes a run of the counts. Each also totals the runs
-/// before its own, so many more lose on a few million counts.
-inline constexpr int offset_blocks = 2048;
-inline constexpr int offset_lanes = 256;
-
-/// A lane's part of a tile. It is odd, so that lanes that total so many use different banks. Seven
-/// lose 10% on an H200.
-inline constexpr int counts_per_lane = 15;
-
 }  // namespace detail::tuning
 LANEWISE_END_NAMESPACE

@@ -16,6 +16,7 @@ namespace detail {
 namespace {
 
 /// The library's resources besides its pool wait for the device as they free, so they lend nothing.
+/// On the host back end they are the pool.
 memory_resource* scratch_resource_for(memory_resource* own) {
   const bool is_slow = own == direct_resource() || own == pinned_resource();
   const bool lends = own == pool_resource() || (own != nullptr && !is_slow);

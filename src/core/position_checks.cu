@@ -2,6 +2,7 @@
 #include <climits>
 #include <cstdint>
 #include <lanewise/detail/kernels/reductions/reduce.hpp>
+#include <lanewise/detail/types/type_list.hpp>
 #include <stdexcept>
 #include <string>
 
@@ -49,21 +50,11 @@ struct first_fault {
   }
 };
 
-template <class Position>
-void launch_search_of(const call& caller, const reduce_job& job, std::uint64_t limit) {
-  if (job.inputs.size() == 1) {
-    launch_fold<Position>(caller, job, first_fault{limit});
-  } else {
-    launch_fold<Position, Position>(caller, job, first_fault{limit});
-  }
-}
-
-/// The first wrong row of one or two columns of positions. Waits.
+/// The first wrong row of one or two columns of `Position`s. Waits.
+template <class... Positions>
 std::uint64_t find_fault(const char* operation, list<const range> columns, std::uint64_t limit) {
-  const bool is_wide = columns[0].element_bytes == sizeof(std::uint64_t);
   const auto launch = [&](const call& caller, const reduce_job& job) {
-    (is_wide ? launch_search_of<std::uint64_t> : launch_search_of<std::uint32_t>)(caller, job,
-                                                                                  limit);
+    launch_fold<Positions...>(caller, job, first_fault{limit});
   };
   std::uint64_t bad = nowhere;
   reduce_to_host(operation, {columns, &bad, sizeof bad, sizeof bad, launch});
@@ -104,13 +95,22 @@ void require_can_count(const char* operation, const position_target& column, std
   }
 }
 
+std::uint64_t first_outside(const char* operation, const positions& list, std::size_t size) {
+  std::uint64_t bad = nowhere;
+  with_type_of_size<std::uint8_t, std::uint16_t, std::uint32_t, std::uint64_t>(
+      list.element_bytes, [&](auto position) {
+        bad = find_fault<decltype(position)>(operation, {&list, 1}, limit_for(list, size));
+      });
+  return bad;
+}
+
 void require_indices(const char* operation, list<const target> targets, list<const range> inputs,
                      const positions& indices, std::size_t size) {
   if (!indices.is_checked) {
     return;
   }
   require_can_wait(operation, targets, inputs);
-  const std::uint64_t bad = find_fault(operation, {&indices, 1}, limit_for(indices, size));
+  const std::uint64_t bad = first_outside(operation, indices, size);
   if (bad != nowhere) {
     fail<std::out_of_range>(operation, "the index ", value_at(operation, indices, bad),
                             " at position ", bad, " does not lie within ", size, " elements");
@@ -127,7 +127,10 @@ void require_offsets(const char* operation, list<const target> targets, list<con
   const std::size_t later = offsets.size > 1 ? 1 : 0;  // One offset alone is its own neighbour.
   const std::array neighbours{offsets.part(0, offsets.size - later),
                               offsets.part(later, offsets.size - later)};
-  const std::uint64_t before = find_fault(operation, neighbours, limit);
+  const std::uint64_t before =
+      offsets.element_bytes == sizeof(std::uint64_t)
+          ? find_fault<std::uint64_t, std::uint64_t>(operation, neighbours, limit)
+          : find_fault<std::uint32_t, std::uint32_t>(operation, neighbours, limit);
   if (before == nowhere) {
     return;
   }

@@ -21,6 +21,9 @@ std::string value_at(const char* operation, const positions& list, std::size_t p
 /// Throws `std::length_error` unless `column`'s type holds every position below `end`.
 void require_can_count(const char* operation, const position_target& column, std::size_t end);
 
+/// Where the first of such integers is that does not lie below `size`, or else `UINT64_MAX`.
+std::uint64_t first_outside(const char* operation, const positions& list, std::size_t size);
+
 /// Throws `std::out_of_range` unless every index is below `size`. `inputs` includes the indices.
 void require_indices(const char* operation, list<const target> targets, list<const range> inputs,
                      const positions& indices, std::size_t size);

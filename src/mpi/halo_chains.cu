@@ -85,10 +85,10 @@ struct row_of_crowd {
 
 crowded_rows list_crowds(const call_frame& frame, const sorted_pairs& pairs,
                          const halo_lists& lists) {
-  const sorted_rows sorted{pairs.keys()};
+  const sorted_rows sorted{pairs.keys};
   const loan members = positions_where(frame, sorted.rows.size, is_crowded{sorted});
   const position_list crowded = position_list::of(members.elements());
-  launch_map(frame.caller(), crowded.size, chosen_entries{pairs.order(), crowded},
+  launch_map(frame.caller(), crowded.size, chosen_entries{pairs.order, crowded},
              crowd_marker{lists});
 
   const loan found = positions_where(frame, crowded.size + 1, starts_a_crowd{sorted, crowded});
@@ -106,13 +106,13 @@ crowded_rows list_crowds(const call_frame& frame, const sorted_pairs& pairs,
 
 void chain_entries(const call_frame& frame, halo_plan& plan) {
   const halo_lists lists(plan);
-  const sort_bins bins{plan.last_row.end, {}};
-  const sorted_pairs pairs(frame, {plan.rows(), scalar_kind::unsigned_integer}, &bins, false);
+  const sorted_pairs pairs =
+      sort_pairs(frame, radix_keys::below(frame, plan.rows(), plan.last_row.end));
   host_result found(frame.caller(), sizeof(std::uint32_t));
   auto* const flag = reinterpret_cast<std::uint32_t*>(found.data());
   *flag = 0;
-  launch_map(frame.caller(), plan.sent_count, pairs.order(),
-             chain_writer{{pairs.keys()}, pairs.order(), lists, flag});
+  launch_map(frame.caller(), plan.sent_count, pairs.order,
+             chain_writer{{pairs.keys}, pairs.order, lists, flag});
   std::uint32_t has_crowds = 0;
   found.read(&has_crowds, 0);
   if (has_crowds != 0) {

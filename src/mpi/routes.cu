@@ -5,6 +5,7 @@
 #include "backend/scratch.hpp"
 #include "core/position_checks.hpp"
 #include "mpi/routes.hpp"
+#include "sorting/bin_search.hpp"
 #include "tools/map.hpp"
 #include "tools/positions.hpp"
 
@@ -53,12 +54,11 @@ routes::routes(const call_frame& frame, const communicator& everyone, const rang
              distance_reader{ranks.elements(), position_list::of(rows), form,
                              static_cast<std::uint32_t>(everyone.rank()), count},
              position_writer::of(distances.elements()));
-  const sort_bins bins{std::size_t{count} + 2, {}};
-  const sorted_pairs& pairs = pairs_.emplace(
-      frame, sort_keys{distances.elements(), scalar_kind::unsigned_integer}, &bins, false);
+  const std::size_t bin_count = std::size_t{count} + 2;
+  pairs_ = sort_pairs(frame, radix_keys::below(frame, distances.elements(), bin_count));
 
-  const block_lease pinned(caller_, bins.count * sizeof(std::uint64_t));
-  launch_bin_search(caller_, pairs.keys(), {pinned.data(), bins.count, sizeof(std::uint64_t), {}});
+  const block_lease pinned(caller_, bin_count * sizeof(std::uint64_t));
+  launch_bin_search(caller_, pairs_.keys, {pinned.data(), bin_count, sizeof(std::uint64_t), {}});
   wait(caller_);
   const auto* const starts = reinterpret_cast<const std::uint64_t*>(pinned.data());
   if (const std::uint64_t first_bad = starts[count + 1]; first_bad < rows.size) {
@@ -106,15 +106,15 @@ std::size_t routes::sent_count() const {
 }
 
 void routes::launch_listing(std::uint64_t* sorted) const {
-  if (pairs_) {
-    launch_map(caller_, sent_count(), chosen_entries{position_list::of(rows_), pairs_->order()},
+  if (pairs_.memory) {
+    launch_map(caller_, sent_count(), chosen_entries{position_list::of(rows_), pairs_.order},
                position_writer{sorted, true});
   }
 }
 
 std::size_t routes::position_of(std::size_t i) const {
   // NOLINTNEXTLINE(bugprone-unchecked-optional-access): there is an entry, so they were sorted.
-  const position_list entry = pairs_->order().part(i, 1);
+  const position_list entry = pairs_.order.part(i, 1);
   std::uint64_t position = 0;
   transfer(caller_, &position, entry.data, entry.is_wide ? 8 : 4);
   return position;

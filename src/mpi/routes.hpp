@@ -4,7 +4,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <lanewise/detail/abi/mpi.hpp>
-#include <optional>
 #include <vector>
 
 #include "core/call_frame.hpp"
@@ -46,7 +45,7 @@ class routes {
   call caller_;
   const communicator& everyone_;
   range rows_;
-  std::optional<sorted_pairs> pairs_;
+  sorted_pairs pairs_;
   std::vector<std::uint64_t> sent_;  // For each rank.
   std::vector<std::uint64_t> received_;
 };

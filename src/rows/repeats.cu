@@ -37,16 +37,14 @@ bool names_a_row_twice(const char* operation, list<const target> targets, list<c
 
 // The sort is stable, so the last of a run of equal indices is the last in the list too.
 last_mentions::last_mentions(const call_frame& frame, const positions& indices, std::size_t size) {
-  const sort_bins bins{size, {}};
-  const sorted_pairs pairs(frame, {indices, scalar_kind::unsigned_integer}, &bins, false);
-  const loan ends = positions_where(frame, indices.size, ends_a_run{pairs.keys()});
+  const sorted_pairs pairs = sort_pairs(frame, radix_keys::below(frame, indices, size));
+  const loan ends = positions_where(frame, indices.size, ends_a_run{pairs.keys});
   const position_list chosen = position_list::of(ends.elements());
   count_ = chosen.size;
   lists_ = frame.borrow({2 * count_, sizeof(std::uint64_t)});
   const range& all = lists_.elements();
-  launch_map(frame.caller(), count_, chosen_entries{pairs.keys(), chosen},
-             position_writer::of(all));
-  launch_map(frame.caller(), count_, chosen_entries{pairs.order(), chosen},
+  launch_map(frame.caller(), count_, chosen_entries{pairs.keys, chosen}, position_writer::of(all));
+  launch_map(frame.caller(), count_, chosen_entries{pairs.order, chosen},
              position_writer::of(all.part(count_, count_)));
 }
 

@@ -1,7 +1,7 @@
-// Finds where each bin starts among sorted keys, a bin a lane.
+// A lane looks for each bin.
 #include <cstdint>
 
-#include "sorting/sorted_pairs.hpp"
+#include "sorting/bin_search.hpp"
 #include "tools/map.hpp"
 #include "tools/positions.hpp"
 #include "tools/search.hpp"
@@ -14,13 +14,30 @@ struct bin_search {
   position_list keys;
 
   LANEWISE_DEVICE std::uint64_t operator[](std::size_t bin) const {
-    return partition_point(keys.size, [&](std::size_t i) { return keys[i] < bin; });
+    std::size_t start = 0;
+    keys.visit([&](const auto* sorted) {
+      const auto is_before = [&](auto i) { return sorted[i] < bin; };
+      // Narrow positions halve the instructions of a step, which are what bounds the search.
+      start = keys.size <= UINT32_MAX
+                  ? partition_point(static_cast<std::uint32_t>(keys.size), is_before)
+                  : partition_point(keys.size, is_before);
+    });
+    return start;
+  }
+};
+
+struct offset_writer {
+  position_writer write;
+  position_list places;
+
+  LANEWISE_DEVICE void operator()(std::size_t bin, std::size_t key) const {
+    write(bin, places.data != nullptr ? places[key] : key);
   }
 };
 
 /// A CPU's thread goes on from the bin before, in steps that double.
 template <class Block>
-LANEWISE_DEVICE void cpu_loop(const map_kernel<1, bin_search, position_writer>& kernel,
+LANEWISE_DEVICE void cpu_loop(const map_kernel<1, bin_search, offset_writer>& kernel,
                               const Block& block) {
   const position_list keys = kernel.read.keys;
   const auto [first, end] = block.share_of(kernel.size);
@@ -38,8 +55,10 @@ LANEWISE_DEVICE void cpu_loop(const map_kernel<1, bin_search, position_writer>& 
 
 }  // namespace
 
-void launch_bin_search(const call& caller, const position_list& keys, const range& offsets) {
-  launch_map<1>(caller, offsets.size, bin_search{keys}, position_writer::of(offsets));
+void launch_bin_search(const call& caller, const position_list& keys, const range& offsets,
+                       const position_list& places) {
+  launch_map<1>(caller, offsets.size, bin_search{keys},
+                offset_writer{position_writer::of(offsets), places});
 }
 
 }  // namespace detail

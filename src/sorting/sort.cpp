@@ -2,6 +2,7 @@
 #include <array>
 
 #include "records/gather_plan.hpp"
+#include "sorting/key_order.hpp"
 #include "sorting/permute.hpp"
 #include "sorting/sort_frame.hpp"
 #include "sorting/tuning.hpp"
@@ -38,11 +39,18 @@ void move_rows(const call_frame& frame, list<target> targets, list<const range> 
 void sort_rows(const char* operation, list<target> targets, list<const range> sources,
                const sort_keys& keys, const sort_bins* bins, const order_options& options) {
   require_equal_sizes(operation, std::array<range, 2>{sources[0], keys});
+  // Only rows that go by way of records need a sample, but a sort that may wait always does.
+  const bool wants_sample =
+      bins == nullptr || bytes_of(sources) >= tuning::gather_by_records_from_bytes;
   run_sort(operation, targets, sources, keys, bins, options.is_checked,
-           [&](const call_frame& frame, list<target> written, const sorted_pairs& pairs) {
+           [&](const call_frame& frame, list<target> written, const range* offsets) {
+             const key_order order(frame, keys, bins, options.is_checked, wants_sample);
              order_options found = options;
-             found.is_scattered = options.is_scattered || pairs.is_scattered();
-             move_rows(frame, written, sources, pairs.order(), found);
+             found.is_scattered = options.is_scattered || order.is_scattered();
+             move_rows(frame, written, sources, order.rows(), found);
+             if (offsets != nullptr) {
+               order.launch_offsets(frame.caller(), *offsets);
+             }
            });
 }
 

@@ -1,23 +1,22 @@
-// What the sorts share. The keys are copied, with their rows' numbers, and sorted in scratch. So
-// nothing has changed when a bad one is found, and they may be among what is then reordered.
+// What the sorts share. The order is found in scratch before anything else is written. So nothing
+// has changed when a bad key is found, and the keys may be among what is then reordered.
 #pragma once
 
 #include <lanewise/detail/abi/sorting.hpp>
-#include <optional>
 #include <vector>
 
 #include "core/call_frame.hpp"
 #include "core/position_checks.hpp"
-#include "sorting/sorted_pairs.hpp"
+#include "sorting/bin_search.hpp"
 
 LANEWISE_BEGIN_NAMESPACE
 namespace detail {
 
-/// The frame of a sort. It gives `targets` the keys' length, calls `use(frame, written, pairs)`
-/// unless that is zero, and writes the bins' offsets.
+/// The frame of a sort. It gives `targets` the keys' length. Unless that is zero, it leaves them
+/// and the bins' offsets, which may be null, to `use(frame, written, offsets)`.
 template <class Use>
 void run_sort(const char* operation, list<target> targets, list<const range> sources,
-              const sort_keys& keys, const sort_bins* bins, bool surveys, Use use) {
+              const sort_keys& keys, const sort_bins* bins, bool waits, Use use) {
   const profiler_range named(operation);
   column_list inputs(sources);
   inputs.push_back(keys);
@@ -33,18 +32,16 @@ void run_sort(const char* operation, list<target> targets, list<const range> sou
   require_disjoint(operation, offsets, {&keys, 1}, overlap::none);
 
   const call_frame frame(operation, targets[0].where.stream, all, inputs);
-  if (surveys) {
+  if (waits) {
     frame.require_can_wait();
   }
   target_sizing row_sizing(operation, rows, keys.size);
   target_sizing offset_sizing(operation, offsets, bins != nullptr ? bins->count + 1 : 0);
   frame.run([&] {
-    std::optional<sorted_pairs> pairs;
     if (keys.size > 0) {
-      use(frame, rows, pairs.emplace(frame, keys, bins, surveys));
-    }
-    for (const target& starts : offsets) {
-      launch_bin_search(frame.caller(), pairs ? pairs->keys() : position_list{}, starts);
+      use(frame, rows, bins != nullptr ? offsets.begin() : nullptr);
+    } else if (bins != nullptr) {
+      launch_bin_search(frame.caller(), {}, offsets[0]);
     }
   });
   row_sizing.commit();

@@ -1,45 +1,47 @@
-// Keys, sorted stably in scratch together with their rows' numbers.
+// Keys, sorted stably together with their rows' numbers.
 #pragma once
 
-#include <array>
-#include <lanewise/detail/abi/sorting.hpp>
+#include <cstddef>
 
-#include "backend/radix_sort.hpp"
 #include "core/call_frame.hpp"
+#include "sorting/radix_keys.hpp"
 
 LANEWISE_BEGIN_NAMESPACE
 namespace detail {
 
-struct pair_writer;
-
-/// Sorts one key or more on the call's stream, and holds the result.
-class sorted_pairs {
- public:
-  /// If `surveys`, it waits to learn whether the order is scattered, and throws for a key outside
-  /// the bins.
-  sorted_pairs(const call_frame& frame, const sort_keys& keys, const sort_bins* bins, bool surveys);
-
-  [[nodiscard]] position_list keys() const {
-    return {job_.sides[side_].keys, job_.size, job_.has_wide_keys()};
-  }
-  [[nodiscard]] position_list order() const {
-    return {job_.sides[side_].values, job_.size, job_.has_wide_values};
-  }
-  [[nodiscard]] bool is_scattered() const { return is_scattered_; }
-
- private:
-  void launch_sort(const call_frame& frame);
-  void sort_and_survey(const call_frame& frame, const sort_keys& unsorted, const sort_bins* bins,
-                       pair_writer& write);
-
-  radix_sort job_;
-  std::array<loan, 2> memory_;
-  int side_ = 0;
-  bool is_scattered_ = false;
+/// The user's columns that a sort writes as it ends, once nothing can go wrong. Either may be null.
+struct sort_targets {
+  const range* order = nullptr;
+  const range* offsets = nullptr;  ///< Of the bins.
 };
 
-/// Writes where each bin starts among sorted keys, for as many bins as `offsets` has entries.
-void launch_bin_search(const call& caller, const position_list& keys, const range& offsets);
+/// What a sort leaves in scratch. That is nothing if its targets have taken all.
+struct sorted_pairs {
+  position_list keys;
+  position_list order;
+  loan memory;
+
+  /// Scratch for so many pairs, and for `extra_bytes` after them.
+  static sorted_pairs borrow(const call_frame& frame, std::size_t size, bool has_wide_keys,
+                             bool has_wide_rows, std::size_t extra_bytes = 0);
+
+  [[nodiscard]] std::byte* extra() const;
+};
+
+/// Sorts on the call's stream. If the keys have a check, it waits for that.
+[[nodiscard]] sorted_pairs sort_pairs(const call_frame& frame, radix_keys keys,
+                                      const sort_targets& targets = {});
+
+// The two ways of `sort_pairs`, which give one order.
+
+/// In two or three launches for each digit, at any length.
+[[nodiscard]] sorted_pairs sort_in_passes(const call_frame& frame, radix_keys keys,
+                                          const sort_targets& targets, bool has_wide_rows);
+
+/// In one launch, for keys that fit one tile.
+[[nodiscard]] bool fits_one_tile(const position_list& keys);
+[[nodiscard]] sorted_pairs sort_in_one_tile(const call_frame& frame, const radix_keys& keys,
+                                            const sort_targets& targets);
 
 }  // namespace detail
 LANEWISE_END_NAMESPACE

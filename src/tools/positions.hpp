@@ -17,12 +17,23 @@ struct position_writer {
     return {column.data, column.element_bytes == sizeof(std::uint64_t)};
   }
 
+  /// For a list in scratch.
+  static position_writer of(const position_list& own) {
+    return {const_cast<void*>(own.data), own.is_wide};
+  }
+
   LANEWISE_DEVICE void operator()(std::size_t i, std::uint64_t position) const {
     if (is_wide) {
       static_cast<std::uint64_t*>(data)[i] = position;
     } else {
       static_cast<std::uint32_t*>(data)[i] = static_cast<std::uint32_t>(position);
     }
+  }
+
+  /// Calls `use` with a pointer of the right type, for a loop that should not ask at each step.
+  template <class Use>
+  LANEWISE_DEVICE void visit(const Use& use) const {
+    is_wide ? use(static_cast<std::uint64_t*>(data)) : use(static_cast<std::uint32_t*>(data));
   }
 };
 

@@ -1,11 +1,11 @@
 #include <numeric>
 
+#include "backend/scratch.hpp"
 #include "guarantees/catalogue.hpp"
 #include "guarantees/row_origins.hpp"
 #include "guarantees/starting_rows.hpp"
 #include "records/tuning.hpp"
 #include "rows/tuning.hpp"
-#include "sorting/tuning.hpp"
 
 namespace guarantees {
 namespace {
@@ -196,7 +196,7 @@ constexpr std::size_t periods_for_sliding =
     lanewise::detail::tuning::rotate_by_sliding_from_bytes.gpu / (3 * period) + 1;
 
 constexpr std::size_t periods_for_a_long_sort =
-    lanewise::detail::tuning::short_sort_pairs.gpu / period + 1;
+    lanewise::detail::largest_kept_bytes / (8 * period) + 1;
 
 bool is_rotated(const operands& on) {
   return on.holds_rows(on.size(), rotated{on.size(), on.size() / 3 + 1});

@@ -46,4 +46,14 @@ inline row_list starts_of(const std::vector<int>& keys, std::size_t bin_count) {
   return starts;
 }
 
+/// As `order_of`, and quick for long lists.
+inline row_list order_in_bins(const std::vector<int>& keys, std::size_t bin_count) {
+  row_list next = starts_of(keys, bin_count);
+  row_list order(keys.size());
+  for (std::size_t row = 0; row < keys.size(); ++row) {
+    order[next[keys[row]]++] = row;
+  }
+  return order;
+}
+
 }  // namespace support

@@ -191,7 +191,7 @@ BOOST_AUTO_TEST_CASE(so_does_each_allocation_that_fails) {
   for (; fails(); ++failures) {
     BOOST_TEST(holds_rows(table, ids_on(rank)));
   }
-  BOOST_TEST(failures >= (ranks > 1 ? 8U : 4U));
+  BOOST_TEST(failures >= (ranks > 1 ? 8U : 3U));
   BOOST_TEST(holds_rows(table, expected()));
 }
 

@@ -75,6 +75,25 @@ class warp {
     return __ballot_sync(~0U, holds(lane()));
   }
 
+  /// Gives each lane a bit for each lane whose `value_of(lane)` has the same lowest `Bits`. The
+  /// card's own match takes a step for each different value, and this one for each bit.
+  template <int Bits, class ValueOf>
+  LANEWISE_DEVICE void find_alike(per_lane<std::uint32_t, warp_lanes>& alike,
+                                  ValueOf value_of) const {
+    const unsigned value = value_of(lane());
+    alike[lane()] = ~0U;
+#pragma unroll
+    for (int bit = 0; bit < Bits; ++bit) {
+      unsigned same = 0;  // NOLINT(misc-const-correctness): the instructions write it.
+      asm volatile(
+          "{ .reg .pred has; setp.ne.u32 has, %1, 0; vote.sync.ballot.b32 %0, has, -1;"
+          "  @!has not.b32 %0, %0; }"
+          : "=r"(same)
+          : "r"(value & 1U << bit));
+      alike[lane()] &= same;
+    }
+  }
+
   // The rest are as for a block.
 
   static LANEWISE_DEVICE void barrier() { __syncwarp(); }

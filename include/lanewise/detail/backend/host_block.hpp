@@ -71,6 +71,13 @@ class warp {
     return votes;
   }
 
+  template <int Bits, class ValueOf>
+  void find_alike(per_lane<std::uint32_t, warp_lanes>& alike, ValueOf value_of) const {
+    std::array<std::uint32_t, 1 << Bits> holders{};
+    each_lane([&](int lane) { holders[value_of(lane) % holders.size()] |= 1U << lane; });
+    each_lane([&](int lane) { alike[lane] = holders[value_of(lane) % holders.size()]; });
+  }
+
   static void barrier() {}
 
   /// Unless it is inlined, GCC merges its code for different `Lanes`, and warns of their bounds.

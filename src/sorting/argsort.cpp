@@ -1,6 +1,5 @@
+#include "sorting/key_order.hpp"
 #include "sorting/sort_frame.hpp"
-#include "tools/map.hpp"
-#include "tools/positions.hpp"
 
 LANEWISE_BEGIN_NAMESPACE
 namespace detail {
@@ -10,9 +9,8 @@ void argsort(position_target order, const sort_keys& keys, const sort_bins* bins
   require_can_count(operation, order, keys.size);
   require_disjoint(operation, {&order, 1}, {&keys, 1}, overlap::none);
   run_sort(operation, {&order, 1}, {}, keys, bins, is_checked,
-           [](const call_frame& frame, list<target> written, const sorted_pairs& pairs) {
-             launch_map(frame.caller(), written[0].size, pairs.order(),
-                        position_writer::of(written[0]));
+           [&](const call_frame& frame, list<target> written, const range* offsets) {
+             key_order(frame, keys, bins, is_checked, false, {written.begin(), offsets});
            });
 }
 

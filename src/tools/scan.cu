@@ -1,30 +1,25 @@
-// `offsets_from`, in two launches over the same runs of the counts. The first sums each run, which
-// also checks them. The second goes through its run a tile at a time: neighbouring lanes read and
-// write neighbouring entries, and between the two each lane totals a few in shared memory.
+// The scan takes two launches over the same runs of the counts. The first sums each run, which also
+// checks them. The second goes through its run a tile at a time: neighbouring lanes read and write
+// neighbouring entries, and between the two each lane totals a few in shared memory.
 #include <cstdint>
 #include <cuda/cmath>
 #include <cuda/std/utility>
-#include <lanewise/detail/abi/cells.hpp>
 #include <lanewise/detail/tile/unit_split.hpp>
-#include <optional>
-#include <stdexcept>
+#include <lanewise/detail/types/element.hpp>
 #include <type_traits>
 #include <utility>
 
 #include "backend/block_scan.hpp"
-#include "backend/fail.hpp"
-#include "cells/tuning.hpp"
-#include "core/call_frame.hpp"
-#include "core/host_result.hpp"
-#include "core/position_checks.hpp"
-#include "reductions/scalar_folds.hpp"
+#include "tools/scan.hpp"
+#include "tools/tuning.hpp"
+#include "tools/with_integer.hpp"
 
 LANEWISE_BEGIN_NAMESPACE
 namespace detail {
 namespace {
 
 struct count_runs {
-  static constexpr int lanes = tuning::offset_lanes;
+  static constexpr int lanes = tuning::scan_lanes;
   static constexpr int items = tuning::counts_per_lane;
   static constexpr int tile_size = lanes * items;
 
@@ -32,6 +27,12 @@ struct count_runs {
   scalar_type type;
   std::size_t size;
   std::size_t run_size;
+
+  count_runs(const range& all, scalar_type count_type)
+      : counts(all.elements()),
+        type(count_type),
+        size(all.size),
+        run_size(cuda::ceil_div(size / tile_size + 1, tuning::scan_blocks) * tile_size) {}
 
   /// A lane's entries in the tile from `first`, of a list that has `length`.
   template <class Byte>
@@ -99,14 +100,9 @@ struct count_runs {
   }
 };
 
-struct count_survey {
-  uint128 total;
-  std::uint64_t first_negative;  // Or the size.
-
-  LANEWISE_DEVICE static count_survey join(const count_survey& a, const count_survey& b) {
-    return {a.total + b.total, lesser(a.first_negative, b.first_negative)};
-  }
-};
+LANEWISE_DEVICE count_survey join(const count_survey& a, const count_survey& b) {
+  return {a.total + b.total, lesser(a.first_negative, b.first_negative)};
+}
 
 /// Folds the surveys of the first `count` runs into lane 0's.
 template <int Lanes>
@@ -115,11 +111,10 @@ LANEWISE_DEVICE void join_runs(const block<Lanes>& team, per_lane<count_survey, 
   team.each_lane(Lanes, [&](int lane) {
     surveys[lane] = {0, size};
     for (int run = lane; run < count; run += Lanes) {
-      surveys[lane] = count_survey::join(surveys[lane], of_runs[run]);
+      surveys[lane] = join(surveys[lane], of_runs[run]);
     }
   });
-  team.combine(surveys, Lanes,
-               [](const auto& a, const auto& b) { return count_survey::join(a, b); });
+  team.combine(surveys, Lanes, [](const auto& a, const auto& b) { return join(a, b); });
 }
 
 struct run_total_kernel {
@@ -143,8 +138,7 @@ struct run_total_kernel {
         });
       });
     });
-    team.combine(surveys, lanes,
-                 [](const auto& a, const auto& b) { return count_survey::join(a, b); });
+    team.combine(surveys, lanes, [](const auto& a, const auto& b) { return join(a, b); });
     hand_in(team, surveys);
   }
 
@@ -270,57 +264,24 @@ LANEWISE_DEVICE void cpu_loop(const offset_kernel& kernel, const Block& block) {
   });
 }
 
-void require_fit(const char* operation, const count_survey& found, const positions& counts,
-                 scalar_type type) {
-  if (found.first_negative < counts.size) {
-    fail<std::invalid_argument>(operation, "the count ",
-                                value_at(operation, counts, found.first_negative), " at position ",
-                                found.first_negative, " is negative");
-  }
-  const bool is_signed = type.kind == scalar_kind::signed_integer;
-  if (found.total >> (8 * type.bytes - (is_signed ? 1 : 0)) != 0) {
-    fail<std::length_error>(operation, "the total", found.total > UINT64_MAX ? ", over " : ", ",
-                            static_cast<std::uint64_t>(lesser<uint128>(found.total, UINT64_MAX)),
-                            ", does not fit the target's ", is_signed ? "signed" : "unsigned",
-                            " integers of ", 8 * type.bytes, " bits");
-  }
-}
-
 }  // namespace
 
-void offsets_from_counts(target offsets, scalar_type type, const positions& counts,
-                         scalar_type count_type) {
-  constexpr const char* operation = "offsets_from";
-  const std::size_t tile_count = counts.size / count_runs::tile_size + 1;
-  const count_runs runs{counts.elements(), count_type, counts.size,
-                        cuda::ceil_div(tile_count, tuning::offset_blocks) * count_runs::tile_size};
+count_scan::count_scan(const call_frame& frame, const range& counts, scalar_type type,
+                       count_survey* result)
+    : caller_(frame.caller()), counts_(counts), type_(type) {
+  static_assert(tuning::scan_blocks * sizeof(count_survey) <= largest_kept_bytes);
+  const count_runs runs(counts, type);
+  totals_ = frame.borrow({runs.run_count(), sizeof(count_survey)});
+  launch(caller_, run_total_kernel{runs, totals_.data<count_survey>(), totals_.counters(), result},
+         runs.run_count());
+}
 
-  const auto launch_both = [&](const call_frame& frame, list<const range> written) {
-    const call& caller = frame.caller();
-    std::optional<host_result> result;
-    if (counts.is_checked) {
-      frame.require_can_wait();
-      result.emplace(caller, sizeof(count_survey));
-    }
-    static_assert(tuning::offset_blocks * sizeof(count_survey) <= largest_kept_bytes);
-    const loan room = frame.borrow({runs.run_count(), sizeof(count_survey)});
-    auto* const of_runs = room.data<count_survey>();
-    launch(caller,
-           run_total_kernel{runs, of_runs, room.counters(),
-                            result ? reinterpret_cast<count_survey*>(result->data()) : nullptr},
-           runs.run_count());
-    if (result) {
-      count_survey found{};
-      result->read(&found, 0);
-      require_fit(operation, found, counts, type);
-    }
-    launch(caller,
-           offset_kernel{runs, of_runs, written[0].elements<std::byte>(),
-                         static_cast<int>(type.bytes)},
-           runs.run_count());
-  };
-  write_targets(operation, offsets.where.stream, {&offsets, 1}, counts.size + 1, {&counts, 1},
-                overlap::none, launch_both);
+void count_scan::launch_offsets(const range& offsets) const {
+  const count_runs runs(counts_, type_);
+  launch(caller_,
+         offset_kernel{runs, totals_.data<count_survey>(), offsets.elements<std::byte>(),
+                       static_cast<int>(offsets.element_bytes)},
+         runs.run_count());
 }
 
 }  // namespace detail
