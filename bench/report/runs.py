@@ -91,9 +91,13 @@ class Run:
         gap = row.ratio(other) - 1
         return "win" if gap > noise else "loss" if gap < -noise else "tie"
 
+    def matching(self, pattern: str) -> list[Row]:
+        """The rows whose whole name matches."""
+        return [row for row in self.rows if re.fullmatch(pattern, row.name)]
+
     def select(self, pattern: str) -> list[Row]:
-        """The rows whose whole name matches. A filtered run would give a table with gaps."""
-        rows = [row for row in self.rows if re.fullmatch(pattern, row.name)]
+        """The same, and at least one. A filtered run would give a table with gaps."""
+        rows = self.matching(pattern)
         if not rows:
             raise BadInput(f"the run on {self.platform} has no row that matches {pattern}")
         return rows

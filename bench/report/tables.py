@@ -29,6 +29,11 @@ def ratio_range(run: Run, pattern: str, against: str | None) -> str:
     return (f"**{least}**" if loses else least) + ("" if least == most else f"–{most}")
 
 
+def _lacks(run: Run, job: Job, runs: Sequence[Run]) -> bool:
+    """Whether only other cards have run that job."""
+    return not run.matching(job.rows) and any(other.matching(job.rows) for other in runs)
+
+
 def _swept(run: Run) -> list[Row]:
     return [row for job in OPERATIONS for row in run.select(f"{job.rows}/{SIZE}")]
 
@@ -62,7 +67,10 @@ def over_copy_and_peer(jobs: Sequence[Job], runs: Sequence[Run]) -> str:
         (
             [
                 job.title,
-                *(ratio_range(run, job.rows, against) for run, against in columns),
+                *(
+                    "" if _lacks(run, job, runs) else ratio_range(run, job.rows, against)
+                    for run, against in columns
+                ),
             ]
             for job in jobs
         ),
@@ -71,6 +79,8 @@ def over_copy_and_peer(jobs: Sequence[Job], runs: Sequence[Run]) -> str:
 
 def ratios(jobs: Sequence[Job], runs: Sequence[Run], with_times: bool = False) -> str:
     def cells(job: Job, run: Run) -> list[str]:
+        if _lacks(run, job, runs):
+            return [""] * (1 + with_times)
         rows = run.select(job.rows)
         times = sorted(row.seconds * 1e6 for row in rows)
         ends = dict.fromkeys(f"{time:,.1f}" for time in (times[0], times[-1]))

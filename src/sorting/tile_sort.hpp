@@ -90,7 +90,7 @@ class tile_sort {
  public:
   static constexpr int lanes = sort_lanes;
   static constexpr int warp_count = lanes / warp_lanes;
-  static constexpr int pairs_per_lane = tuning::sort_lane_bytes / (sizeof(Key) + sizeof(Row));
+  static constexpr int pairs_per_lane = tuning::sort_pairs_per_lane(sizeof(Key) + sizeof(Row));
   static constexpr int capacity = lanes * pairs_per_lane;
 
   using warp_tally = std::uint16_t[lanes];

@@ -21,7 +21,9 @@ inline constexpr int sort_digit_bits = 9;
 
 /// The pairs that a lane holds at once, with which a block fills its 48 KiB of shared memory. With
 /// 64 bytes a long sort loses 12%.
-inline constexpr int sort_lane_bytes = 88;
+constexpr int sort_pairs_per_lane(std::size_t pair_bytes) {
+  return static_cast<int>(88 / pair_bytes);
+}
 
 /// Whether pairs are sorted in shared memory, which bounds a tile. A CPU writes each to its place.
 inline constexpr per_processor<bool> sorts_in_tiles{true, false};

@@ -4,7 +4,6 @@
 #include <stdexcept>
 
 #include "sorting/sorted_runs.hpp"
-#include "sorting/tile_sort.hpp"
 #include "sorting/tuning.hpp"
 #include "support/sorted.hpp"
 
@@ -23,7 +22,8 @@ namespace detail = lanewise::detail;
 namespace tuning = detail::tuning;
 
 template <class Key>
-constexpr std::size_t tile_pairs = detail::tile_sort<Key, std::uint32_t>::capacity;
+constexpr std::size_t tile_pairs =
+    tuning::sort_pairs_per_lane(sizeof(Key) + sizeof(std::uint32_t)) << tuning::sort_digit_bits;
 
 template <class Key>
 void check_argsort(std::mt19937_64& random) {
