@@ -6,7 +6,8 @@ endfunction()
 
 add_example(lanewise_demo demo.cu lanewise::lanewise)
 
-foreach(source 1_arrays.cpp 2_tables.cpp 3_functions.cu 4_thrust.cu 5_rows.cpp 6_cells.cpp)
+foreach(source 1_arrays.cpp 2_tables.cpp 3_functions.cu 4_thrust.cu 5_rows.cpp 6_cells.cpp
+               8_contacts.cu)
   get_filename_component(name ${source} NAME_WE)
   add_example(${name} ${source} lanewise::lanewise)
 endforeach()

@@ -13,13 +13,13 @@ from pathlib import Path
 HEADER_LAYERS = [
     r"@detail/backend/"
     r"|@(errors|grid_stride|memory_resource|resource_adaptor|stream_ref|tags|version)\.",
-    r"@detail/types/|@operators\.",
+    r"@detail/types/|@(list_writer|operators)\.",
     r"@detail/abi/",
     r"@detail/tile/",
     r"@detail/kernels/",
     r"@detail/containers/|@(exact_accumulator|reversed_view)\.",
     r"@operations/",
-    r"@(column_set|device_\w+|field_span|fixed_point_\w+|lanewise|soa|soa_span)\.",
+    r"@(cell_grid|column_set|device_\w+|field_span|fixed_point_\w+|lanewise|ragged|soa\w*)\.",
     r"@detail/(mpi|thrust)/|@(mpi|thrust)[./]",
 ]
 TOP_HEADER_LAYER_FOR_SOURCES = 5
@@ -38,6 +38,8 @@ FOLDERS = [
     "rows",
     "reductions",
     "cells",
+    "ragged",
+    "neighbours",
     "functions",
     "memory",
     "mpi",

@@ -111,8 +111,8 @@ function(add_suite_program name)
 endfunction()
 
 # Each file of these folders holds the suite of its name.
-set(folders adapters cells containers functions movement records reductions rows selections
-            sorting)
+set(folders adapters cells containers functions movement neighbours ragged records reductions rows
+            selections sorting)
 list(TRANSFORM folders APPEND /*.c*)
 file(GLOB suites CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${folders})
 list(APPEND suites guarantees/scratch.cpp)

@@ -6,6 +6,7 @@
 #include <cub/device/device_scan.cuh>
 #include <cub/device/device_segmented_reduce.cuh>
 
+#include "support/lengths.hpp"
 #include "support/peers.hpp"
 #include "support/sums.hpp"
 #include "support/tables.hpp"
@@ -14,30 +15,6 @@ namespace bench {
 namespace {
 
 using offset_array = lanewise::device_array<int>;
-
-enum class spread : unsigned char { equal, uniform, heavy_tailed, mostly_empty, one_huge };
-
-struct length_of {
-  spread kind;
-  double mean;
-  std::size_t size;
-
-  __device__ std::uint64_t operator()(std::size_t segment) const {
-    const double chance = static_cast<double>((random_bits(segment) >> 11) + 1) * 0x1p-53;
-    switch (kind) {
-      case spread::equal:
-        return llrint(mean);
-      case spread::heavy_tailed:  // Pareto's, with an index of 1.5.
-        return llrint(mean / 3 * pow(chance, -2.0 / 3));
-      case spread::mostly_empty:
-        return chance < 0.1 ? llrint(200 * mean * chance) : 0;
-      case spread::one_huge:
-        return segment == 7 ? size / 2 : llrint(mean * chance);
-      default:
-        return llrint(2 * mean * chance);
-    }
-  }
-};
 
 /// Numbers from 0 to 1, their segments, and their exact running totals in units of 2^-24.
 template <class T, class Total = T>

@@ -199,9 +199,14 @@ std::string add_rows() {
   add_several_sum_rows();
   add_segment_sum_rows();
   add_deposit_rows();
+  add_ragged_rows();
+  add_neighbour_rows();
   add_small_rows();
   add_drop_in_rows();
   add_simulation_rows();
+#if defined(BENCH_HAS_MPI)
+  add_melt_rows();
+#endif
   add_textbook_rows();
   add_scaling_rows();
 

@@ -100,6 +100,9 @@ void add_segment_sum_rows();
 void add_deposit_rows();
 void add_several_sum_rows();
 void add_scaling_rows();
+void add_ragged_rows();
+void add_neighbour_rows();
+void add_melt_rows();  ///< Only where there is MPI.
 void add_small_rows();
 void add_drop_in_rows();
 void add_simulation_rows();

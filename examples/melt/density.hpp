@@ -1,27 +1,55 @@
-// The atoms' density at the cells' centres, by a cloud-in-cell deposit in fixed point.
+// The atoms' density at the cells' centres, by a cloud-in-cell deposit in fixed point. The centres
+// are shared out among the ranks as the atoms are, and have ghosts too.
 #pragma once
 
+#include <thrust/binary_search.h>
+#include <thrust/execution_policy.h>
+
 #include <cmath>
+#include <cstddef>
+#include <cstdint>
 #include <lanewise/mpi.hpp>
 
-#include "borders.hpp"
+#include "simulation.hpp"
 
 namespace melt {
 
+/// The centres of the cells from number `first` on.
+struct cell_centre {
+  std::size_t side;
+  double width;
+  std::size_t first;
+
+  LANEWISE_HOST_DEVICE vector3 operator()(std::size_t i) const {
+    vector3 centre{};
+    for (std::size_t axis = 0, cell = first + i; axis < 3; ++axis, cell /= side) {
+      centre[axis] = (static_cast<double>(cell % side) + 0.5) * width;
+    }
+    return centre;
+  }
+};
+
 struct deposit {
-  domain box;
-  lanewise::fixed_point_span<double> slots;
+  cube box;
+  double width;
+  lanewise::device_span<const std::uint32_t> cells;  ///< That this rank knows, ascending.
+  lanewise::device_span<const std::uint32_t> slots;  ///< Of those.
+  lanewise::fixed_point_span<double> sums;
 
   LANEWISE_HOST_DEVICE void operator()(const vector3& position) const {
     for (int corner = 0; corner < 8; ++corner) {
-      cell place{};
+      vector3 centre{};
       double share = 1;
       for (int axis = 0; axis < 3; ++axis) {
-        const double x = position[axis] / box.cell_width() - 0.5;
-        place[axis] = static_cast<int>(std::floor(x)) + (corner >> axis & 1);
-        share *= 1 - std::abs(x - place[axis]);
+        const double x = position[axis] / width - 0.5;
+        const double place = std::floor(x) + (corner >> axis & 1);
+        centre[axis] = (place + 0.5) * width;
+        share *= 1 - std::abs(x - place);
       }
-      slots.add(box.slot_of(place), share);
+      // Between two lists an atom moves less than half a cell, so this is one of them.
+      const std::uint32_t* const found = thrust::lower_bound(
+          thrust::seq, cells.data(), cells.data() + cells.size() - 1, box.cell_of(centre));
+      sums.add(slots[found - cells.data()], share);
     }
   }
 };
@@ -39,37 +67,49 @@ struct density_field {
   double deviation;
 };
 
-inline density_field density_of(lanewise::device_span<const vector3> positions, const domain& box,
-                                MPI_Comm comm) {
-  lanewise::device_array<cell> cells(box.own_cell_count(), lanewise::no_init);
-  lanewise::device_array<int> own_slots;
-  cells.generate(own_cell{box});
-  own_slots.transform_from(slot_of{box}, cells);
+class density_grid {
+ public:
+  density_grid(const lattice& crystal, int rank, int ranks, MPI_Comm comm)
+      : box_(crystal.box()), comm_(comm) {
+    const std::size_t count = box_.cell_count();
+    const auto side = static_cast<std::size_t>(std::lround(std::cbrt(count)));
+    width_ = crystal.length() / static_cast<double>(side);
 
-  // A first halo tells each rank which cells its ghosts are, and the second has them in their
-  // slots.
-  const border_list borders = borders_of(box, cells);
-  lanewise::device_array<cell> ghost_cells;
-  lanewise::device_array<int> ghost_slots;
-  lanewise::device_array<int> border_slots;
-  lanewise::mpi::halo(borders.first(), borders.second(), comm).gather(cells, ghost_cells);
-  ghost_slots.transform_from(slot_of{box}, ghost_cells);
-  border_slots.gather_from(own_slots, borders.first());
-  const lanewise::mpi::halo halo(border_slots, borders.second(), ghost_slots, comm);
+    const std::size_t first = count * rank / ranks;
+    lanewise::device_array<vector3> own(count * (rank + 1) / ranks - first);
+    own.generate(cell_centre{side, width_, first});
+    const mpi::domain domain(box_, comm);
+    domain.migrate(own, own);
+    halo_ = domain.halo(own);
 
-  lanewise::fixed_point_array<double> grid(box.slot_count(), 1);
-  positions.for_each(deposit{box, grid.view()});
-  halo.add_back(grid, grid);
+    lanewise::device_array<vector3> centres;
+    add_ghosts(centres, own, halo_);
+    cells_.transform_from(cell_of{box_}, centres);
+    slots_.argsort_from(cells_);
+    cells_.permute(slots_);
+  }
 
-  lanewise::device_array<double> all;
-  lanewise::device_array<double> own;
-  grid.copy_to(all);
-  own.gather_from(all, own_slots);
-  const double width = box.cell_width();
-  const auto [sum, squares] =
-      lanewise::mpi::exact_sum(own, first_two_powers{1 / (width * width * width)}, comm);
-  const double count = std::pow(box.side, 3);
-  return {sum / count, std::sqrt(std::fmax(squares / count - sum * sum / count / count, 0))};
-}
+  [[nodiscard]] density_field of(lanewise::device_span<const vector3> positions) const {
+    lanewise::fixed_point_array<double> sums(cells_.size(), 1);
+    positions.for_each(deposit{box_, width_, cells_, slots_, sums.view()});
+    const auto own = sums.subspan(0, cells_.size() - halo_.ghost_count());
+    halo_.add_back(sums.subspan(own.size(), halo_.ghost_count()), own);
+
+    lanewise::device_array<double> atoms;
+    own.copy_to(atoms);
+    const auto [sum, squares] =
+        mpi::exact_sum(atoms, first_two_powers{1 / (width_ * width_ * width_)}, comm_);
+    const auto count = static_cast<double>(box_.cell_count());
+    return {sum / count, std::sqrt(std::fmax(squares / count - sum * sum / count / count, 0))};
+  }
+
+ private:
+  cube box_;
+  MPI_Comm comm_;
+  double width_;
+  mpi::halo halo_;
+  lanewise::device_array<std::uint32_t> cells_;
+  lanewise::device_array<std::uint32_t> slots_;
+};
 
 }  // namespace melt

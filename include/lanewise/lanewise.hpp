@@ -1,6 +1,7 @@
 // The containers, the views and all that goes with them. It needs no nvcc.
 #pragma once
 
+#include <lanewise/cell_grid.hpp>
 #include <lanewise/column_set.hpp>
 #include <lanewise/device_array.hpp>
 #include <lanewise/device_span.hpp>
@@ -10,8 +11,10 @@
 #include <lanewise/fixed_point_array.hpp>
 #include <lanewise/fixed_point_span.hpp>
 #include <lanewise/grid_stride.hpp>
+#include <lanewise/list_writer.hpp>
 #include <lanewise/memory_resource.hpp>
 #include <lanewise/operators.hpp>
+#include <lanewise/ragged.hpp>
 #include <lanewise/resource_adaptor.hpp>
 #include <lanewise/reversed_view.hpp>
 #include <lanewise/soa.hpp>

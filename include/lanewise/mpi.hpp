@@ -13,6 +13,7 @@
 #include <lanewise/detail/mpi/reduce.hpp>
 #include <lanewise/detail/mpi/rows.hpp>
 #include <lanewise/lanewise.hpp>
+#include <lanewise/mpi/domain.hpp>
 #include <lanewise/mpi/halo.hpp>
 #include <type_traits>
 #include <utility>

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <lanewise/detail/backend/call.hpp>
 #include <optional>
 
@@ -50,6 +51,9 @@ bool shares_managed_memory(const call& caller);
 /// Whether the host may read and write device memory at `pointer`, which is then pinned or managed.
 /// Never on the host back end, where that needs no waiting.
 bool is_open_to_host(const call& caller, const void* pointer);
+
+/// A zero that the call's device can read, for as long as its context lasts.
+const std::int64_t* lasting_zero(const call& caller);
 
 bool is_capturing(const call& caller);
 

@@ -1,12 +1,10 @@
 // `offsets_from`: a scan, and the check that its total fits.
 #include <cstdint>
 #include <lanewise/detail/abi/cells.hpp>
-#include <optional>
 #include <stdexcept>
 
 #include "backend/fail.hpp"
 #include "core/call_frame.hpp"
-#include "core/host_result.hpp"
 #include "core/position_checks.hpp"
 #include "tools/scan.hpp"
 
@@ -16,10 +14,10 @@ namespace {
 
 void require_fit(const char* operation, const count_survey& found, const positions& counts,
                  scalar_type type) {
-  if (found.first_negative < counts.size) {
+  if (found.first_above < counts.size) {
     fail<std::invalid_argument>(operation, "the count ",
-                                value_at(operation, counts, found.first_negative), " at position ",
-                                found.first_negative, " is negative");
+                                value_at(operation, counts, found.first_above), " at position ",
+                                found.first_above, " is negative");
   }
   const bool is_signed = type.kind == scalar_kind::signed_integer;
   if (found.total >> (8 * type.bytes - (is_signed ? 1 : 0)) != 0) {
@@ -36,18 +34,15 @@ void offsets_from_counts(target offsets, scalar_type type, const positions& coun
                          scalar_type count_type) {
   constexpr const char* operation = "offsets_from";
   const auto check_and_scan = [&](const call_frame& frame, list<const range> written) {
-    std::optional<host_result> result;
-    if (counts.is_checked) {
-      frame.require_can_wait();
-      result.emplace(frame.caller(), sizeof(count_survey));
+    if (!counts.is_checked) {
+      count_scan(frame, counts, count_type).launch_offsets(written[0]);
+      return;
     }
-    const count_scan scan(frame, counts, count_type,
-                          result ? reinterpret_cast<count_survey*>(result->data()) : nullptr);
-    if (result) {
-      count_survey found{};
-      result->read(&found, 0);
-      require_fit(operation, found, counts, type);
-    }
+    frame.require_can_wait();
+    count_survey found{};
+    const count_scan scan(frame, counts, count_type, counts.is_signed ? INT64_MAX : UINT64_MAX,
+                          found);
+    require_fit(operation, found, counts, type);
     scan.launch_offsets(written[0]);
   };
   write_targets(operation, offsets.where.stream, {&offsets, 1}, counts.size + 1, {&counts, 1},

@@ -12,11 +12,12 @@ namespace {
 
 struct bin_search {
   position_list keys;
+  int shift;
 
   LANEWISE_DEVICE std::uint64_t operator[](std::size_t bin) const {
     std::size_t start = 0;
     keys.visit([&](const auto* sorted) {
-      const auto is_before = [&](auto i) { return sorted[i] < bin; };
+      const auto is_before = [&](auto i) { return sorted[i] < bin << shift; };
       // Narrow positions halve the instructions of a step, which are what bounds the search.
       start = keys.size <= UINT32_MAX
                   ? partition_point(static_cast<std::uint32_t>(keys.size), is_before)
@@ -43,7 +44,9 @@ LANEWISE_DEVICE void cpu_loop(const map_kernel<1, bin_search, offset_writer>& ke
   const auto [first, end] = block.share_of(kernel.size);
   std::size_t start = kernel.read[first];
   for (std::size_t bin = first; bin < end; ++bin) {
-    const auto is_before = [&](std::size_t step) { return keys[start + step] < bin; };
+    const auto is_before = [&](std::size_t step) {
+      return keys[start + step] < bin << kernel.read.shift;
+    };
     std::size_t step = 1;
     for (; step <= keys.size - start && is_before(step - 1); step *= 2) {
       start += step;
@@ -56,8 +59,8 @@ LANEWISE_DEVICE void cpu_loop(const map_kernel<1, bin_search, offset_writer>& ke
 }  // namespace
 
 void launch_bin_search(const call& caller, const position_list& keys, const range& offsets,
-                       const position_list& places) {
-  launch_map<1>(caller, offsets.size, bin_search{keys},
+                       const position_list& places, int shift) {
+  launch_map<1>(caller, offsets.size, bin_search{keys, shift},
                 offset_writer{position_writer::of(offsets), places});
 }
 

@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "backend/block_scan.hpp"
+#include "core/host_result.hpp"
 #include "tools/scan.hpp"
 #include "tools/tuning.hpp"
 #include "tools/with_integer.hpp"
@@ -101,7 +102,7 @@ struct count_runs {
 };
 
 LANEWISE_DEVICE count_survey join(const count_survey& a, const count_survey& b) {
-  return {a.total + b.total, lesser(a.first_negative, b.first_negative)};
+  return {a.total + b.total, lesser(a.first_above, b.first_above)};
 }
 
 /// Folds the surveys of the first `count` runs into lane 0's.
@@ -126,6 +127,7 @@ struct run_total_kernel {
   count_runs runs;
   count_survey* of_runs;
   unsigned* arrivals;
+  std::uint64_t limit;
   count_survey* result;  // May be null.
 
   LANEWISE_DEVICE void operator()(block<lanes> team, shared_storage& /*unused*/) const {
@@ -144,8 +146,8 @@ struct run_total_kernel {
 
   LANEWISE_DEVICE void add(count_survey& survey, std::size_t row, std::uint64_t count) const {
     survey.total += count;
-    if (count > INT64_MAX && runs.type.kind == scalar_kind::signed_integer) {
-      survey.first_negative = lesser(survey.first_negative, row);
+    if (count > limit) {
+      survey.first_above = lesser(survey.first_above, row);
     }
   }
 
@@ -266,13 +268,25 @@ LANEWISE_DEVICE void cpu_loop(const offset_kernel& kernel, const Block& block) {
 
 }  // namespace
 
-count_scan::count_scan(const call_frame& frame, const range& counts, scalar_type type,
-                       count_survey* result)
+count_scan::count_scan(const call_frame& frame, const range& counts, scalar_type type)
     : caller_(frame.caller()), counts_(counts), type_(type) {
+  launch_totals(frame, UINT64_MAX, nullptr);
+}
+
+count_scan::count_scan(const call_frame& frame, const range& counts, scalar_type type,
+                       std::uint64_t limit, count_survey& found)
+    : caller_(frame.caller()), counts_(counts), type_(type) {
+  host_result result(caller_, sizeof found);
+  launch_totals(frame, limit, reinterpret_cast<count_survey*>(result.data()));
+  result.read(&found, 0);
+}
+
+void count_scan::launch_totals(const call_frame& frame, std::uint64_t limit, count_survey* result) {
   static_assert(tuning::scan_blocks * sizeof(count_survey) <= largest_kept_bytes);
-  const count_runs runs(counts, type);
+  const count_runs runs(counts_, type_);
   totals_ = frame.borrow({runs.run_count(), sizeof(count_survey)});
-  launch(caller_, run_total_kernel{runs, totals_.data<count_survey>(), totals_.counters(), result},
+  launch(caller_,
+         run_total_kernel{runs, totals_.data<count_survey>(), totals_.counters(), limit, result},
          runs.run_count());
 }
 

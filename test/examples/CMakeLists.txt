@@ -2,7 +2,7 @@ set(same_output ${if_usable} ${CMAKE_CURRENT_SOURCE_DIR}/same_output)
 
 add_skippable_test(examples.demo ${if_usable} $<TARGET_FILE:lanewise_demo> 100003)
 
-foreach(name 1_arrays 2_tables 3_functions 4_thrust 5_rows 6_cells)
+foreach(name 1_arrays 2_tables 3_functions 4_thrust 5_rows 6_cells 8_contacts)
   add_skippable_test(examples.${name} ${same_output} cat ${CMAKE_CURRENT_SOURCE_DIR}/${name}.txt --
                      $<TARGET_FILE:${name}>)
 endforeach()
@@ -23,14 +23,15 @@ foreach(ranks 1 2 3)
                $<TARGET_FILE:particles_mpi> ${stars_and_cycles})
 endforeach()
 
-# The least box that eight ranks can split, and enough steps to regroup several times.
+# A box whose blocks have two cells a side on eight ranks, and enough steps for new lists.
 set(melt $<TARGET_FILE:lanewise_melt>)
-set(small_melt ${melt} 7 25)
+set(small_melt ${melt} 7 25 10)
+set(reports ${CMAKE_CURRENT_SOURCE_DIR}/melt_figures small)
 set(melt_figures ${if_usable} ${CMAKE_CURRENT_SOURCE_DIR}/melt_figures)
 add_mpi_test(examples.melt ${melt_figures} small ${on_ranks} 1 ${small_melt})
 foreach(ranks 2 4 8)
-  add_mpi_test(examples.melt.${ranks}_ranks ${same_output} ${on_ranks} 1 ${small_melt} --
-               ${on_ranks} ${ranks} ${small_melt})
+  add_mpi_test(examples.melt.${ranks}_ranks ${same_output} ${reports} ${on_ranks} 1 ${small_melt} --
+               ${reports} ${on_ranks} ${ranks} ${small_melt})
 endforeach()
 if(LANEWISE_SANITIZE)
   add_skipped_test(examples.melt.full "too slow under the sanitizers")

@@ -41,6 +41,8 @@ struct access {
   }
 
   [[nodiscard]] table& owner() const { return all.get<part::target>(); }
+  [[nodiscard]] list_table& lists() const { return all.get<part::lists>(); }
+  [[nodiscard]] const list_table& source_lists() const { return all.get<part::source_lists>(); }
   [[nodiscard]] decltype(auto) target() const { return get<part::target>(); }
   [[nodiscard]] decltype(auto) records() const { return get<part::records>(); }
   [[nodiscard]] decltype(auto) flat() const { return get<part::flat>(); }
@@ -131,6 +133,45 @@ struct add_to_node {
 
   LANEWISE_HOST_DEVICE void operator()(float value, std::uint64_t node) const {
     nodes.add(node, value);
+  }
+};
+
+/// The same entries for the lists of each period.
+struct few_entries {
+  LANEWISE_HOST_DEVICE void operator()(std::size_t i,
+                                       lanewise::list_writer<std::uint32_t>& list) const {
+    for (std::uint32_t entry = 0; entry < i % offsets_per_period; ++entry) {
+      list.add(entry);
+    }
+  }
+};
+
+struct less_its_list {
+  LANEWISE_HOST_DEVICE void operator()(std::size_t list, std::uint32_t& entry) const {
+    entry -= list % offsets_per_period;
+  }
+};
+
+struct low_byte {
+  LANEWISE_HOST_DEVICE float operator()(std::size_t /*list*/, std::uint32_t entry) const {
+    return static_cast<float>(entry % 256);
+  }
+};
+
+struct as_place {
+  LANEWISE_HOST_DEVICE double operator()(std::int64_t offset) const {
+    return static_cast<double>(offset);
+  }
+};
+
+struct next_list {
+  LANEWISE_HOST_DEVICE std::size_t operator()(std::size_t i) const { return i ^ 1; }
+};
+
+/// Makes the rows in a list of neighbours repeat with the period.
+struct within_period {
+  LANEWISE_HOST_DEVICE void operator()(std::size_t /*list*/, std::uint32_t& row) const {
+    row %= offsets_per_period;
   }
 };
 
@@ -296,6 +337,28 @@ std::size_t count_odd(Access on) {
   return found.indices_from(holding<is_odd>(on), on.target());
 }
 
+template <class Access>
+std::size_t list_count(Access on) {
+  return on.all.size() / period * offsets_per_period;
+}
+
+template <class Access>
+void gather_lists(Access on) {
+  lanewise::device_array<std::size_t> order(list_count(on), no_init, on.all.input_stream());
+  order.generate(next_list{});
+  on.lists().gather_from(on.source_lists(), order);
+}
+
+/// The points are the offsets, of which the first three of each period are near each other.
+template <class Access>
+void find_neighbours(Access on) {
+  lanewise::device_array<double> points(on.all.input_stream());
+  points.transform_from(as_place{}, on.offsets().subspan(0, list_count(on)));
+  on.lists().neighbours_from(lanewise::cell_grid<double, 1>({0}, {1e10}, 4 * inputs_seed + 1),
+                             points);
+  on.lists().for_each(within_period{});
+}
+
 std::vector<operation> list_operations() {
   // clang-format off
   return {
@@ -374,6 +437,12 @@ std::vector<operation> list_operations() {
     entry("scatter_add_unchecked", bulky, [](auto on) { on.cells().scatter_add_from(on.numbers(), on.indices(), unchecked); }),
     entry("fixed_point", waits | sizes_target | bulky, [](auto on) { deposit(on); }),
     entry("fixed_point_unchecked", sizes_target | bulky, [](auto on) { deposit(on, unchecked); }),
+    entry("ragged_generate", waits | allocates | sizes_target, [](auto on) { on.lists().generate(list_count(on), holding<few_entries>(on)); }),
+    entry("ragged_for_each", returns_at_once, [](auto on) { on.lists().for_each(holding<less_its_list>(on)); }),
+    entry("ragged_gather_from", waits | allocates | sizes_target, [](auto on) { gather_lists(on); }),
+    entry("reduce_lists", sizes_target, [](auto on) { on.sums().reduce_lists_from(on.source_lists(), 1, lanewise::plus{}, low_byte{}); }),
+    entry("reduce_lists_holding_a_view", sizes_target, [](auto on) { on.sums().reduce_lists_from(on.source_lists(), 0, lanewise::maximum{}, holding<low_byte>(on)); }),
+    entry("neighbours_from", waits | allocates | sizes_target, [](auto on) { find_neighbours(on); }),
     entry("for_each_holding_a_view", returns_at_once, [](auto on) { on.target().second().for_each(holding<increment>(on)); }),
     entry("generate_holding_a_view", returns_at_once, [](auto on) { on.target().second().generate(holding<square_of_place>(on)); }),
     entry("transform_from_holding_a_view", returns_at_once, [](auto on) { on.target().second().transform_from(holding<exclusive_or>(on), on.target()); }),

@@ -47,6 +47,7 @@ BOOST_AUTO_TEST_CASE(targets_that_were_moved_from_or_assigned_to_themselves) {
     disturb(on.get<positions>());
     disturb(on.get<sums>());
     disturb(on.get<cells>());
+    disturb(on.get<lists>());
     each.on_containers(on);
     BOOST_TEST(plain.matches(on));
   });

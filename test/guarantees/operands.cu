@@ -9,8 +9,6 @@
 namespace guarantees {
 namespace {
 
-constexpr std::size_t offsets_per_period = 4;
-
 struct small_number {
   std::uint32_t seed;
 
@@ -45,6 +43,16 @@ struct segment_start {
     const std::size_t within = i % offsets_per_period;
     return static_cast<std::int64_t>(i / offsets_per_period * period +
                                      (within < 2 ? 0 : within * within * length));
+  }
+};
+
+struct blank_segment {
+  LANEWISE_HOST_DEVICE void operator()(std::size_t i,
+                                       lanewise::list_writer<std::uint32_t>& list) const {
+    const segment_start start{inputs_seed};
+    for (std::int64_t entry = start(i); entry < start(i + 1); ++entry) {
+      list.add(0);
+    }
   }
 };
 
@@ -86,11 +94,20 @@ Container make(const setting& chosen, part which, std::size_t size) {
           which < source ? chosen.target_stream : chosen.input_stream, chosen.resource};
 }
 
+list_table make_lists(const setting& chosen, part which) {
+  list_table made(which < source ? chosen.target_stream : chosen.input_stream, chosen.resource);
+  if (chosen.parts[which]) {
+    made.generate(chosen.periods * offsets_per_period, blank_segment{});
+  }
+  return made;
+}
+
 template <class Containers>
 void write_inputs(Containers& all, std::size_t size, std::uint32_t seed) {
   write_noise(std::get<source>(all).first(), seed + flags_seed);
   write_noise(std::get<source>(all).second(), seed + counts_seed);
   write_noise(std::get<source_records>(all).view(), seed + 3);
+  write_noise(std::get<source_lists>(all).entries().template column<0>(), seed + 6);
   write_noise(std::get<wide_source>(all), seed + 5);
   tabulate(std::get<numbers>(all).view(), small_number{seed + 4});
   tabulate(std::get<marks>(all).view(), every_third{(seed - inputs_seed) % 3});
@@ -110,13 +127,14 @@ operands::operands(const setting& chosen)
                   make<wide_table>(chosen, wide_target, chosen.periods * wide_rows_per_period),
                   make<lanewise::device_array<std::uint64_t>>(chosen, positions, size_),
                   make<float_array>(chosen, sums, chosen.periods * offsets_per_period),
-                  make<float_array>(chosen, cells, size_),
+                  make<float_array>(chosen, cells, size_), make_lists(chosen, lists),
                   lanewise::fixed_point_array<float>(chosen.parts[grid] ? size_ : 0, 64,
                                                      chosen.target_stream, chosen.resource),
                   make<table>(chosen, source, size_),
                   make<wide_table>(chosen, wide_source, chosen.periods * wide_rows_per_period),
                   make<lanewise::device_array<record>>(chosen, source_records, size_),
-                  make<float_array>(chosen, numbers, size_), make<byte_array>(chosen, marks, size_),
+                  make_lists(chosen, source_lists), make<float_array>(chosen, numbers, size_),
+                  make<byte_array>(chosen, marks, size_),
                   make<lanewise::device_array<std::uint64_t>>(chosen, indices, size_),
                   make<lanewise::device_array<std::int64_t>>(
                       chosen, offsets, chosen.periods * offsets_per_period + 1)) {
@@ -132,6 +150,7 @@ void operands::load_targets() {
   write_noise(std::get<wide_target>(containers_), 5);
   write_noise(std::get<positions>(containers_).view(), 6);
   write_noise(std::get<sums>(containers_).view(), 7, offsets_per_period);
+  write_noise(std::get<lists>(containers_).entries().column<0>(), 9);
   tabulate(std::get<cells>(containers_).view(), small_number{8});
   tabulate(std::get<result>(containers_).view(), segment_start{});  // Zero.
   returned.clear();
@@ -145,6 +164,7 @@ void operands::destroy_inputs() {
   std::get<source>(containers_) = table();
   std::get<wide_source>(containers_) = wide_table();
   std::get<source_records>(containers_) = {};
+  std::get<source_lists>(containers_) = {};
   std::get<numbers>(containers_) = {};
   std::get<marks>(containers_) = {};
   std::get<indices>(containers_) = {};
@@ -163,6 +183,7 @@ void operands::cramp_targets() {
   cramp(std::get<positions>(containers_));
   cramp(std::get<sums>(containers_));
   cramp(std::get<cells>(containers_));
+  const list_table dropped = std::move(std::get<lists>(containers_));
 }
 
 std::vector<lanewise::device_span<const std::uint8_t>> operands::written_bytes() const {
@@ -174,7 +195,8 @@ std::vector<lanewise::device_span<const std::uint8_t>> operands::written_bytes()
           bytes_of(std::get<wide_target>(containers_).second()),
           bytes_of(std::get<positions>(containers_).view()),
           bytes_of(std::get<sums>(containers_).view()),
-          bytes_of(std::get<cells>(containers_).view())};
+          bytes_of(std::get<cells>(containers_).view()),
+          bytes_of(std::get<lists>(containers_).entries().column<0>())};
 }
 
 std::vector<std::pair<const void*, std::size_t>> operands::storage() const {

@@ -25,6 +25,8 @@ struct record {
 
 using table = lanewise::soa<std::uint8_t, std::uint16_t>;
 
+inline constexpr std::size_t offsets_per_period = 4;
+
 /// Rows that are too long for a tile of records or of segments. It has three for each period.
 using wide_element = std::array<std::uint16_t, 550>;
 using wide_table = lanewise::soa<double, wide_element>;
@@ -32,6 +34,9 @@ inline constexpr std::size_t wide_rows_per_period = 3;
 
 using byte_array = lanewise::device_array<std::uint8_t>;
 using float_array = lanewise::device_array<float>;
+
+/// It starts with a list for each segment.
+using list_table = lanewise::ragged<std::uint32_t>;
 
 /// Which containers an operation uses: first those that it may write, and then its inputs.
 enum part : unsigned char {
@@ -43,10 +48,12 @@ enum part : unsigned char {
   positions,
   sums,  ///< One for each segment.
   cells,
+  lists,
   grid,  ///< Each use starts by zeroing it, so it is never compared.
   source,
   wide_source,
   source_records,
+  source_lists,
   numbers,
   marks,  ///< Every third is set, from the first.
   indices,
@@ -84,7 +91,7 @@ class operands {
   void spoil_inputs();
   void destroy_inputs();
 
-  /// Leaves the targets one row and no more capacity.
+  /// Leaves the targets one row at most, and no more capacity.
   void cramp_targets();
 
   [[nodiscard]] outcome read() const;
@@ -127,9 +134,9 @@ class operands {
   lanewise::stream_ref input_stream_;
   std::tuple<table, lanewise::device_array<record>, byte_array,
              lanewise::device_array<std::int64_t>, wide_table,
-             lanewise::device_array<std::uint64_t>, float_array, float_array,
+             lanewise::device_array<std::uint64_t>, float_array, float_array, list_table,
              lanewise::fixed_point_array<float>, table, wide_table, lanewise::device_array<record>,
-             float_array, byte_array, lanewise::device_array<std::uint64_t>,
+             list_table, float_array, byte_array, lanewise::device_array<std::uint64_t>,
              lanewise::device_array<std::int64_t>>
       containers_;
 };

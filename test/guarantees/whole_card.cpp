@@ -108,6 +108,17 @@ BOOST_AUTO_TEST_CASE(positions_that_need_64_bits) {
                                                 {"index -1", std::to_string(size - 1).c_str()}));
 }
 
+BOOST_AUTO_TEST_CASE(neighbours_with_over_32_bits_of_entries) {
+  constexpr std::size_t size = 66000;
+  lanewise::ragged<std::uint32_t> near;
+  near.neighbours_from(lanewise::cell_grid<float, 1>({0}, {1}, 1), float_array(size));
+  const auto rows = near.entries().column<0>();
+  BOOST_TEST(near.entry_count() == size * (size - 1));
+  BOOST_TEST(rows.reduce() == size * (size - 1) / 2 * (size - 1));
+  BOOST_TEST(support::holds(rows.subspan((size - 1) * (size - 1), size - 1),
+                            support::counting<std::uint32_t>(size - 1)));
+}
+
 BOOST_AUTO_TEST_CASE_TEMPLATE(every_value_goes_to_one_cell, T, floating_types) {
   constexpr std::size_t size = (std::size_t{1} << 32) + (1 << 30);
   const T value = -std::nextafter(T{2}, T{0});  // It fills every bit of the words.

@@ -90,6 +90,11 @@ class halo {
   }
 
  private:
+  friend detail::access;
+
+  halo(detail::access /*key*/, MPI_Comm comm, int key, detail::planned_halo planned)
+      : comm_(comm), key_(key), planned_(std::move(planned)) {}
+
   void make_plan(const detail::positions& indices, const detail::positions& ranks,
                  const detail::positions* places) {
     const detail::mpi_communicator everyone("mpi::halo", comm_);

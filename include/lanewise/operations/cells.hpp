@@ -11,6 +11,7 @@
 #include <cstddef>
 #include <lanewise/detail/abi/cells.hpp>
 #include <lanewise/detail/containers/cell_sums.hpp>
+#include <lanewise/detail/containers/lists.hpp>
 #include <type_traits>
 
 LANEWISE_BEGIN_NAMESPACE
@@ -54,6 +55,17 @@ struct cell_members : segment_members<Self> {
     static_assert(is_integer<T> && !std::is_same_v<T, bool>, "lanewise: offsets must be integers.");
     offsets_from_counts(targets_of<Self>(this)[0], scalar_type_of<T>(), counts_of(counts, tags...),
                         scalar_type_of<typename Counts::value_type>());
+  }
+
+  /// Element `i` becomes the fold of `init` and what `function(i, Ts&...)` gives for each entry of
+  /// list `i` of a `ragged`, in this type and under `transform_reduce`'s rules. Its bits depend on
+  /// those values and their order alone. The function is called once for each entry, and may change
+  /// it unless `lists` is const. Does not wait, and needs nvcc.
+  template <class Lists, class Init, class Op, class Function>
+  void reduce_lists_from(Lists&& lists, const Init& init, Op op, Function function)
+      LANEWISE_CONST_IF_VIEW {
+    fold_lists<T>(targets_of<Self>(this)[0], decltype(entry_types(&lists)){}, lists,
+                  fold_options<Init, Op>{init, op}, function);
   }
 
   /// `(*this)[indices[i]] += values[i]`, with the same bits in any order. Integers wrap. A `float`

@@ -55,6 +55,11 @@ bool shares_managed_memory(const call& /*caller*/) { return true; }
 
 bool is_open_to_host(const call& /*caller*/, const void* /*pointer*/) { return false; }
 
+const std::int64_t* lasting_zero(const call& /*caller*/) {
+  static constexpr std::int64_t zero = 0;
+  return &zero;
+}
+
 bool is_capturing(const call& /*caller*/) { return false; }
 
 void require_no_capture(const call& /*caller*/, const char* /*reason*/) {}

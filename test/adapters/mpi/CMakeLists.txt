@@ -3,7 +3,8 @@ if(NOT TARGET lanewise::mpi)
   return()
 endif()
 
-set(sources collectives.cu halos.cpp migration.cpp mpi_spy.cpp own_errors.cpp sets.cpp traffic.cpp)
+set(sources collectives.cu domains.cpp halos.cpp migration.cpp mpi_spy.cpp own_errors.cpp sets.cpp
+            traffic.cpp)
 if(LANEWISE_BACKEND STREQUAL "cuda")
   list(APPEND sources capture.cpp)
 endif()
@@ -20,6 +21,7 @@ foreach(ranks 1 2 3 5)
   add_ranks_test(${ranks}_ranks ${ranks} !large)
 endforeach()
 if(LANEWISE_BACKEND STREQUAL "host") # The messages are the same on both.
+  add_ranks_test(12_ranks 12 domains)
   add_ranks_test(32_ranks 32 traffic:migration/every_row_to_one_rank_or_to_none)
 endif()
 if(LANEWISE_SANITIZE)

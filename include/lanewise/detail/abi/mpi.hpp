@@ -2,10 +2,12 @@
 // compiled library needs no MPI, and a program may bring any.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <lanewise/detail/abi/range.hpp>
 #include <lanewise/detail/types/column_type.hpp>
+#include <lanewise/detail/types/grid_shape.hpp>
 #include <memory>
 #include <optional>
 
@@ -97,6 +99,24 @@ struct planned_halo {
 /// `places` may be null.
 planned_halo plan_halo(const collective_call& together, const positions& indices,
                        const positions& ranks, const positions* places);
+
+/// A grid that is cut into a block for each rank. Ranks are numbered as cells are.
+template <class T>
+struct split_grid {
+  grid_shape<T> grid;
+  std::array<int, 3> parts;  ///< Along each axis.
+
+  /// Throws `std::invalid_argument` if there is no such cut, or the ranks' grids differ.
+  static split_grid of(const char* operation, const communicator& ranks, const grid_shape<T>& grid);
+
+  // Points are a column for each axis, at any pitch.
+
+  std::size_t migrate(const collective_call& together, list<target> columns,
+                      list<const range> points,
+                      bool keeps_order) const;  // NOLINT(modernize-use-nodiscard)
+  [[nodiscard]] planned_halo plan_halo(const collective_call& together,
+                                       list<const range> points) const;
+};
 
 /// One use of a plan.
 struct halo_call {

@@ -113,6 +113,21 @@ class warp {
     }
   }
 
+  /// The same for teams of different widths, each of which starts at a multiple of its own. A lane
+  /// that is in none has the width 0.
+  template <class T, class Op>
+  LANEWISE_DEVICE void combine_teams(per_lane<T, warp_lanes>& values,
+                                     per_lane<int, warp_lanes>& widths, const Op& op) const {
+    const int width = widths[lane()];
+#pragma unroll 1
+    for (int distance = 1; __any_sync(~0U, distance < width) != 0; distance *= 2) {
+      const T further = shuffle_down(~0U, values[lane()], distance);
+      if (distance < width && (lane() & (2 * distance - 1)) == 0) {
+        values[lane()] = op(values[lane()], further);
+      }
+    }
+  }
+
   /// Of `count` warps.
   [[nodiscard]] LANEWISE_DEVICE bool arrives_last(unsigned* arrivals, unsigned count) const {
     const bool is_last = vote([&](int own) { return own == 0 && arrive(arrivals, count); }) != 0;

@@ -96,6 +96,18 @@ class warp {
     combine(values, warp_lanes, op, Width);
   }
 
+  template <class T, class Op>
+  void combine_teams(per_lane<T, warp_lanes>& values, per_lane<int, warp_lanes>& widths,
+                     const Op& op) const {
+    for (int distance = 1; distance < warp_lanes; distance *= 2) {
+      for (int lane = 0; lane < warp_lanes; lane += 2 * distance) {
+        if (distance < widths[lane]) {
+          values[lane] = op(values[lane], values[lane + distance]);
+        }
+      }
+    }
+  }
+
   // NOLINTNEXTLINE(readability-non-const-parameter): the built-in writes through it.
   [[nodiscard]] bool arrives_last(unsigned* arrivals, unsigned count) const {
     const bool last = __atomic_add_fetch(arrivals, 1, __ATOMIC_ACQ_REL) == count;

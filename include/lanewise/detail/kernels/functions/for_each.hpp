@@ -59,10 +59,11 @@ struct for_each_kernel {
   }
 };
 
-/// Calls `use(own, row)` for a CPU's share of the rows. `own` is a copy of the kernel, which no
+/// Calls `use(own, row)` for a CPU's share of `size` rows. `own` is a copy of the kernel, which no
 /// store changes. The function may add to a fixed-point grid.
 template <class Kernel, class Block, class Use>
-LANEWISE_DEVICE void for_each_own_row(const Kernel& kernel, const Block& block, Use use) {
+LANEWISE_DEVICE void for_each_own_row(const Kernel& kernel, const Block& block, std::size_t size,
+                                      Use use) {
   const held_grid_adds<Block> for_all_pieces;
   const auto do_rows = [&](std::size_t row, std::size_t end) {
     const held_grid_adds<Block> on_a_helper;
@@ -71,14 +72,14 @@ LANEWISE_DEVICE void for_each_own_row(const Kernel& kernel, const Block& block, 
       use(own, row);
     }
   };
-  const auto [first, end] = block.share_of(kernel.size);
+  const auto [first, end] = block.share_of(size);
   Block::share_if_slow(first, end, block.count(), do_rows, do_rows);
 }
 
 template <class Function, bool Contiguous, class... Ts, class Block>
 LANEWISE_DEVICE void cpu_loop(const for_each_kernel<Function, Contiguous, Ts...>& kernel,
                               const Block& block) {
-  for_each_own_row(kernel, block, [](const auto& own, std::size_t row) {
+  for_each_own_row(kernel, block, kernel.size, [](const auto& own, std::size_t row) {
     own.with_row(row, own.function, std::index_sequence_for<Ts...>{});
   });
 }

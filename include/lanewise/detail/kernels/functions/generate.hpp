@@ -26,7 +26,7 @@ template <class Function, layout Layout, class... Ts, class Block>
 LANEWISE_DEVICE void cpu_loop(
     const for_each_kernel<generation<Function, Layout, Ts...>, true, Ts...>& kernel,
     const Block& block) {
-  for_each_own_row(kernel, block, [](const auto& own, std::size_t row) {
+  for_each_own_row(kernel, block, kernel.size, [](const auto& own, std::size_t row) {
     auto assign = own.function.assign;
     own.with_row(
         row, [&](Ts&... elements) { assign(elements..., row); }, std::index_sequence_for<Ts...>{});
