@@ -34,7 +34,7 @@ def flags_for(file: Path) -> Flags:
     toolkit = Path(os.environ["CUDACXX"]).resolve().parents[1]
     flags: Flags = ("-std=c++17", "-Wall", "-Wextra")
     flags += tuple(f"-I{folder}" for folder in ("include", "src", "test", "bench", "examples"))
-    if file.parent.name == "neighbours":
+    if file.parent.match("user/neighbours"):
         own = RMM / "librmm/include"
         flags += system_folders(own / "rapids", own, RMM / "rapids_logger/include")
     flags += system_folders(toolkit / "include/cccl", toolkit / "include")

@@ -127,7 +127,7 @@ else()
   else()
     add_skipped_test(host_threads "no OpenMP")
   endif()
-  list(REMOVE_ITEM suites adapters/drop_in_policies.cu)
+  list(REMOVE_ITEM suites adapters/drop_in_policies.cu ragged/lists_in_graphs.cu)
   find_package(CUDAToolkit 12.9 QUIET)
   if(CUDAToolkit_FOUND)
     set_source_files_properties(

@@ -16,7 +16,7 @@ struct clustered_point {
   double cluster_length;
 
   __device__ position3 operator()(std::size_t i) const {
-    const position3 corner = even_point{length - cluster_length}(~(i / 2000) / 3);
+    const position3 corner = even_point{length - cluster_length}(UINT32_MAX + i / 2000);
     const position3 within = even_point{cluster_length}(i);
     return {corner[0] + within[0], corner[1] + within[1], corner[2] + within[2]};
   }

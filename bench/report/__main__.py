@@ -36,6 +36,10 @@ def _card_texts(runs: Sequence[Run], sectors: Sectors) -> dict[str, str]:
     }
     if large := [run for run in runs if any(row.name.startswith("scaling/") for row in run.rows)]:
         texts["scaling"] = tables.ratios(jobs.SCALING, large)
+    if with_lists := [run for run in runs if run.matching("neighbours/.*")]:
+        texts["lists"] = tables.ratios(jobs.LISTS, with_lists)
+        texts["searches"] = tables.milliseconds(jobs.SEARCHES, jobs.SEARCHED_POINTS, with_lists[0])
+        texts["melt"] = tables.melt(with_lists[0])
     for name, lines in jobs.TEXTBOOK.items():
         texts[f"textbook-{name}"] = tables.textbook(lines, runs, sectors)
     return texts

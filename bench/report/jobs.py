@@ -184,6 +184,33 @@ CELLS = [
     Job("Four exact sums, over four calls", r"four_exact_sums/.*", "four-calls"),
 ]
 
+LIST_SPREADS = [("even", "even"), ("uniform", "uniform"), ("heavy-tailed", "heavy_tailed")]
+
+LISTS = [
+    *(
+        Job(f"A pair force, {title} lists of mean 6 to 300", f"reduce_lists/{kind}/.*")
+        for title, kind in LIST_SPREADS
+    ),
+    *(
+        Job(f"{title}, means of {lengths}", f"{job}/.*/({means})", "copy")
+        for title, job in [("`for_each`", "for_each_entry"), ("`gather_from`", "gather_lists")]
+        for lengths, means in [("75 and 300", "75|300"), ("20", "20"), ("6", "6")]
+    ),
+]
+
+# The number of points follows each of these.
+SEARCHES = [
+    Job("75 neighbours each", "neighbours/75"),
+    Job("10 neighbours each", "neighbours/10"),
+    Job("75, in random order", "neighbours/random_order"),
+    Job("As dense, in clusters that fill a hundredth of the box", "neighbours/clustered"),
+    Job("As dense, in a corner of a box of 10^18 cells", "neighbours/corner"),
+]
+SEARCHED_POINTS = [2_048_000, 20_480_000]
+
+LAMMPS_ATOM_STEPS = {32_000: 268e6, 256_000: 806e6, 2_048_000: 1250e6}
+"""A second, on an H100, as arXiv 2508.13523 publishes them. They are not our measurements."""
+
 YOUR_CODE = [
     Job("A `column_set` of 10 columns, over the `soa`", r"column_set/10_.*", "soa"),
     Job("The same with 40", r"column_set/40_.*", "soa"),

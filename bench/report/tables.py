@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from .counters import Sectors
-from .jobs import OPERATIONS, Job
+from .jobs import LAMMPS_ATOM_STEPS, OPERATIONS, Job
 from .runs import SIZE, Row, Run
 
 
@@ -94,6 +94,27 @@ def ratios(jobs: Sequence[Job], runs: Sequence[Run], with_times: bool = False) -
         ],
         ([job.title, *(cell for run in runs for cell in cells(job, run))] for job in jobs),
     )
+
+
+def milliseconds(jobs: Sequence[Job], sizes: Sequence[int], run: Run) -> str:
+    def line(job: Job) -> list[str]:
+        rows = (run.select(f"{job.rows}/{size}")[0] for size in sizes)
+        return [job.title, *(f"{row.seconds * 1e3:.1f}" for row in rows)]
+
+    return markdown(
+        [f"Milliseconds on the {run.card}", *(f"{size:,} points" for size in sizes)],
+        map(line, jobs),
+    )
+
+
+def melt(run: Run) -> str:
+    def line(atoms: int, published: float) -> list[str]:
+        ours = atoms / run.select(f"melt/{atoms}")[0].seconds
+        speeds = (f"{speed / 1e6:,.0f}" for speed in (ours, published))
+        return [f"{atoms:,}", *speeds, show_ratio(ours / published)]
+
+    titles = ["Atoms", f"lanewise on the {run.card}", "LAMMPS on an H100, as published", "Ratio"]
+    return markdown(titles, (line(*each) for each in LAMMPS_ATOM_STEPS.items()))
 
 
 def host(jobs: Sequence[Job], run: Run) -> str:

@@ -72,11 +72,11 @@ class ragged {
   /// gives const elements. Does not wait, and needs nvcc.
   template <class Function>
   void for_each(Function function) {
-    detail::visit_entries<Ts...>(ranges(), detail::access::first_buffer(offsets_), function);
+    detail::visit_entries<Ts...>(*this, function);
   }
   template <class Function>
   void for_each(Function function) const {
-    detail::visit_entries<const Ts...>(ranges(), detail::access::first_buffer(offsets_), function);
+    detail::visit_entries<const Ts...>(*this, function);
   }
   ///@}
 

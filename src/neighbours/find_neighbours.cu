@@ -14,6 +14,7 @@
 
 #include "movement/launchers.hpp"
 #include "neighbours/binned_points.hpp"
+#include "neighbours/word_writer.hpp"
 #include "ragged/list_sizing.hpp"
 
 LANEWISE_BEGIN_NAMESPACE
@@ -112,17 +113,18 @@ struct list_neighbours {
 
   template <class Search>
   LANEWISE_DEVICE void operator()(const Search& search, std::size_t own, std::size_t row) const {
-    std::size_t next = offsets[row];
-    search.for_each_batch(own, [&](std::size_t first, std::uint32_t near) {
-      search.rows().visit([&](const auto* rows) {
-        write_entry.visit([&](auto* entries) {
-          using entry = std::remove_pointer_t<decltype(entries)>;
+    write_entry.visit([&](auto* entries) {
+      using entry = std::remove_pointer_t<decltype(entries)>;
+      word_writer<entry> writer(entries + offsets[row]);
+      search.for_each_batch(own, [&](std::size_t first, std::uint32_t near) {
+        search.rows().visit([&](const auto* rows) {
           LANEWISE_NO_UNROLL
-          for (; near != 0; near &= near - 1) {
-            entries[next++] = static_cast<entry>((rows + first)[cuda::std::countr_zero(near)]);
+          for (rows += first; near != 0; near &= near - 1) {
+            writer.add(static_cast<entry>(rows[cuda::std::countr_zero(near)]));
           }
         });
       });
+      writer.finish();
     });
   }
 };

@@ -9,6 +9,9 @@
 LANEWISE_BEGIN_NAMESPACE
 namespace detail {
 
+/// The table's entries or, in a graph, as many as it has room for.
+std::size_t entries_to_index(const call& caller, const list_source& lists);
+
 /// It borrows first, so that a caller can have all its scratch before it writes the offsets.
 class entry_indexer {
  public:
@@ -20,7 +23,6 @@ class entry_indexer {
 
  private:
   call caller_;
-  std::size_t entry_count_;
   std::size_t stretch_size_;
   loan first_lists_;
 };

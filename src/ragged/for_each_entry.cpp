@@ -4,16 +4,15 @@
 LANEWISE_BEGIN_NAMESPACE
 namespace detail {
 
-void for_each_entry(list<const range> columns, const buffer& lender,
-                    callback<const call&, const entry_index&> launch) {
+void for_each_entry(const list_source& lists, callback<const call&, const entry_index&> launch) {
   constexpr const char* operation = "ragged::for_each";
   const profiler_range named(operation);
-  const target offsets{columns[0], nullptr, &lender};
-  const call_frame frame(operation, offsets.where.stream, {&offsets, 1}, columns);
-  if (columns[1].size > 0) {
+  const target entries{lists.columns[1], nullptr, &lists.entries};
+  const call_frame frame(operation, entries.where.stream, {&entries, 1}, lists.columns);
+  if (const std::size_t count = entries_to_index(frame.caller(), lists); count > 0) {
     frame.run([&] {
-      const entry_indexer indexer(frame, columns[1].size, stretch_entries);
-      launch(frame.caller(), indexer.launch(columns[0]));
+      const entry_indexer indexer(frame, count, stretch_entries);
+      launch(frame.caller(), indexer.launch(lists.columns[0]));
     });
   }
 }

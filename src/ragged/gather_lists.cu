@@ -62,7 +62,7 @@ struct list_copy_kernel {
     });
     block.barrier();
     const auto size = static_cast<int>(
-        lesser<std::size_t>(entries.entry_count - first, entry_lists::block_entries));
+        lesser<std::size_t>(entries.entry_count() - first, entry_lists::block_entries));
     for (int done = 0; done < size; done += entries_at_once) {
       std::byte* const own = to + bytes_for(first + done);
       copy_scattered<memory_space::global, true>(

@@ -7,16 +7,17 @@
 LANEWISE_BEGIN_NAMESPACE
 namespace detail {
 
-void reduce_lists(target results, list<const range> columns, bool has_long_list,
+void reduce_lists(target results, const list_source& lists,
                   callback<const call&, const list_job&> launch) {
-  const range& offsets = columns[0];
-  const std::size_t entry_count = columns[1].size;
+  const range& offsets = lists.columns[0];
+  const std::size_t count = list_count_of(offsets);
   const auto launch_all = [&](const call_frame& frame, list<const range> written) {
     const call& caller = frame.caller();
-    list_job job{reinterpret_cast<const std::int64_t*>(offsets.data), written[0].size, entry_count,
-                 written[0].data};
+    list_job job{reinterpret_cast<const std::int64_t*>(offsets.data), count,
+                 lists.columns[1].size / count, written[0].data};
+    const std::size_t entry_count = entries_to_index(caller, lists);
     // A graph must get the same nodes for any lists.
-    if (entry_count == 0 || !(has_long_list || is_capturing(caller))) {
+    if (entry_count == 0 || !(lists.has_long_list || is_capturing(caller))) {
       launch(caller, job);
       return;
     }
@@ -28,8 +29,8 @@ void reduce_lists(target results, list<const range> columns, bool has_long_list,
     job.arrivals = launch_zero<unsigned>(caller, arrivals.data(), arrivals.elements().bytes());
     launch(caller, job);
   };
-  write_targets("reduce_lists_from", results.where.stream, {&results, 1}, list_count_of(offsets),
-                columns, overlap::none, launch_all);
+  write_targets("reduce_lists_from", results.where.stream, {&results, 1}, count, lists.columns,
+                overlap::none, launch_all);
 }
 
 }  // namespace detail

@@ -40,6 +40,16 @@ BOOST_AUTO_TEST_CASE(packed_and_vector_types) {
   BOOST_TEST((device_array<uchar3>{{1, 2, 3}, {4, 5, 6}}.reverse().get(0).z == 6));
 }
 
+BOOST_AUTO_TEST_CASE(vector_types_are_points) {
+  lanewise::ragged<int> near;
+  near.neighbours_from(lanewise::cell_grid<float, 3>({0, 0, 0}, {4, 4, 4}, 1),
+                       device_array<float3>{{1, 1, 1}, {1, 1, 3}, {1, 1.5, 1}});
+  BOOST_TEST(support::holds(near.entries().column<0>(), {2, 0}));
+  near.neighbours_from(lanewise::cell_grid<double, 2>({0, 0}, {4, 4}, 1),
+                       device_array<double2>{{1, 3}, {1, 1}, {1.5, 1}});
+  BOOST_TEST(support::holds(near.entries().column<0>(), {2, 1}));
+}
+
 BOOST_AUTO_TEST_CASE_TEMPLATE(extremes_of_halves, T, half_types) {
   device_array<T> numbers{2.0F, -0.0F, -3.0F, 0.5F, 2.0F};
   BOOST_TEST((static_cast<float>(numbers.min()) == -3 && static_cast<float>(numbers.max()) == 2));

@@ -81,6 +81,19 @@ class Tables(unittest.TestCase):
         newer = Run(CARD.replace("3.0.1", "3.5.0"), [again])
         self.assertEqual(merged([RUN, newer]), [newer])
 
+    def test_a_card_may_lack_a_job_that_another_has(self) -> None:
+        other = Run("NVIDIA H200", [row("fill", 2)])
+        self.assertEqual(
+            tables.ratios([Job("Fill", "fill")], [RUN, other]).splitlines()[-1],
+            "| Fill |  | 2.00 |",
+        )
+
+    def test_the_melt_is_in_millions_of_atom_steps_a_second(self) -> None:
+        rows = [Row(f"melt/{atoms}", 1, 1e-3, {}, {}) for atoms in (32000, 256000, 2048000)]
+        self.assertEqual(
+            tables.melt(Run(CARD, rows)).splitlines()[-1], "| 2,048,000 | 2,048 | 1,250 | 1.63 |"
+        )
+
     def test_figures_come_back_from_their_text(self) -> None:
         self.assertEqual(figures.from_text(figures.as_text(RUN), Path()), RUN)
 

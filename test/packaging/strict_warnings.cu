@@ -61,6 +61,18 @@ struct deposit {
   LANEWISE_HOST_DEVICE void operator()(Float& amount) const { grid.add(cells[0], amount); }
 };
 
+struct on_lists {
+  lanewise::cell_grid<float, 2> grid;
+
+  LANEWISE_HOST_DEVICE void operator()(std::size_t i,
+                                       lanewise::list_writer<std::size_t>& list) const {
+    list.add(i + grid.cell_of(grid.wrap({1, 2})) % grid.cell_count());
+  }
+  LANEWISE_HOST_DEVICE float operator()(std::size_t /*list*/, std::size_t /*row*/) const {
+    return grid.separation({1, 2}, {3, 4})[0];
+  }
+};
+
 template <class Float>
 void use_floats(const device_array<std::size_t>& cells) {
   device_array<Float> amounts;
@@ -106,7 +118,16 @@ void use_everything() {  // NOLINT(misc-use-internal-linkage): nothing calls it.
   masses.select_from(table.column<0>(), is_light{});
   masses.set(0, masses.exact_sum(moments{})[1]);
 
+  const lanewise::cell_grid<float, 2> grid({0, 0}, {1, 1}, 1);
+  lanewise::soa_pair<float> points;
+  lanewise::ragged<std::size_t> near;
+  near.neighbours_from(grid, points);
+  near.generate(1, on_lists{grid});
+  near.for_each(on_lists{grid});
+  masses.reduce_lists_from(near, 0, lanewise::plus{}, on_lists{grid});
+
 #if defined(OMPI_SKIP_MPICXX)
+  lanewise::mpi::domain(grid, MPI_COMM_WORLD).migrate(points, points);
   masses.set(0, lanewise::mpi::exact_sum(masses, same{}, MPI_COMM_WORLD));
   records.set(0, lanewise::mpi::reduce(records, ion{}, heavier{}, MPI_COMM_WORLD));
   lanewise::mpi::migrate(table, offsets, MPI_COMM_WORLD);

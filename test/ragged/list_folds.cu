@@ -129,20 +129,14 @@ BOOST_AUTO_TEST_CASE(a_struct_with_its_own_operator) {
 
 BOOST_AUTO_TEST_CASE(the_bits_depend_on_a_list_alone) {
   std::vector<int> lengths = counting<int>(70);
-  lengths.insert(lengths.end(), {128, 129, 256, 257, 513, 1024, 1025, 2048, 3000, 35000});
+  lengths.insert(lengths.end(), {96, 97, 192, 193, 384, 385, 1024, 1025, 2048, 3000, 35000});
   const std::vector<float> sums = sums_of(lengths, 0);
-  BOOST_TEST(digest_of(sums) == 7702473769813876674U);
-  with_each_thread_count([&] {
-    for (const std::size_t blank_lists : {1, 700}) {
+  BOOST_TEST(digest_of(sums) == 4894204428051346840U);
+  with_each_thread_count([&] {  // Short lists before these give a warp more at a time.
+    for (const std::size_t blank_lists : {1, 700, 5000}) {
       BOOST_TEST(sums_of(lengths, blank_lists) == sums);
     }
   });
-}
-
-BOOST_AUTO_TEST_CASE(so_many_lists_that_a_warp_takes_all_it_can, *boost::unit_test::label("long")) {
-  const std::vector<int> lengths = counting<int>(200);
-  BOOST_TEST(sums_of(lengths, 32 * lanewise::detail::tuning::spread_list_warps) ==
-             sums_of(lengths, 0));
 }
 
 BOOST_AUTO_TEST_CASE(a_bad_target_or_init_is_refused) {

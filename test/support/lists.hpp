@@ -37,7 +37,7 @@ inline host_lists<int> mixes_of_lengths() {
                         {256},
                         {40000},
                         counting<int>(300),
-                        {1023, 1024, 1025, 0, 2047, 2048, 2049, 1, 511, 512, 513, 34000, 3},
+                        {1023, 1024, 1025, 0, 2047, 2048, 2049, 1, 384, 385, 34000, 3},
                         std::vector(3000, 1),
                         std::vector(100, 75)};
   std::vector<int> mostly_empty(9000);

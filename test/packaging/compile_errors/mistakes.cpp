@@ -216,6 +216,19 @@ struct holds_a_set {
   floats.reverse_from(floats.reversed());
 #elif defined(own_function_without_nvcc)
   floats.transform_from(first_of{}, floats, floats);
+#elif defined(points_of_other_dimensions)
+  lanewise::ragged<int>().neighbours_from(lanewise::cell_grid<float, 3>({0, 0, 0}, {1, 1, 1}, 1),
+                                          lanewise::soa_pair<float>());
+#elif defined(neighbours_that_are_floats)
+  lanewise::ragged<float>().neighbours_from(lanewise::cell_grid<float, 1>({0}, {1}, 1), floats);
+#elif defined(list_writer_by_value)
+  lanewise::ragged<int>().generate(
+      1, [](std::size_t, lanewise::list_writer<int> list) { list.add(1); });
+#elif defined(entry_without_its_list)
+  lanewise::ragged<int>().for_each([](int&) {});
+#elif defined(changing_const_lists)
+  const lanewise::ragged<int> lists;
+  floats.reduce_lists_from(lists, 0, lanewise::plus{}, [](std::size_t, int&) { return 1.0F; });
 #elif defined(exact_sum_of_integers)
   floats.set(0, lanewise::device_array<int>().exact_sum());
 #elif defined(min_of_records)

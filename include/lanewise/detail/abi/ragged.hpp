@@ -22,15 +22,25 @@ struct list_target {
   bool& has_long_list;
 };
 
-/// The entries of a table, cut into equal stretches.
+/// A table whose lists stay as they are.
+struct list_source {
+  list<const range> columns;
+  const buffer& entries;  ///< Their first column.
+  bool has_long_list;
+};
+
+/// The entries of a table, cut into equal stretches. In a graph there are enough for its capacity,
+/// so that a replay is right for new lists too.
 struct entry_index {
   const std::int64_t* offsets = nullptr;
-  std::size_t entry_count = 0;
+  std::size_t list_count = 0;
   std::size_t stretch_count = 0;
 
   /// The list that holds the first entry of each stretch, and then the one that holds the last
   /// entry.
   const std::size_t* first_lists = nullptr;
+
+  [[nodiscard]] LANEWISE_DEVICE std::size_t entry_count() const { return offsets[list_count]; }
 };
 
 /// The one offset of a table with no lists.
@@ -43,14 +53,12 @@ void generate_lists(const list_target& lists, std::size_t count,
 
 void gather_lists(const list_target& lists, list<const range> source, const positions& indices);
 
-/// Scratch comes from the resource of `lender`.
-void for_each_entry(list<const range> columns, const buffer& lender,
-                    callback<const call&, const entry_index&> launch);
+void for_each_entry(const list_source& lists, callback<const call&, const entry_index&> launch);
 
 struct list_job {
   const std::int64_t* offsets;
   std::size_t list_count;
-  std::size_t entry_count;
+  std::size_t mean_length;
   std::byte* results;
 
   // If a list is long, the entries are cut into stretches as long as a chunk. Each has a total, and
@@ -60,7 +68,7 @@ struct list_job {
   unsigned* arrivals = nullptr;
 };
 
-void reduce_lists(target results, list<const range> columns, bool has_long_list,
+void reduce_lists(target results, const list_source& lists,
                   callback<const call&, const list_job&> launch);
 
 /// The number of lists that have these offsets.

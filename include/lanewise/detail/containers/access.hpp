@@ -122,19 +122,15 @@ struct access {
     set.require_one_kind();
   }
 
-  template <class Container>
-  static const buffer& first_buffer(const Container& container) {
-    return container.buffers_[0];
-  }
-
   template <class Grid>
   static auto shape(const Grid& grid) {
     return grid.shape_.in_three_dimensions();
   }
 
-  template <class Lists>
-  static bool has_long_list(const Lists& lists) {
-    return lists.has_long_list_;
+  /// The `list_source` of a `ragged` that has these columns.
+  template <class Source, class Lists>
+  static Source source(const Lists& lists, list<const range> columns) {
+    return {columns, lists.entries_.buffers_[0], lists.has_long_list_};
   }
 
   /// An empty container for a result that is to be like `operand`.

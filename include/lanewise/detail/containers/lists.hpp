@@ -102,12 +102,14 @@ void generate_entries(const list_target& lists, std::size_t count, const Functio
   }
 }
 
-template <class... Ts, class Function>
-void visit_entries(list<const range> columns, const buffer& lender, const Function& function) {
+template <class... Ts, class Lists, class Function>
+void visit_entries(const Lists& lists, const Function& function) {
   if constexpr (can_call_on_entries<Function, Ts...>()) {
-    for_each_entry(columns, lender, [&](const call& caller, const entry_index& index) {
-      launch_for_each_entry(caller, index, entry_pointers<Ts...>(columns), function);
-    });
+    const auto columns = access::ranges(lists);
+    for_each_entry(access::source<list_source>(lists, columns),
+                   [&](const call& caller, const entry_index& index) {
+                     launch_for_each_entry(caller, index, entry_pointers<Ts...>(columns), function);
+                   });
   }
 }
 
@@ -121,7 +123,7 @@ void fold_lists(const target& results, type_list<Ts...> /*entries*/, const Lists
     if constexpr (can_call_on_entries<Function, Ts...>() && can_compute_in<Total>() &&
                   can_fold_with<own_operator_t<Total, Op>, Total>()) {
       const auto columns = access::ranges(lists);
-      reduce_lists(results, columns, access::has_long_list(lists),
+      reduce_lists(results, access::source<list_source>(lists, columns),
                    [&](const call& caller, const list_job& job) {
                      launch_list_folds(caller, job, entry_pointers<Ts...>(columns),
                                        options.template init_as<Total>(),

@@ -29,8 +29,9 @@ struct entry_lists : entry_index {
         static_cast<int>(lesser<std::size_t>(stretch_count - first, block_stretches));
     block.for_each_warp(count, [&](int i, warp team) {
       const std::size_t stretch = first + i;
-      const auto rest = static_cast<int>(
-          lesser<std::size_t>(entry_count - stretch * stretch_entries, stretch_entries));
+      const std::size_t start = lesser(stretch * stretch_entries, entry_count());
+      const auto rest =
+          static_cast<int>(lesser<std::size_t>(entry_count() - start, stretch_entries));
       if (rest == stretch_entries) {
         team.each_lane(
             [&](int lane) { visit_some<stretch_entries / warp_lanes>(stretch, lane, visit); });
@@ -44,7 +45,7 @@ struct entry_lists : entry_index {
   template <class Visit>
   LANEWISE_DEVICE void for_each_part(std::size_t stretch, Visit visit) const {
     std::size_t first = stretch * stretch_entries;
-    const std::size_t last_end = lesser(first + stretch_entries, entry_count);
+    const std::size_t last_end = lesser(first + stretch_entries, entry_count());
     for (std::size_t number = first_lists[stretch]; first < last_end; ++number) {
       const std::size_t end = lesser<std::size_t>(offsets[number + 1], last_end);
       visit(number, first, end);

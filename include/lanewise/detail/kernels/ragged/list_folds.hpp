@@ -23,12 +23,12 @@
 LANEWISE_BEGIN_NAMESPACE
 namespace detail {
 
-/// For a list that is neither empty nor long. Each lane gets an entry at least. A lone lane would
-/// use little of each sector that it reads.
-LANEWISE_HOST_DEVICE inline int lanes_for_list(int size) {
-  constexpr int most = tuning::list_lane_entries;
-  const auto wanted = static_cast<unsigned>(quotient<most>(size - 1)) | 1U;
-  return size == 1 ? 1 : lesser(1 << cuda::std::bit_width(wanted), int{warp_lanes});
+/// A power of two, for a list that is neither empty nor long. Each lane gets an entry at least.
+LANEWISE_DEVICE int lanes_for_list(int size) {
+  const auto more = static_cast<unsigned>(quotient<tuning::list_lane_entries>(size - 1));
+  return size <= tuning::lone_lane_entries
+             ? 1
+             : lesser(1 << cuda::std::bit_width(more | 1U), int{warp_lanes});
 }
 
 /// `Fold` is an `operator_fold` of an `entry_call`.
@@ -200,7 +200,8 @@ struct list_chunk_kernel : list_reader<Fold> {
   LANEWISE_DEVICE void operator()(block<lanes> own, shared_storage& /*unused*/) const {
     own.for_each_warp(warps, [&](int index, warp team) {
       if (const std::size_t stretch = std::size_t{own.index()} * warps + index;
-          stretch < job.chunks.stretch_count) {
+          stretch < job.chunks.stretch_count &&
+          stretch * list_chunk_entries < job.chunks.entry_count()) {
         fold_chunk(team, stretch, job.chunks.first_lists[stretch]);
       }
     });
@@ -229,15 +230,6 @@ struct list_chunk_kernel : list_reader<Fold> {
   }
 };
 
-/// Enough to fill a warp's lanes, and more if the lists are many, to even their lengths out.
-inline int lists_for_each_warp(const list_job& job) {
-  const std::size_t mean =
-      std::clamp<std::size_t>(job.entry_count / job.list_count, 1, list_chunk_entries);
-  const std::size_t least = warp_lanes / lanes_for_list(static_cast<int>(mean));
-  return static_cast<int>(cuda::std::bit_floor(
-      std::clamp<std::size_t>(job.list_count / tuning::spread_list_warps, least, warp_lanes)));
-}
-
 template <class... Ts, class Total, class Op, class Function>
 void launch_list_folds(const call& caller, const list_job& job,
                        const cuda::std::tuple<Ts*...>& columns, const Total& init, const Op& op,
@@ -249,7 +241,8 @@ void launch_list_folds(const call& caller, const list_job& job,
     launch(caller, list_chunk_kernel<fold>{reader},
            cuda::ceil_div(job.chunks.stretch_count, warps));
   }
-  const int warp_lists = lists_for_each_warp(job);
+  const auto warp_lists = static_cast<int>(cuda::std::bit_floor(
+      std::clamp<std::size_t>(tuning::list_warp_entries / (job.mean_length + 1), 1, warp_lanes)));
   launch(caller, list_kernel<fold>{reader, warp_lists},
          cuda::ceil_div(job.list_count, warps * warp_lists));
 }
