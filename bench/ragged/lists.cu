@@ -179,7 +179,7 @@ bool holds_numbers(const lanewise::ragged<Entry>& table, length_of lengths, Expe
 
 template <class Entry>
 trial entry_trial(length_of lengths, bool gathers) {
-  const auto size = static_cast<std::size_t>(gibibyte / sizeof(Entry) / lengths.mean);
+  const auto size = static_cast<std::size_t>(gibibyte / (sizeof(Entry) * lengths.mean));
   const auto table = std::make_shared<lanewise::ragged<Entry>>();
   table->generate(size, own_numbers<Entry>{lengths});
   const std::size_t bytes = table->entry_count() * sizeof(Entry);
@@ -205,6 +205,12 @@ trial entry_trial(length_of lengths, bool gathers) {
           {plain_copy(bytes, 0.7)}};
 }
 
+template <class Entry>
+void add_entry_rows(const std::string& name, length_of lengths) {
+  add_row("for_each_entry/" + name, event_time, [=] { return entry_trial<Entry>(lengths, false); });
+  add_row("gather_lists/" + name, event_time, [=] { return entry_trial<Entry>(lengths, true); });
+}
+
 }  // namespace
 
 void add_ragged_rows() {
@@ -217,14 +223,9 @@ void add_ragged_rows() {
       const length_of lengths{kind, static_cast<double>(mean), 0};
       add_row("reduce_lists/" + lists, event_time,
               [=] { return force_trial(lengths.kind, lengths.mean); });
-      for (const bool gathers : {false, true}) {
-        const std::string job = gathers ? "gather_lists/" : "for_each_entry/";
-        if (kind != spread::uniform) {
-          add_row(job + "4B/" + lists, event_time,
-                  [=] { return entry_trial<std::uint32_t>(lengths, gathers); });
-          add_row(job + "8B/" + lists, event_time,
-                  [=] { return entry_trial<std::uint64_t>(lengths, gathers); });
-        }
+      if (kind != spread::uniform) {
+        add_entry_rows<std::uint32_t>("4B/" + lists, lengths);
+        add_entry_rows<std::uint64_t>("8B/" + lists, lengths);
       }
     }
   }

@@ -75,7 +75,7 @@ template <class T>
 cell_window cell_window::of(const call_frame& frame, const grid_shape<T>& grid,
                             list<const range> points) {
   const std::size_t size = points[0].size;
-  const std::size_t run_size =
+  const auto run_size =
       round_up<std::size_t>(cuda::ceil_div(size, tuning::bounds_blocks), tuning::move_lanes);
   const std::size_t run_count = cuda::ceil_div(size, run_size);
   const loan of_runs = frame.borrow({run_count, sizeof(cell_bounds)});

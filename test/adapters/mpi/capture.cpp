@@ -12,6 +12,7 @@ BOOST_AUTO_TEST_CASE(on_one_rank_is_refused_on_all) {
   const lanewise::device_array<int> zeros(2, 0, stream.get());
   const lanewise::device_array<int> owners(2, next_rank(), stream.get());
   const mpi::halo plan(zeros, owners, comm);
+  const mpi::domain domain(lanewise::cell_grid<double, 1>({0}, {64}, 1), comm);
 
   if (is_last()) {
     BOOST_TEST(cudaStreamBeginCapture(stream.get(), cudaStreamCaptureModeGlobal) == cudaSuccess);
@@ -21,6 +22,8 @@ BOOST_AUTO_TEST_CASE(on_one_rank_is_refused_on_all) {
   };
   BOOST_TEST(is_refused([&] { return mpi::migrate(rows, owners, comm); }));
   BOOST_TEST(is_refused([&] { return mpi::halo(zeros, owners, comm); }));
+  BOOST_TEST(is_refused([&] { return domain.migrate(rows, rows); }));
+  BOOST_TEST(is_refused([&] { return domain.halo(rows.subspan(0, 0)); }));
   BOOST_TEST(is_refused([&] { plan.gather(rows, ghosts); }));
   BOOST_TEST(is_refused([&] { plan.add_back(ghosts, rows); }));
   BOOST_TEST(is_refused([&] { return mpi::exact_sum(rows, comm); }));

@@ -111,9 +111,8 @@ struct split_grid {
 
   // Points are a column for each axis, at any pitch.
 
-  std::size_t migrate(const collective_call& together, list<target> columns,
-                      list<const range> points,
-                      bool keeps_order) const;  // NOLINT(modernize-use-nodiscard)
+  [[nodiscard]] std::size_t migrate(const collective_call& together, list<target> columns,
+                                    list<const range> points, bool keeps_order) const;
   [[nodiscard]] planned_halo plan_halo(const collective_call& together,
                                        list<const range> points) const;
 };

@@ -47,7 +47,7 @@ struct entry_lists : entry_index {
     std::size_t first = stretch * stretch_entries;
     const std::size_t last_end = lesser(first + stretch_entries, entry_count());
     for (std::size_t number = first_lists[stretch]; first < last_end; ++number) {
-      const std::size_t end = lesser<std::size_t>(offsets[number + 1], last_end);
+      const auto end = lesser<std::size_t>(offsets[number + 1], last_end);
       visit(number, first, end);
       first = end;
     }
