@@ -14,6 +14,13 @@
 
 LANEWISE_BEGIN_NAMESPACE
 namespace detail {
+
+/// The rows that other ranks need, as a halo takes them.
+struct border_entries {
+  loan rows;
+  loan ranks;
+};
+
 namespace {
 
 template <class T>
@@ -101,12 +108,6 @@ struct border_writer {
       ranks[next++] = rank;
     });
   }
-};
-
-/// As a halo takes them.
-struct border_entries {
-  loan rows;
-  loan ranks;
 };
 
 template <class T>
