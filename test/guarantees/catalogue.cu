@@ -165,7 +165,9 @@ struct as_place {
 };
 
 struct next_list {
-  LANEWISE_HOST_DEVICE std::size_t operator()(std::size_t i) const { return i ^ 1; }
+  LANEWISE_HOST_DEVICE std::int64_t operator()(std::size_t i) const {
+    return static_cast<std::int64_t>(i ^ 1);
+  }
 };
 
 /// Makes the rows in a list of neighbours repeat with the period.
@@ -342,9 +344,17 @@ std::size_t list_count(Access on) {
   return on.all.size() / period * offsets_per_period;
 }
 
+/// Room for 8 bytes a list. Unlike a new container, a clone has its device already.
+template <class Access>
+lanewise::device_array<std::int64_t> room_for_lists(Access on) {
+  auto room = on.all.template get<offsets>().clone();
+  room.resize(list_count(on), no_init);
+  return room;
+}
+
 template <class Access>
 void gather_lists(Access on) {
-  lanewise::device_array<std::size_t> order(list_count(on), no_init, on.all.input_stream());
+  auto order = room_for_lists(on);
   order.generate(next_list{});
   on.lists().gather_from(on.source_lists(), order);
 }
@@ -352,7 +362,9 @@ void gather_lists(Access on) {
 /// The points are the offsets, of which the first three of each period are near each other.
 template <class Access>
 void find_neighbours(Access on) {
-  lanewise::device_array<double> points(on.all.input_stream());
+  auto room = room_for_lists(on);
+  const lanewise::device_span points(reinterpret_cast<double*>(room.data()), room.size(),
+                                     room.stream());
   points.transform_from(as_place{}, on.offsets().subspan(0, list_count(on)));
   on.lists().neighbours_from(lanewise::cell_grid<double, 1>({0}, {1e10}, 4 * inputs_seed + 1),
                              points);
