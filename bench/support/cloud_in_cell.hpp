@@ -11,7 +11,7 @@ struct cloud_in_cell {
   Grid grid;
   int side;  // A power of two.
 
-  LANEWISE_DEVICE void operator()(T x, T y, T z, T charge) const {
+  LANEWISE_DEVICE_INLINE void operator()(T x, T y, T z, T charge) const {
     const T place[] = {x, y, z};
     LANEWISE_UNROLL
     LANEWISE_UNROLL_ON_CPU
@@ -32,7 +32,7 @@ struct cloud_in_cell {
 struct cell_of_particle {
   int side;
 
-  LANEWISE_DEVICE int operator()(double x, double y, double z, double /*charge*/) const {
+  LANEWISE_DEVICE_INLINE int operator()(double x, double y, double z, double /*charge*/) const {
     return (static_cast<int>(x) * side + static_cast<int>(y)) * side + static_cast<int>(z);
   }
 };

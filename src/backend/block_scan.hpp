@@ -13,7 +13,7 @@ namespace detail {
 /// Gives each lane the sum of the values of the lanes before it, and returns the sum of all. It
 /// ends with a barrier.
 template <class T, int Lanes>
-LANEWISE_DEVICE T exclusive_scan(const block<Lanes>& team, per_lane<T, Lanes>& values) {
+LANEWISE_DEVICE_INLINE T exclusive_scan(const block<Lanes>& team, per_lane<T, Lanes>& values) {
   T total = 0;
 #if defined(LANEWISE_BACKEND_HOST)
   for (int lane = 0; lane < Lanes; ++lane) {

@@ -67,8 +67,8 @@ struct cpu_tally {
 
   /// `job` is a copy, which no store changes.
   template <class Index, class Update>
-  static LANEWISE_DEVICE void join_runs(cpu_tally job, const Index* indices, cell* cells,
-                                        Update update) {
+  static LANEWISE_DEVICE_INLINE void join_runs(cpu_tally job, const Index* indices, cell* cells,
+                                               Update update) {
     const auto [first, end] = job.block.share_of(job.pairs.indices.size);
     for (std::size_t i = first; i < end;) {
       const Index named = indices[i];

@@ -18,12 +18,12 @@ template <class Float>
 struct bounded_tally : plain_tally<Float, fixed_cell<Float>, grid_cell<Float>> {
   fixed_bound<Float> bound;
 
-  LANEWISE_DEVICE fixed_cell<Float> amount_for(grid_cell<Float>* own, Float number,
-                                               int /*known*/) const {
+  LANEWISE_DEVICE_INLINE fixed_cell<Float> amount_for(grid_cell<Float>* own, Float number,
+                                                      int /*known*/) const {
     return bound.amount_for(own, number);
   }
 
-  static LANEWISE_DEVICE void hand_in(grid_cell<Float>* own, const fixed_cell<Float>& sum) {
+  static LANEWISE_DEVICE_INLINE void hand_in(grid_cell<Float>* own, const fixed_cell<Float>& sum) {
     own->take_in_checked(sum);
   }
 };
@@ -33,7 +33,7 @@ struct cell_rounder {
   Float* numbers;
   int place;
 
-  LANEWISE_DEVICE void operator()(std::size_t i, const grid_cell<Float>& cell) const {
+  LANEWISE_DEVICE_INLINE void operator()(std::size_t i, const grid_cell<Float>& cell) const {
     numbers[i] = cell.is_spoilt() ? unbounded_sum<Float>(true, true)
                                   : wide_number<Float>{quanta_in(cell.sum), place}.rounded();
   }

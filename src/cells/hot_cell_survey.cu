@@ -23,7 +23,7 @@ struct hot_cell_kernel {
   position_list indices;
   unsigned* hot_cells;
 
-  LANEWISE_DEVICE void operator()(block<lanes> team, shared_storage& shared) const {
+  LANEWISE_DEVICE_INLINE void operator()(block<lanes> team, shared_storage& shared) const {
     team.for_each(1 << counter_bits, [&](int i) { shared.counts[i] = 0; });
     team.once([&] { *hot_cells = 0; });
     team.barrier();

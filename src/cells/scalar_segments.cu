@@ -17,7 +17,7 @@ struct any_operator {
   std::uint64_t sign;  ///< Its bit, if they stand for signed ones.
 
   template <class Total>
-  LANEWISE_DEVICE Total operator()(Total a, Total b) const {
+  LANEWISE_DEVICE_INLINE Total operator()(Total a, Total b) const {
     if (kind == operator_kind::plus) {
       return a + b;
     }
@@ -41,7 +41,7 @@ struct any_number {
   scalar_kind kind;
 
   template <class Bits>
-  LANEWISE_DEVICE Total operator()(Bits bits) const {
+  LANEWISE_DEVICE_INLINE Total operator()(Bits bits) const {
     if constexpr (sizeof bits == 1) {
       if (kind == scalar_kind::boolean) {
         return bits != 0;

@@ -21,7 +21,7 @@ namespace {
 /// A GPU has no atomics on less than 4 bytes.
 template <class Value, class Sum = integer_sums<1, decltype(Value{} + 0U)>>
 struct integer_tally : plain_tally<Value, Sum> {
-  static LANEWISE_DEVICE Sum amount_for(Sum* /*cell*/, Value number, int /*known*/) {
+  static LANEWISE_DEVICE_INLINE Sum amount_for(Sum* /*cell*/, Value number, int /*known*/) {
     return {{number}};
   }
 };
@@ -35,7 +35,7 @@ struct cell_scale {
   std::uint32_t code;
 
   template <class Float>
-  static LANEWISE_DEVICE cell_scale of(Float number) {
+  static LANEWISE_DEVICE_INLINE cell_scale of(Float number) {
     using format = float_bits<Float>;
     const format bits(number);
     if (bits.is_finite()) {
@@ -45,21 +45,21 @@ struct cell_scale {
             (format::points_down(bits.tops()) ? points_down : 0)};
   }
 
-  [[nodiscard]] LANEWISE_DEVICE bool is_zero() const { return code == 0; }
-  [[nodiscard]] LANEWISE_DEVICE bool is_finite() const { return code < points_up; }
+  [[nodiscard]] LANEWISE_DEVICE_INLINE bool is_zero() const { return code == 0; }
+  [[nodiscard]] LANEWISE_DEVICE_INLINE bool is_finite() const { return code < points_up; }
 
   template <class Float>
-  [[nodiscard]] LANEWISE_DEVICE fixed_scale<Float> scale() const {
+  [[nodiscard]] LANEWISE_DEVICE_INLINE fixed_scale<Float> scale() const {
     return fixed_scale<Float>::for_largest(static_cast<int>(code) - 1);
   }
 
   /// Once a sign is noted, the bits below it mean nothing.
-  [[nodiscard]] LANEWISE_DEVICE cell_scale with(cell_scale other) const {
+  [[nodiscard]] LANEWISE_DEVICE_INLINE cell_scale with(cell_scale other) const {
     return {((code | other.code) & (points_up | points_down)) |
             (code < other.code ? other.code : code)};
   }
 
-  LANEWISE_DEVICE void take_in(cell_scale other) {
+  LANEWISE_DEVICE_INLINE void take_in(cell_scale other) {
     if (!other.is_finite()) {
       atomic_or(&code, other.code);
     } else if (other.code != 0) {
@@ -72,12 +72,12 @@ template <class Float>
 struct scale_tally : plain_tally<Float, cell_scale> {
   using cell = cell_scale;
 
-  static LANEWISE_DEVICE cell prepare(const cell* own, std::size_t /*index*/) {
+  static LANEWISE_DEVICE_INLINE cell prepare(const cell* own, std::size_t /*index*/) {
     return {recent_value(&own->code)};
   }
 
   /// Most numbers change nothing, and a read is cheaper than an update.
-  static LANEWISE_DEVICE cell amount_for(cell* /*own*/, Float number, cell known) {
+  static LANEWISE_DEVICE_INLINE cell amount_for(cell* /*own*/, Float number, cell known) {
     const cell own = cell::of(number);
     return own.code > known.code || !own.is_finite() ? own : cell{};
   }
@@ -90,11 +90,11 @@ struct scaled_tally : plain_tally<Float, fixed_cell<Float>> {
 
   const cell_scale* scales;
 
-  LANEWISE_DEVICE cell_scale prepare(const cell* /*own*/, std::size_t index) const {
+  LANEWISE_DEVICE_INLINE cell_scale prepare(const cell* /*own*/, std::size_t index) const {
     return scales[index];
   }
 
-  static LANEWISE_DEVICE cell amount_for(cell* /*own*/, Float number, cell_scale known) {
+  static LANEWISE_DEVICE_INLINE cell amount_for(cell* /*own*/, Float number, cell_scale known) {
     return known.is_finite() ? known.scale<Float>().round(number) : cell{};
   }
 };
@@ -135,7 +135,7 @@ struct target_cells {
   Number* numbers;
   index_table slots;
 
-  LANEWISE_DEVICE Number& operator[](std::size_t cell) const {
+  LANEWISE_DEVICE_INLINE Number& operator[](std::size_t cell) const {
     return numbers[slots.slot_count > 0 ? slots.index_in(cell) : cell];
   }
 };
@@ -144,7 +144,7 @@ template <class Integer>
 struct narrow_finisher {
   target_cells<Integer> numbers;
 
-  LANEWISE_DEVICE void operator()(std::size_t cell, std::uint32_t sum) const {
+  LANEWISE_DEVICE_INLINE void operator()(std::size_t cell, std::uint32_t sum) const {
     if (sum != 0) {
       numbers[cell] = static_cast<Integer>(numbers[cell] + sum);
     }
@@ -175,13 +175,13 @@ struct cell_sums {
   fixed_cell<Float>* sums;
   std::int16_t* carries;  // Null if the words alone have room.
 
-  [[nodiscard]] LANEWISE_DEVICE int128 quanta(std::size_t cell) const {
+  [[nodiscard]] LANEWISE_DEVICE_INLINE int128 quanta(std::size_t cell) const {
     return quanta_in(sums[cell]) +
            (carries == nullptr ? 0 : carries[cell] * (int128{1} << carry_place));
   }
 
   /// Makes room in a cell's words for another slice of the values.
-  LANEWISE_DEVICE void operator()(std::size_t cell, cell_scale /*unused*/) const {
+  LANEWISE_DEVICE_INLINE void operator()(std::size_t cell, cell_scale /*unused*/) const {
     const int128 whole = quanta(cell);
     const auto rest = static_cast<uint128>(whole) & ((uint128{1} << carry_place) - 1);
     carries[cell] = static_cast<std::int16_t>(whole >> carry_place);
@@ -198,7 +198,7 @@ struct floating_finisher {
   target_cells<Float> numbers;
   cell_sums<Float> sums;
 
-  LANEWISE_DEVICE void operator()(std::size_t cell, cell_scale added) const {
+  LANEWISE_DEVICE_INLINE void operator()(std::size_t cell, cell_scale added) const {
     if (added.is_zero()) {
       return;
     }

@@ -20,7 +20,7 @@ struct stretch_search {
   segment_job job;
   std::size_t chunk_size;
 
-  LANEWISE_DEVICE std::size_t operator[](std::size_t stretch) const {
+  LANEWISE_DEVICE_INLINE std::size_t operator[](std::size_t stretch) const {
     const std::size_t place = stretch * chunk_size;
     if (job.starts.width != 0) {
       return lesser(cuda::ceil_div(place, job.starts.width + job.segment_weight), job.starts.count);
@@ -36,7 +36,7 @@ struct stretch_writer {
   unsigned* arrivals;
   std::size_t slot_count;
 
-  LANEWISE_DEVICE void operator()(std::size_t stretch, std::size_t first_segment) const {
+  LANEWISE_DEVICE_INLINE void operator()(std::size_t stretch, std::size_t first_segment) const {
     first_segments[stretch] = first_segment;
     if (2 * stretch < slot_count) {
       arrivals[2 * stretch] = arrivals[2 * stretch + 1] = 0;

@@ -52,7 +52,7 @@ struct tally_kernel {
   std::size_t cell_count;
   Tally how;
 
-  LANEWISE_DEVICE void operator()(block<lanes> team, shared_storage& shared) const {
+  LANEWISE_DEVICE_INLINE void operator()(block<lanes> team, shared_storage& shared) const {
     if constexpr (KeepsAllCells) {
       add_many_tiles(team, shared);
     } else {
@@ -68,7 +68,8 @@ struct tally_kernel {
     int count;
   };
 
-  LANEWISE_DEVICE void add_many_tiles(const block<lanes>& team, shared_storage& shared) const {
+  LANEWISE_DEVICE_INLINE void add_many_tiles(const block<lanes>& team,
+                                             shared_storage& shared) const {
     team.for_each(cell_count, [&](int i) { shared.sums[i] = {}; });
     team.barrier();
     for (std::size_t first = std::size_t{team.index()} * tile_size; first < pairs.indices.size;
@@ -80,7 +81,7 @@ struct tally_kernel {
     team.for_each(cell_count, [&](int i) { how.hand_in(cells + i, shared.sums[i]); });
   }
 
-  LANEWISE_DEVICE void add_one_tile(const block<lanes>& team, shared_storage& shared) const {
+  LANEWISE_DEVICE_INLINE void add_one_tile(const block<lanes>& team, shared_storage& shared) const {
     const std::size_t tile = Tally::starts_at_end ? team.count() - 1 - team.index() : team.index();
     const std::size_t first = tile * tile_size;
     const unsigned hot_count = pairs.hot_cell_count();  // It arrives while the pairs do.
@@ -107,12 +108,12 @@ struct tally_kernel {
     });
   }
 
-  [[nodiscard]] LANEWISE_DEVICE int lanes_for(std::size_t first) const {
+  [[nodiscard]] LANEWISE_DEVICE_INLINE int lanes_for(std::size_t first) const {
     const auto size = static_cast<int>(lesser<std::size_t>(pairs.indices.size - first, tile_size));
     return quotient<items>(size + items - 1);
   }
 
-  [[nodiscard]] LANEWISE_DEVICE held_pairs load_pairs(std::size_t first, int lane) const {
+  [[nodiscard]] LANEWISE_DEVICE_INLINE held_pairs load_pairs(std::size_t first, int lane) const {
     const std::size_t row = first + lane * items;
     held_pairs own;
     own.count = static_cast<int>(lesser<std::size_t>(pairs.indices.size - row, items));
@@ -131,7 +132,7 @@ struct tally_kernel {
   }
 
   template <class KeptCells>
-  LANEWISE_DEVICE void add_pairs(const held_pairs& own, KeptCells&& shared) const {
+  LANEWISE_DEVICE_INLINE void add_pairs(const held_pairs& own, KeptCells&& shared) const {
     const auto& [indices, values, count] = own;
     decltype(how.prepare(cells, 0)) known[items];
     LANEWISE_UNROLL
@@ -157,8 +158,9 @@ struct tally_kernel {
 
   /// If there are fewer than `items`, the last is repeated.
   template <class T, class Held>
-  static LANEWISE_DEVICE void load_items(Held (&held)[items], strided<const std::byte> column,
-                                         std::size_t first, int count) {
+  static LANEWISE_DEVICE_INLINE void load_items(Held (&held)[items],
+                                                strided<const std::byte> column, std::size_t first,
+                                                int count) {
     struct alignas(lesser<std::size_t>(items * sizeof(T), word_bytes)) group {
       T members[items];
     };
@@ -179,8 +181,8 @@ struct tally_kernel {
 };
 
 template <class Tally, bool KeepsAllCells, class Block>
-LANEWISE_DEVICE void cpu_loop(const tally_kernel<Tally, KeepsAllCells>& kernel,
-                              const Block& block) {
+LANEWISE_DEVICE_INLINE void cpu_loop(const tally_kernel<Tally, KeepsAllCells>& kernel,
+                                     const Block& block) {
   cpu_tally<Tally, Block>{kernel.how, kernel.pairs, block}.add_to(kernel.cells, kernel.cell_count);
 }
 
@@ -223,8 +225,10 @@ struct plain_tally {
   using cell = Cell;
   static constexpr bool starts_at_end = false;
 
-  static LANEWISE_DEVICE int prepare(const Cell* /*own*/, std::size_t /*index*/) { return 0; }
-  static LANEWISE_DEVICE void hand_in(Cell* own, const Amount& sum) { own->take_in(sum); }
+  static LANEWISE_DEVICE_INLINE int prepare(const Cell* /*own*/, std::size_t /*index*/) {
+    return 0;
+  }
+  static LANEWISE_DEVICE_INLINE void hand_in(Cell* own, const Amount& sum) { own->take_in(sum); }
 };
 
 }  // namespace detail

@@ -13,8 +13,8 @@ namespace detail {
 
 template <class Amount>
 struct no_cells {
-  static LANEWISE_DEVICE bool holds(std::size_t /*index*/) { return false; }
-  LANEWISE_DEVICE Amount* operator[](std::size_t /*index*/) const { return nullptr; }
+  static LANEWISE_DEVICE_INLINE bool holds(std::size_t /*index*/) { return false; }
+  LANEWISE_DEVICE_INLINE Amount* operator[](std::size_t /*index*/) const { return nullptr; }
 };
 
 /// Every cell, where they are few.
@@ -24,8 +24,8 @@ struct all_cells {
 
   Amount sums[capacity];
 
-  static LANEWISE_DEVICE bool holds(std::size_t /*index*/) { return true; }
-  LANEWISE_DEVICE Amount* operator[](std::size_t index) { return sums + index; }
+  static LANEWISE_DEVICE_INLINE bool holds(std::size_t /*index*/) { return true; }
+  LANEWISE_DEVICE_INLINE Amount* operator[](std::size_t index) { return sums + index; }
 };
 
 /// The cells that a sample of the indices names. A cell that gets enough of the values to hold up
@@ -39,23 +39,23 @@ struct sampled_cells {
   Amount sums[capacity];
   std::uint64_t indices[capacity];
 
-  LANEWISE_DEVICE void clear(int slot) {
+  LANEWISE_DEVICE_INLINE void clear(int slot) {
     sums[slot] = {};
     indices[slot] = no_index;
   }
 
   /// Any one of the indices that want a slot gets it.
-  LANEWISE_DEVICE void admit(std::uint64_t index) {
+  LANEWISE_DEVICE_INLINE void admit(std::uint64_t index) {
     atomic_exchange(indices + slot_of(index), index);
   }
 
-  [[nodiscard]] LANEWISE_DEVICE bool holds(std::size_t index) const {
+  [[nodiscard]] LANEWISE_DEVICE_INLINE bool holds(std::size_t index) const {
     return indices[slot_of(index)] == index;
   }
-  LANEWISE_DEVICE Amount* operator[](std::size_t index) { return sums + slot_of(index); }
+  LANEWISE_DEVICE_INLINE Amount* operator[](std::size_t index) { return sums + slot_of(index); }
 
  private:
-  static LANEWISE_DEVICE std::uint32_t slot_of(std::uint64_t index) {
+  static LANEWISE_DEVICE_INLINE std::uint32_t slot_of(std::uint64_t index) {
     return static_cast<std::uint32_t>(index) *
                static_cast<std::uint32_t>(golden_multiplier >> 32) >>
            (32 - slot_bits);

@@ -33,11 +33,11 @@ struct value_pairs {
   [[nodiscard]] LANEWISE_HOST_DEVICE bool is_sparse() const { return slots.slot_count > 0; }
 
   /// With no survey, there may be one.
-  [[nodiscard]] LANEWISE_DEVICE unsigned hot_cell_count() const {
+  [[nodiscard]] LANEWISE_DEVICE_INLINE unsigned hot_cell_count() const {
     return hot_cells != nullptr ? *hot_cells : 1;
   }
 
-  [[nodiscard]] LANEWISE_DEVICE std::size_t cell_for(std::size_t index) const {
+  [[nodiscard]] LANEWISE_DEVICE_INLINE std::size_t cell_for(std::size_t index) const {
     return is_sparse() ? slots.find(index).slot : index;
   }
 };

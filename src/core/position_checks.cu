@@ -27,25 +27,25 @@ struct first_fault {
 
   std::uint64_t limit;
 
-  [[nodiscard]] LANEWISE_DEVICE int map(int place, std::uint64_t position) const {
+  [[nodiscard]] LANEWISE_DEVICE_INLINE int map(int place, std::uint64_t position) const {
     return position >= limit ? place : INT_MAX;
   }
 
-  [[nodiscard]] LANEWISE_DEVICE int map(int place, std::uint64_t earlier,
-                                        std::uint64_t later) const {
+  [[nodiscard]] LANEWISE_DEVICE_INLINE int map(int place, std::uint64_t earlier,
+                                               std::uint64_t later) const {
     return later < earlier ? place : map(place, later);
   }
 
-  [[nodiscard]] static LANEWISE_DEVICE total widen(int place, std::size_t first) {
+  [[nodiscard]] static LANEWISE_DEVICE_INLINE total widen(int place, std::size_t first) {
     return place == INT_MAX ? nowhere : first + place;
   }
 
   template <class T>
-  LANEWISE_DEVICE T operator()(T a, T b) const {
+  LANEWISE_DEVICE_INLINE T operator()(T a, T b) const {
     return lesser(a, b);
   }
 
-  static LANEWISE_DEVICE void store(void* result, total first) {
+  static LANEWISE_DEVICE_INLINE void store(void* result, total first) {
     *static_cast<total*>(result) = first;
   }
 };

@@ -12,7 +12,7 @@ namespace detail {
 
 /// Copies `Bytes` from `b` to `a`. If `b` can be written, it swaps them.
 template <int Bytes, class Byte>
-LANEWISE_DEVICE void move_piece(std::byte* a, Byte* b) {
+LANEWISE_DEVICE_INLINE void move_piece(std::byte* a, Byte* b) {
   const auto of_b = from_bytes<piece<Bytes>>(b);
   if constexpr (!std::is_const_v<Byte>) {
     memcpy(b, a, Bytes);
@@ -26,7 +26,7 @@ struct sized_element {
   static constexpr int bytes = (Pieces + ...);
 
   template <class Byte>
-  static LANEWISE_DEVICE void move(std::byte* a, Byte* b) {
+  static LANEWISE_DEVICE_INLINE void move(std::byte* a, Byte* b) {
     ((move_piece<Pieces>(a, b), a += Pieces, b += Pieces), ...);
   }
 };
@@ -38,7 +38,7 @@ struct element_from {
   int bytes;
 
   template <class Byte>
-  LANEWISE_DEVICE void move(std::byte* a, Byte* b) const {
+  LANEWISE_DEVICE_INLINE void move(std::byte* a, Byte* b) const {
     int left = bytes;
     for (; Piece == word_bytes && left > 2 * Piece; left -= Piece, a += Piece, b += Piece) {
       move_piece<Piece>(a, b);
@@ -56,7 +56,7 @@ struct element_from {
 
 /// Calls `use` with the one of those that suits elements of that size, at any address.
 template <class Use>
-LANEWISE_DEVICE void with_element(int bytes, const Use& use) {
+LANEWISE_DEVICE_INLINE void with_element(int bytes, const Use& use) {
   switch (bytes) {
     case 1:
       return use(sized_element<1>{});
@@ -79,7 +79,7 @@ LANEWISE_DEVICE void with_element(int bytes, const Use& use) {
 
 /// The `Count` elements of `Bytes` at `first`, backwards.
 template <int Bytes, int Count>
-LANEWISE_DEVICE auto load_mirrored(const std::byte* first) {
+LANEWISE_DEVICE_INLINE auto load_mirrored(const std::byte* first) {
   if constexpr (Bytes == 1 && Count == 8) {  // Not every CPU can shuffle bytes.
     return __builtin_bswap64(from_bytes<std::uint64_t>(first));
   } else {
@@ -94,7 +94,7 @@ LANEWISE_DEVICE auto load_mirrored(const std::byte* first) {
 /// `move_mirrored` of at least `Count` elements, and at most three if that is one. The last group
 /// overlaps the others, so no branch depends on the remainder, which a CPU would guess wrong.
 template <int Bytes, int Count, class Byte>
-LANEWISE_DEVICE void move_mirrored_groups(std::byte* a, Byte* b, int size) {
+LANEWISE_DEVICE_INLINE void move_mirrored_groups(std::byte* a, Byte* b, int size) {
   using group = decltype(load_mirrored<Bytes, Count>(b));
   const int last = (size - Count) * Bytes;
   const auto load = [=](int at) __attribute__((always_inline)) {
@@ -127,7 +127,7 @@ LANEWISE_DEVICE void move_mirrored_groups(std::byte* a, Byte* b, int size) {
 
 /// Moves `size` elements at `a` from, or swaps them with, as many at `b` taken backwards.
 template <class Element, class Byte>
-LANEWISE_DEVICE void move_mirrored(Element element, std::byte* a, Byte* b, int size) {
+LANEWISE_DEVICE_INLINE void move_mirrored(Element element, std::byte* a, Byte* b, int size) {
   std::byte* const end = a + size * element.bytes;
   for (b += size * element.bytes; a != end; a += element.bytes) {
     b -= element.bytes;
@@ -137,8 +137,8 @@ LANEWISE_DEVICE void move_mirrored(Element element, std::byte* a, Byte* b, int s
 
 /// Elements of two bytes would lose a quarter by groups, since SSE2 has no one shuffle for them.
 template <int Bytes, class Byte, std::enable_if_t<Bytes == 1 || Bytes == 4, int> = 0>
-LANEWISE_DEVICE void move_mirrored(sized_element<Bytes> /*element*/, std::byte* a, Byte* b,
-                                   int size) {
+LANEWISE_DEVICE_INLINE void move_mirrored(sized_element<Bytes> /*element*/, std::byte* a, Byte* b,
+                                          int size) {
   if (Bytes == 1 && size >= 8) {
     move_mirrored_groups<Bytes, 8>(a, b, size);
   } else if (size >= 4) {
@@ -150,7 +150,7 @@ LANEWISE_DEVICE void move_mirrored(sized_element<Bytes> /*element*/, std::byte* 
 
 /// The same for a run of bytes, forwards.
 template <class Byte>
-LANEWISE_DEVICE void move_bytes(std::byte* a, Byte* b, int bytes) {
+LANEWISE_DEVICE_INLINE void move_bytes(std::byte* a, Byte* b, int bytes) {
   if constexpr (std::is_const_v<Byte>) {
     memcpy(a, b, bytes);
   } else {

@@ -43,7 +43,7 @@ struct element_copy_kernel {
   column_copy columns[Capacity];
   std::uint8_t column_of_part[Capacity * tuning::gather_most_parts] = {};
 
-  LANEWISE_DEVICE void operator()(move_block block, shared_storage& /*unused*/) const {
+  LANEWISE_DEVICE_INLINE void operator()(move_block block, shared_storage& /*unused*/) const {
     with_own_part(block, [&](const unit_split& split, int rows, std::size_t /*later_rows*/, auto to,
                              auto from, auto is_wanted) {
       copy_scattered<memory_space::global, indexes_source(Side)>(block, split, rows, to, from,
@@ -54,7 +54,7 @@ struct element_copy_kernel {
   /// Calls `copy(split, rows, later_rows, to, from, is_wanted)`, where `to(i)` and `from(i)` are
   /// the places of the `i`-th element from the block's first.
   template <class Copy>
-  LANEWISE_DEVICE void with_own_part(const move_block& block, Copy copy) const {
+  LANEWISE_DEVICE_INLINE void with_own_part(const move_block& block, Copy copy) const {
     if (Capacity == 1) {
       with_rows(columns[0], std::size_t{block.index()} * columns[0].part_rows, copy);
       return;
@@ -81,7 +81,7 @@ struct element_copy_kernel {
 
  private:
   /// Judges by a few pairs of neighbours, the same ones in every block.
-  [[nodiscard]] LANEWISE_DEVICE bool is_scattered(warp team) const {
+  [[nodiscard]] LANEWISE_DEVICE_INLINE bool is_scattered(warp team) const {
     const int far_apart = cuda::std::popcount(team.vote([&](int lane) {
       const std::size_t place = size / 4 * (lane / 8) + lane;
       return std::size_t{indices[place]} - indices[place + 1] + tuning::gather_near_rows >
@@ -91,7 +91,8 @@ struct element_copy_kernel {
   }
 
   template <class Copy>
-  LANEWISE_DEVICE void with_rows(const column_copy& column, std::size_t first, Copy copy) const {
+  LANEWISE_DEVICE_INLINE void with_rows(const column_copy& column, std::size_t first,
+                                        Copy copy) const {
     if (first >= size) {
       return;
     }
@@ -115,8 +116,8 @@ struct element_copy_kernel {
 /// Indexed elements are asked for well before they move, so that their misses overlap even if they
 /// are few. That goes on into the next block's rows, which are likely to be this thread's too.
 template <indexed Side, class Index, int Capacity, class Block>
-LANEWISE_DEVICE void cpu_loop(const element_copy_kernel<Side, Index, Capacity>& kernel,
-                              const Block& block) {
+LANEWISE_DEVICE_INLINE void cpu_loop(const element_copy_kernel<Side, Index, Capacity>& kernel,
+                                     const Block& block) {
   kernel.with_own_part(block, [&](const unit_split& split, int rows, std::size_t later_rows,
                                   auto to, auto from, auto is_wanted) {
     const auto lead =

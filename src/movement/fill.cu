@@ -52,7 +52,7 @@ struct fill_kernel {
     repeat_element(value, column.element_bytes, word_bytes);
   }
 
-  LANEWISE_DEVICE void operator()(move_block block, shared_storage& shared) const {
+  LANEWISE_DEVICE_INLINE void operator()(move_block block, shared_storage& shared) const {
     const tile own = tiles[block.index()];
     if (fills_words) {
       store_packets(
@@ -77,7 +77,7 @@ struct fill_kernel {
 };
 
 template <int Capacity, class Block>
-LANEWISE_DEVICE void cpu_loop(const fill_kernel<Capacity>& kernel, const Block& block) {
+LANEWISE_DEVICE_INLINE void cpu_loop(const fill_kernel<Capacity>& kernel, const Block& block) {
   const tile own = kernel.tiles[block.index()];
   const strided<std::byte> to{kernel.destination[own.first], kernel.destination.pitch};
   with_element(kernel.element.element_bytes(), [&](auto element) {

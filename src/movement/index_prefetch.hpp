@@ -12,8 +12,8 @@ namespace detail {
 
 /// Does nothing unless all `count` from `first` lie in the list. `team` is a block or a warp.
 template <class Team>
-LANEWISE_DEVICE void prefetch_indices(const Team& team, const position_list& indices,
-                                      std::size_t first, int count) {
+LANEWISE_DEVICE_INLINE void prefetch_indices(const Team& team, const position_list& indices,
+                                             std::size_t first, int count) {
   const int bytes = indices.is_wide ? 8 : 4;
   if (first + count <= indices.size && count * bytes >= 2 * word_bytes) {
     team.once([&] {

@@ -33,8 +33,8 @@ struct move_area {
 /// Copies `size` elements from `b` to `a`. If `b` can be written, it swaps them. Elements that keep
 /// their order must be one unit each.
 template <move_order Order, class Byte>
-LANEWISE_DEVICE void move_tile(const move_block& block, move_area<Order, Byte>& area,
-                               const unit_split& element, std::byte* a, Byte* b, int size) {
+LANEWISE_DEVICE_INLINE void move_tile(const move_block& block, move_area<Order, Byte>& area,
+                                      const unit_split& element, std::byte* a, Byte* b, int size) {
   constexpr int sides = move_area<Order, Byte>::sides;
   const int bytes = size * element.element_bytes();
   const auto range_at = [&](int i) {
@@ -82,7 +82,7 @@ struct move_kernel {
     int size;
   };
 
-  [[nodiscard]] LANEWISE_DEVICE sides sides_of(unsigned block_index) const {
+  [[nodiscard]] LANEWISE_DEVICE_INLINE sides sides_of(unsigned block_index) const {
     const unsigned run = Order == move_order::same ? block_index / tiles_per_run : 0;
     const tile own = tiles[block_index - run * tiles_per_run];
     const std::size_t front = own.first * element.element_bytes();
@@ -93,14 +93,14 @@ struct move_kernel {
     }
   }
 
-  LANEWISE_DEVICE void operator()(move_block block, shared_storage& shared) const {
+  LANEWISE_DEVICE_INLINE void operator()(move_block block, shared_storage& shared) const {
     const sides own = sides_of(block.index());
     move_tile(block, shared, element, own.in_a, own.in_b, own.size);
   }
 };
 
 template <move_order Order, class Byte, class Block>
-LANEWISE_DEVICE void cpu_loop(const move_kernel<Order, Byte>& kernel, const Block& block) {
+LANEWISE_DEVICE_INLINE void cpu_loop(const move_kernel<Order, Byte>& kernel, const Block& block) {
   const auto own = kernel.sides_of(block.index());
   if constexpr (Order == move_order::same) {
     move_bytes(own.in_a, own.in_b, own.size * kernel.element.element_bytes());

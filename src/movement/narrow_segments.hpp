@@ -22,7 +22,7 @@ using narrow_chunk = quarter_run<3>;
 inline constexpr int chunk_bytes = sizeof(narrow_chunk);
 
 template <int ElementBytes>
-LANEWISE_DEVICE narrow_chunk reverse_chunk(const narrow_chunk& forwards) {
+LANEWISE_DEVICE_INLINE narrow_chunk reverse_chunk(const narrow_chunk& forwards) {
   const std::uint32_t a = forwards.quarters[0];
   const std::uint32_t b = forwards.quarters[1];
   const std::uint32_t c = forwards.quarters[2];
@@ -58,8 +58,8 @@ struct narrow_offset_bounds : offset_list {
     group groups[max_chunks / group_chunks + 1];
   };
 
-  LANEWISE_DEVICE void find_mirrors(const move_block& block, mirror_table& table,
-                                    const segment_run& run) const {
+  LANEWISE_DEVICE_INLINE void find_mirrors(const move_block& block, mirror_table& table,
+                                           const segment_run& run) const {
     const chunking chunks(run);
     for_each_segment(block, run, [&](int begin, int end) {
       const group own{static_cast<std::uint16_t>(begin + end),
@@ -78,8 +78,8 @@ struct narrow_offset_bounds : offset_list {
   }
 
   template <class Split>
-  LANEWISE_DEVICE void write_run(const move_block& block, mirror_table& table,
-                                 const segment_run& run, Split /*units*/) const {
+  LANEWISE_DEVICE_INLINE void write_run(const move_block& block, mirror_table& table,
+                                        const segment_run& run, Split /*units*/) const {
     const staged_range image{table.image.bytes, run.range.source, run.range.bytes};
     const auto to = [&](int place) { return image.begin() + place * element_bytes; };
     const auto from = [&](int place) { return run.range.begin() + place * element_bytes; };
@@ -113,16 +113,16 @@ struct narrow_offset_bounds : offset_list {
   /// Chunks start with the run's first element that lies on a quarter.
   class chunking {
    public:
-    LANEWISE_DEVICE explicit chunking(const segment_run& run)
+    LANEWISE_DEVICE_INLINE explicit chunking(const segment_run& run)
         : first_(element_bytes == 3 ? bytes_past(run.range.source, 4)  // Each is a byte less past.
                                     : quotient<element_bytes>(distance_to(run.range.source, 4))) {}
 
-    [[nodiscard]] LANEWISE_DEVICE int place_of(int index) const {
+    [[nodiscard]] LANEWISE_DEVICE_INLINE int place_of(int index) const {
       return first_ + index * chunk_size;
     }
 
     /// How many start before `place`.
-    [[nodiscard]] LANEWISE_DEVICE int before(int place) const {
+    [[nodiscard]] LANEWISE_DEVICE_INLINE int before(int place) const {
       return quotient<chunk_size>(place - first_ + chunk_size - 1);
     }
 
@@ -133,8 +133,8 @@ struct narrow_offset_bounds : offset_list {
   /// Calls `use(begin, end)` for each segment that is not empty. A lane takes neighbouring offsets,
   /// and searches its way past those that repeat.
   template <class Use>
-  LANEWISE_DEVICE void for_each_segment(const move_block& block, const segment_run& run,
-                                        Use use) const {
+  LANEWISE_DEVICE_INLINE void for_each_segment(const move_block& block, const segment_run& run,
+                                               Use use) const {
     const std::size_t least = run.least_passed > 0 ? run.least_passed : 1;
     const std::size_t stop = lesser(run.most_passed + 1, size());
     const auto each = cuda::ceil_div(stop - least, tuning::move_lanes);

@@ -34,23 +34,24 @@ class row_bounds {
   }
 
   [[nodiscard]] LANEWISE_HOST_DEVICE std::size_t size() const { return count_; }
-  LANEWISE_DEVICE std::size_t operator[](std::size_t i) const { return i * width_; }
+  LANEWISE_DEVICE_INLINE std::size_t operator[](std::size_t i) const { return i * width_; }
 
-  [[nodiscard]] LANEWISE_DEVICE std::size_t passed_by(warp /*team*/, std::size_t place) const {
+  [[nodiscard]] LANEWISE_DEVICE_INLINE std::size_t passed_by(warp /*team*/,
+                                                             std::size_t place) const {
     return place / width_ + 1;
   }
 
   template <class... Unused>
-  LANEWISE_DEVICE void prefetch(const Unused&... /*unused*/) const {}
+  LANEWISE_DEVICE_INLINE void prefetch(const Unused&... /*unused*/) const {}
 
   template <class... Unused>
-  LANEWISE_DEVICE void find_mirrors(const Unused&... /*unused*/) const {}
+  LANEWISE_DEVICE_INLINE void find_mirrors(const Unused&... /*unused*/) const {}
 
   /// Finding a unit's row takes a division, which narrow units cannot afford. So they go by words,
   /// or else a row at a time, where the rows are long enough.
   template <class Split>
-  LANEWISE_DEVICE void write_run(const move_block& block, const mirror_table& /*none*/,
-                                 const segment_run& run, Split split) const {
+  LANEWISE_DEVICE_INLINE void write_run(const move_block& block, const mirror_table& /*none*/,
+                                        const segment_run& run, Split split) const {
     const int row_bytes = short_width_.value() * split.bytes();
     const auto element_at = [&](int i) {
       return run.range.begin() +
@@ -79,7 +80,7 @@ class row_bounds {
  private:
   /// The word that starts at element `place`, where it lies in one row or two.
   template <int ElementBytes>
-  [[nodiscard]] LANEWISE_DEVICE word word_at(const segment_run& run, int place) const {
+  [[nodiscard]] LANEWISE_DEVICE_INLINE word word_at(const segment_run& run, int place) const {
     const int row_bytes = short_width_.value() * ElementBytes;
     const int row_end = (short_width_.divide(place) + 1) * row_bytes;
     const int left = row_end - place * ElementBytes;

@@ -29,15 +29,15 @@ struct segment_run {
   std::size_t least_passed;  // Each of its places has passed between these many bounds.
   std::size_t most_passed;
 
-  [[nodiscard]] LANEWISE_DEVICE std::byte* destination() const {
+  [[nodiscard]] LANEWISE_DEVICE_INLINE std::byte* destination() const {
     return const_cast<std::byte*>(range.source);
   }
 };
 
 /// How many bounds `place` has passed. That is from `least` to `most`, and likely to be `least`.
 template <class Bounds>
-LANEWISE_DEVICE std::size_t passed_among(const Bounds& bounds, std::size_t place, std::size_t least,
-                                         std::size_t most) {
+LANEWISE_DEVICE_INLINE std::size_t passed_among(const Bounds& bounds, std::size_t place,
+                                                std::size_t least, std::size_t most) {
   for (std::size_t probe = least; least < most; probe = least + (most - least) / 2) {
     if (bounds[probe] <= place) {
       least = probe + 1;
@@ -60,14 +60,14 @@ struct offset_list {
   [[nodiscard]] static int fit_tile(int tile_size) { return tile_size; }
 
   [[nodiscard]] LANEWISE_HOST_DEVICE std::size_t size() const { return offsets.size; }
-  LANEWISE_DEVICE std::size_t operator[](std::size_t i) const { return offsets[i]; }
+  LANEWISE_DEVICE_INLINE std::size_t operator[](std::size_t i) const { return offsets[i]; }
 
-  LANEWISE_DEVICE void prefetch(warp team, std::size_t first, int count) const {
+  LANEWISE_DEVICE_INLINE void prefetch(warp team, std::size_t first, int count) const {
     prefetch_indices(team, offsets, first, count);
   }
 
   /// The lanes probe 32 offsets at once, so a million take four trips to memory.
-  [[nodiscard]] LANEWISE_DEVICE std::size_t passed_by(warp team, std::size_t place) const {
+  [[nodiscard]] LANEWISE_DEVICE_INLINE std::size_t passed_by(warp team, std::size_t place) const {
     std::size_t least = 0;
     for (std::size_t most = size(); least < most;) {
       const auto step = cuda::ceil_div(most - least, warp_lanes);
@@ -93,8 +93,8 @@ struct offset_bounds : offset_list {
   };
   using mirror_table = group[max_run_size / group_size + 1];
 
-  LANEWISE_DEVICE void find_mirrors(const move_block& block, mirror_table& table,
-                                    const segment_run& run) const {
+  LANEWISE_DEVICE_INLINE void find_mirrors(const move_block& block, mirror_table& table,
+                                           const segment_run& run) const {
     block.for_each(quotient<group_size>(run.size + group_size - 1), [&](int index) {
       const int start = index * group_size;
       std::size_t next = passed_among(*this, run.first + start, run.least_passed, run.most_passed);
@@ -111,8 +111,8 @@ struct offset_bounds : offset_list {
   }
 
   template <class Split>
-  LANEWISE_DEVICE void write_run(const move_block& block, const mirror_table& table,
-                                 const segment_run& run, Split split) const {
+  LANEWISE_DEVICE_INLINE void write_run(const move_block& block, const mirror_table& table,
+                                        const segment_run& run, Split split) const {
     const auto mirror_in = [&](segment own, int i) {
       return run.range.begin() + (own.begin + own.end - 1 - i) * split.bytes();
     };
@@ -137,7 +137,7 @@ struct offset_bounds : offset_list {
     int end;
   };
 
-  [[nodiscard]] static LANEWISE_DEVICE segment segment_of(const mirror_table& table, int i) {
+  [[nodiscard]] static LANEWISE_DEVICE_INLINE segment segment_of(const mirror_table& table, int i) {
     const group own = table[quotient<group_size>(i)];
     const int bit = i & (group_size - 1);
     const std::uint32_t before = own.starts << (group_size - 1 - bit);

@@ -28,7 +28,7 @@ struct cut {
 
 /// Calls `use(front, back, count)` for each run of pairs from the segments that are cut.
 template <class Use>
-LANEWISE_DEVICE void for_each_cut_run(const cut& start, const cut& stop, Use use) {
+LANEWISE_DEVICE_INLINE void for_each_cut_run(const cut& start, const cut& stop, Use use) {
   const auto run = [&](const cut& segment, std::size_t from, std::size_t to) {
     if (from < to) {
       use(segment.begin + from, segment.end - to, static_cast<int>(to - from));
@@ -51,7 +51,7 @@ struct segmented_column {
   std::size_t lead_bounds = 0;  // How far ahead the bounds are prefetched.
 
   /// Finds where the block's work starts and stops. Ends with a barrier.
-  LANEWISE_DEVICE void find_cuts(const move_block& block, cut (&cuts)[2]) const {
+  LANEWISE_DEVICE_INLINE void find_cuts(const move_block& block, cut (&cuts)[2]) const {
     block.for_each_warp(2, [&](int i, warp team) {
       const cut found = cut_at(team, lesser(std::size_t{block.index() + i} * tile_size, size));
       team.once([&] { cuts[i] = found; });
@@ -61,7 +61,7 @@ struct segmented_column {
 
   /// Calls `swap(front, back, count)` for all the pairs between two cuts, a run at a time.
   template <class Swap>
-  LANEWISE_DEVICE void for_each_run(const cut& start, const cut& stop, Swap swap) const {
+  LANEWISE_DEVICE_INLINE void for_each_run(const cut& start, const cut& stop, Swap swap) const {
     const strided<std::byte> elements{data, element.element_bytes()};
     const auto swap_at = [&](std::size_t front, std::size_t back, int count) {
       swap(elements[front], elements[back], count);
@@ -76,7 +76,7 @@ struct segmented_column {
   }
 
  private:
-  [[nodiscard]] LANEWISE_DEVICE cut cut_at(warp team, std::size_t place) const {
+  [[nodiscard]] LANEWISE_DEVICE_INLINE cut cut_at(warp team, std::size_t place) const {
     const std::size_t passed = bounds.passed_by(team, place);
     const std::size_t begin = bounds[passed > 0 ? passed - 1 : 0];
     if (passed == 0 || passed == bounds.size() || place == begin) {
@@ -91,7 +91,8 @@ struct segmented_column {
 
 /// A CPU does scan the offsets, since it would guess wrong at each step of a search.
 template <class Bounds, class Element, class Block>
-LANEWISE_DEVICE void cpu_loop(const segmented_column<Bounds, Element>& column, const Block& block) {
+LANEWISE_DEVICE_INLINE void cpu_loop(const segmented_column<Bounds, Element>& column,
+                                     const Block& block) {
   cut cuts[2];
   column.find_cuts(block, cuts);
   with_element(column.element.element_bytes(), [&](auto element) {

@@ -50,7 +50,7 @@ struct segments_kernel : segmented_column<Bounds, Element> {
   using column::data;
   using column::element;
 
-  LANEWISE_DEVICE void operator()(move_block block, shared_storage& shared) const {
+  LANEWISE_DEVICE_INLINE void operator()(move_block block, shared_storage& shared) const {
     this->find_cuts(block, shared.cuts);
     block.for_each_warp(2, [&](int i, warp team) {
       i == 0 ? team.once([&] { plan_ranges(shared); })
@@ -63,8 +63,8 @@ struct segments_kernel : segmented_column<Bounds, Element> {
  private:
   /// A block has nothing in flight until it has found its cuts, so earlier ones bring its offsets
   /// and its tile into the L2 cache. The tile is of use only among segments shorter than the lead.
-  LANEWISE_DEVICE void prefetch_ahead(warp team, std::size_t own_tile,
-                                      const shared_storage& shared) const {
+  LANEWISE_DEVICE_INLINE void prefetch_ahead(warp team, std::size_t own_tile,
+                                             const shared_storage& shared) const {
     const cut& start = shared.cuts[0];
     const cut& stop = shared.cuts[1];
     bounds.prefetch(
@@ -80,7 +80,7 @@ struct segments_kernel : segmented_column<Bounds, Element> {
     }
   }
 
-  LANEWISE_DEVICE void plan_ranges(shared_storage& shared) const {
+  LANEWISE_DEVICE_INLINE void plan_ranges(shared_storage& shared) const {
     const cut start = shared.cuts[0];
     const cut stop = shared.cuts[1];
     int slot = 0;
@@ -97,7 +97,7 @@ struct segments_kernel : segmented_column<Bounds, Element> {
     shared.range_count = count;
   }
 
-  LANEWISE_DEVICE void move_ranges(const move_block& block, shared_storage& shared) const {
+  LANEWISE_DEVICE_INLINE void move_ranges(const move_block& block, shared_storage& shared) const {
     const auto range_at = [&](int i) {
       const planned_range range = shared.ranges[i];
       return staged_range{shared.area.bytes + range.slot, range.place,
@@ -133,7 +133,7 @@ struct large_elements_kernel : segmented_column<Bounds, unit_split> {
     cut cuts[2];
   };
 
-  LANEWISE_DEVICE void operator()(move_block block, shared_storage& shared) const {
+  LANEWISE_DEVICE_INLINE void operator()(move_block block, shared_storage& shared) const {
     const unit_split unit = this->element.one_unit();
     const int units = this->element.units().value();
     const int tile_units = area_type::tile_bytes / unit.unit_bytes();

@@ -20,7 +20,7 @@ struct axis_cut {
     return part * short_cells + lesser(part, long_parts);
   }
 
-  [[nodiscard]] LANEWISE_DEVICE int part_of(std::int64_t cell) const {
+  [[nodiscard]] LANEWISE_DEVICE_INLINE int part_of(std::int64_t cell) const {
     const bool is_in_long = cell < start_of(long_parts);
     return static_cast<int>((is_in_long ? cell : cell - long_parts) /
                             (is_in_long ? short_cells + 1 : short_cells));
@@ -59,13 +59,13 @@ class own_block {
     }
   }
 
-  [[nodiscard]] LANEWISE_DEVICE bool holds(const cell_place& cell) const {
+  [[nodiscard]] LANEWISE_DEVICE_INLINE bool holds(const cell_place& cell) const {
     return sides_[0].holds(cell[0]) && sides_[1].holds(cell[1]) && sides_[2].holds(cell[2]);
   }
 
   /// Calls `visit(rank)` once for each other rank whose block touches one of this block's cells.
   template <class Visit>
-  LANEWISE_DEVICE void for_each_neighbour(const cell_place& cell, Visit visit) const {
+  LANEWISE_DEVICE_INLINE void for_each_neighbour(const cell_place& cell, Visit visit) const {
     sides_[2].for_each_step(cell[2], [&](int z) {
       sides_[1].for_each_step(cell[1], [&](int y) {
         sides_[0].for_each_step(cell[0], [&](int x) {
@@ -84,13 +84,13 @@ class own_block {
     int step_down;  // To the rank beyond that end, or 0 if there is no other.
     int step_up;
 
-    [[nodiscard]] LANEWISE_DEVICE bool holds(std::int64_t cell) const {
+    [[nodiscard]] LANEWISE_DEVICE_INLINE bool holds(std::int64_t cell) const {
       return cell >= first && cell <= last;
     }
 
     /// To each part that the cell touches, its own too.
     template <class Visit>
-    LANEWISE_DEVICE void for_each_step(std::int64_t cell, Visit visit) const {
+    LANEWISE_DEVICE_INLINE void for_each_step(std::int64_t cell, Visit visit) const {
       const int down = cell == first ? step_down : 0;
       const int up = cell == last && step_up != down ? step_up : 0;
       LANEWISE_NO_UNROLL

@@ -68,7 +68,7 @@ struct owner_reader {
   grid_shape<T> grid;
   cuda::std::array<axis_cut, 3> cuts;
 
-  LANEWISE_DEVICE std::uint32_t operator[](std::size_t row) const {
+  LANEWISE_DEVICE_INLINE std::uint32_t operator[](std::size_t row) const {
     const point3<T> point = points[row];
     int rank = 0;
     for (int i = 0; i < 3; ++i) {
@@ -87,7 +87,7 @@ struct border_counter {
   grid_shape<T> grid;
   own_block own;
 
-  LANEWISE_DEVICE std::uint32_t operator[](std::size_t row) const {
+  LANEWISE_DEVICE_INLINE std::uint32_t operator[](std::size_t row) const {
     const point3<T> point = points[row];
     const cell_place cell = place_of(grid, point);
     std::uint32_t count = 0;
@@ -102,7 +102,7 @@ struct border_writer {
   std::uint64_t* rows;
   std::int32_t* ranks;
 
-  LANEWISE_DEVICE void operator()(std::size_t row, std::size_t next) const {
+  LANEWISE_DEVICE_INLINE void operator()(std::size_t row, std::size_t next) const {
     borders.own.for_each_neighbour(place_of(borders.grid, borders.points[row]), [&](int rank) {
       rows[next] = row;
       ranks[next++] = rank;

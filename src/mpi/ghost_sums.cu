@@ -22,7 +22,7 @@ struct chain_adder {
   Sum* crowds;
   ghost_values ghosts;
 
-  LANEWISE_DEVICE void operator()(std::size_t i, std::uint64_t after_previous) const {
+  LANEWISE_DEVICE_INLINE void operator()(std::size_t i, std::uint64_t after_previous) const {
     const std::size_t first = ghosts.entries.first;
     if (after_previous == halo_lists::in_a_crowd) {
       crowds[ghosts.lists.next[first + i]] = ghost(i);
@@ -36,7 +36,7 @@ struct chain_adder {
     }
   }
 
-  [[nodiscard]] LANEWISE_DEVICE Sum ghost(std::size_t i) const {
+  [[nodiscard]] LANEWISE_DEVICE_INLINE Sum ghost(std::size_t i) const {
     return from_bytes<Sum>(ghosts.values[ghosts.places != nullptr ? ghosts.places[i] : i]);
   }
 };
@@ -46,7 +46,7 @@ struct crowd_adder {
   Sum* sums;
   const Sum* totals;
 
-  LANEWISE_DEVICE void operator()(std::size_t crowd, std::size_t row) const {
+  LANEWISE_DEVICE_INLINE void operator()(std::size_t crowd, std::size_t row) const {
     sums[row] = static_cast<Sum>(sums[row] + totals[crowd]);
   }
 };

@@ -18,12 +18,12 @@ namespace {
 struct sorted_rows {
   position_list rows;
 
-  [[nodiscard]] LANEWISE_DEVICE bool is_first(std::size_t i) const {
+  [[nodiscard]] LANEWISE_DEVICE_INLINE bool is_first(std::size_t i) const {
     return i == 0 || rows[i - 1] != rows[i];
   }
 
   /// Whether the row of entry `i` has so many `more` after it.
-  [[nodiscard]] LANEWISE_DEVICE bool goes_on(std::size_t i, std::size_t more) const {
+  [[nodiscard]] LANEWISE_DEVICE_INLINE bool goes_on(std::size_t i, std::size_t more) const {
     return i + more < rows.size && rows[i + more] == rows[i];
   }
 };
@@ -35,7 +35,7 @@ struct chain_writer {
   halo_lists lists;
   std::uint32_t* has_crowds;
 
-  LANEWISE_DEVICE void operator()(std::size_t i, std::size_t entry) const {
+  LANEWISE_DEVICE_INLINE void operator()(std::size_t i, std::size_t entry) const {
     lists.after_previous[entry] = sorted.is_first(i) ? 0 : entries[i - 1] + 1;
     lists.next[entry] = sorted.goes_on(i, 1) ? entries[i + 1] : UINT64_MAX;
     if (sorted.is_first(i) && sorted.goes_on(i, longest_chain)) {
@@ -48,7 +48,7 @@ struct chain_writer {
 struct is_crowded {
   sorted_rows sorted;
 
-  LANEWISE_DEVICE bool operator[](std::size_t i) const {
+  LANEWISE_DEVICE_INLINE bool operator[](std::size_t i) const {
     const std::size_t from = i - lesser(i, longest_chain);
     const std::size_t start = from + partition_point(i - from, [&](std::size_t k) {
                                 return sorted.rows[from + k] < sorted.rows[i];
@@ -60,7 +60,7 @@ struct is_crowded {
 struct crowd_marker {
   halo_lists lists;
 
-  LANEWISE_DEVICE void operator()(std::size_t place, std::size_t entry) const {
+  LANEWISE_DEVICE_INLINE void operator()(std::size_t place, std::size_t entry) const {
     lists.after_previous[entry] = halo_lists::in_a_crowd;
     lists.next[entry] = place;
   }
@@ -71,7 +71,7 @@ struct starts_a_crowd {
   sorted_rows sorted;
   position_list crowded;
 
-  LANEWISE_DEVICE bool operator[](std::size_t place) const {
+  LANEWISE_DEVICE_INLINE bool operator[](std::size_t place) const {
     return place == crowded.size || sorted.is_first(crowded[place]);
   }
 };
@@ -80,7 +80,9 @@ struct row_of_crowd {
   chosen_entries rows;
   position_list offsets;
 
-  LANEWISE_DEVICE std::uint64_t operator[](std::size_t crowd) const { return rows[offsets[crowd]]; }
+  LANEWISE_DEVICE_INLINE std::uint64_t operator[](std::size_t crowd) const {
+    return rows[offsets[crowd]];
+  }
 };
 
 crowded_rows list_crowds(const call_frame& frame, const sorted_pairs& pairs,

@@ -19,7 +19,7 @@ namespace {
 struct is_other_rank {
   std::uint32_t own;
 
-  LANEWISE_DEVICE bool operator()(std::uint32_t rank) const { return rank != own; }
+  LANEWISE_DEVICE_INLINE bool operator()(std::uint32_t rank) const { return rank != own; }
 };
 
 // NOLINTBEGIN(bugprone-unchecked-optional-access): each step has what the ones before it made.

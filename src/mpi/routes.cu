@@ -22,7 +22,7 @@ struct distance_reader {
   std::uint32_t own;
   std::uint32_t count;
 
-  LANEWISE_DEVICE std::uint32_t operator[](std::size_t i) const {
+  LANEWISE_DEVICE_INLINE std::uint32_t operator[](std::size_t i) const {
     const auto rank = move_block::load<std::uint32_t>(ranks[form == ranks_by::row ? rows[i] : i]);
     if (rank >= count) {
       return rank == static_cast<std::uint32_t>(dropped_rank) ? count : count + 1;

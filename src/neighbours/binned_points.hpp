@@ -37,7 +37,7 @@ struct binned_points {
   int bin_shift;
 
   /// The number of points in the cells before that one.
-  [[nodiscard]] LANEWISE_DEVICE std::size_t start_of(std::uint64_t cell) const {
+  [[nodiscard]] LANEWISE_DEVICE_INLINE std::size_t start_of(std::uint64_t cell) const {
     const std::size_t start = bin_starts[cell >> bin_shift];
     if (bin_shift == 0) {
       return start;
@@ -53,7 +53,7 @@ struct cell_number_writer {
   cell_window window;
   position_writer write;
 
-  LANEWISE_DEVICE void operator()(std::size_t row, const point3<T>& point) const {
+  LANEWISE_DEVICE_INLINE void operator()(std::size_t row, const point3<T>& point) const {
     write(row, window.number_of(window.within(place_of(grid, point))));
   }
 };
@@ -63,7 +63,7 @@ struct sorted_point_reader {
   point_reader<T> points;
   position_list rows;
 
-  LANEWISE_DEVICE point3<T> operator[](std::size_t i) const {
+  LANEWISE_DEVICE_INLINE point3<T> operator[](std::size_t i) const {
     return points[rows[lesser(i, rows.size - 1)]];
   }
 };
@@ -72,7 +72,7 @@ template <class T>
 struct binned_point_writer {
   binned_point<T>* points;
 
-  LANEWISE_DEVICE void operator()(std::size_t i, const point3<T>& point) const {
+  LANEWISE_DEVICE_INLINE void operator()(std::size_t i, const point3<T>& point) const {
     points[i] = {point, 0};
   }
 };

@@ -16,7 +16,7 @@ struct cell_bounds {
   cell_place last{0, 0, 0};
   std::size_t first_not_finite = SIZE_MAX;
 
-  [[nodiscard]] LANEWISE_DEVICE cell_bounds with(cell_bounds other) const {
+  [[nodiscard]] LANEWISE_DEVICE_INLINE cell_bounds with(cell_bounds other) const {
     for (int axis = 0; axis < 3; ++axis) {
       other.first[axis] = lesser(first[axis], other.first[axis]);
       other.last[axis] = last[axis] > other.last[axis] ? last[axis] : other.last[axis];
@@ -40,7 +40,7 @@ struct cell_bounds_kernel {
   unsigned* arrivals;
   cell_bounds* result;
 
-  LANEWISE_DEVICE void operator()(move_block block, shared_storage& /*unused*/) const {
+  LANEWISE_DEVICE_INLINE void operator()(move_block block, shared_storage& /*unused*/) const {
     const std::size_t first = block.index() * run_size;
     per_lane<cell_bounds, lanes> bounds;
     join(block, bounds, lesser(size - first, run_size), [&](std::size_t i) {
@@ -58,8 +58,9 @@ struct cell_bounds_kernel {
  private:
   /// Leaves the bounds of all `read(i)` with lane 0.
   template <class Read>
-  static LANEWISE_DEVICE void join(const move_block& block, per_lane<cell_bounds, lanes>& bounds,
-                                   std::size_t count, Read read) {
+  static LANEWISE_DEVICE_INLINE void join(const move_block& block,
+                                          per_lane<cell_bounds, lanes>& bounds, std::size_t count,
+                                          Read read) {
     block.each_lane(lanes, [&](int lane) { bounds[lane] = {}; });
     for (std::size_t done = 0; done < count; done += lanes) {
       block.each_lane(static_cast<int>(lesser<std::size_t>(count - done, lanes)),

@@ -22,18 +22,18 @@ struct cell_window {
 
   [[nodiscard]] std::uint64_t cell_count() const { return extent[0] * extent[1] * extent[2]; }
 
-  [[nodiscard]] LANEWISE_DEVICE cell_place within(const cell_place& cell) const {
+  [[nodiscard]] LANEWISE_DEVICE_INLINE cell_place within(const cell_place& cell) const {
     return {cell[0] - first[0], cell[1] - first[1], cell[2] - first[2]};
   }
 
-  [[nodiscard]] LANEWISE_DEVICE std::uint64_t number_of(const cell_place& own) const {
+  [[nodiscard]] LANEWISE_DEVICE_INLINE std::uint64_t number_of(const cell_place& own) const {
     return (own[2] * extent[1] + own[1]) * extent[0] + own[0];
   }
 
   /// Calls `visit(first, end)` for the cells that touch one, in runs of neighbouring numbers. They
   /// come in the same order whatever the window: from below to above, with the first axis fastest.
   template <class Visit>
-  LANEWISE_DEVICE void for_each_run_around(const cell_place& own, Visit visit) const {
+  LANEWISE_DEVICE_INLINE void for_each_run_around(const cell_place& own, Visit visit) const {
     const int first_part = wraps[0] && own[0] == 0 ? -1 : 0;
     const int last_part = wraps[0] && own[0] == extent[0] - 1 ? 1 : 0;
     LANEWISE_NO_UNROLL
@@ -52,7 +52,7 @@ struct cell_window {
 
  private:
   /// For a cell that may be one past either end. It is negative if there is none.
-  [[nodiscard]] LANEWISE_DEVICE std::int64_t stepped(int axis, std::int64_t cell) const {
+  [[nodiscard]] LANEWISE_DEVICE_INLINE std::int64_t stepped(int axis, std::int64_t cell) const {
     if (cell >= 0 && cell < extent[axis]) {
       return cell;
     }

@@ -23,7 +23,7 @@ namespace {
 
 /// No product is fused into a sum, so both back ends list the same pairs.
 template <class T>
-LANEWISE_DEVICE T squared_length(const point3<T>& v) {
+LANEWISE_DEVICE_INLINE T squared_length(const point3<T>& v) {
   return settled(v[0] * v[0]) + settled(v[1] * v[1]) + settled(v[2] * v[2]);
 }
 
@@ -42,7 +42,7 @@ class neighbour_search {
   /// Calls `visit(first, near)` for the candidates of the binned point `own`, in the order of its
   /// list. Bit `i` of `near` says whether the point `first + i` is a neighbour.
   template <class Visit>
-  LANEWISE_DEVICE void for_each_batch(std::size_t own, Visit visit) const {
+  LANEWISE_DEVICE_INLINE void for_each_batch(std::size_t own, Visit visit) const {
     const point3<T> point = binned_.points[own].at;
     const cell_place cell = binned_.window.within(place_of(grid_, point));
     binned_.window.for_each_run_around(cell, [&](std::uint64_t first_cell, std::uint64_t end_cell) {
@@ -59,8 +59,9 @@ class neighbour_search {
  private:
   static constexpr std::size_t batch_size = 32;
 
-  LANEWISE_DEVICE std::uint32_t near_among(const point3<T>& point,
-                                           const binned_point<T>* candidates, int count) const {
+  LANEWISE_DEVICE_INLINE std::uint32_t near_among(const point3<T>& point,
+                                                  const binned_point<T>* candidates,
+                                                  int count) const {
     std::uint32_t near = 0;
     std::uint32_t remote = 0;  // So far away that an image may be nearer.
     LANEWISE_NO_UNROLL
@@ -98,7 +99,8 @@ struct count_neighbours {
   position_writer write_length;
 
   template <class Search>
-  LANEWISE_DEVICE void operator()(const Search& search, std::size_t own, std::size_t row) const {
+  LANEWISE_DEVICE_INLINE void operator()(const Search& search, std::size_t own,
+                                         std::size_t row) const {
     std::size_t length = 0;
     search.for_each_batch(own, [&](std::size_t /*first*/, std::uint32_t near) {
       length += cuda::std::popcount(near);
@@ -112,7 +114,8 @@ struct list_neighbours {
   position_writer write_entry;
 
   template <class Search>
-  LANEWISE_DEVICE void operator()(const Search& search, std::size_t own, std::size_t row) const {
+  LANEWISE_DEVICE_INLINE void operator()(const Search& search, std::size_t own,
+                                         std::size_t row) const {
     write_entry.visit([&](auto* entries) {
       using entry = std::remove_pointer_t<decltype(entries)>;
       word_writer<entry> writer(entries + offsets[row]);
@@ -139,7 +142,7 @@ struct neighbour_kernel {
   std::size_t list_count;  // The later rows are ghosts.
   Job job;
 
-  LANEWISE_DEVICE void operator()(block<lanes> team, shared_storage& /*unused*/) const {
+  LANEWISE_DEVICE_INLINE void operator()(block<lanes> team, shared_storage& /*unused*/) const {
     const std::size_t first = std::size_t{team.index()} * lanes;
     const auto count = static_cast<int>(lesser<std::size_t>(search.rows().size - first, lanes));
     team.each_lane(count, [&](int lane) {

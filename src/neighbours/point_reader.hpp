@@ -32,7 +32,7 @@ class point_reader {
     }
   }
 
-  LANEWISE_DEVICE point3<T> operator[](std::size_t row) const {
+  LANEWISE_DEVICE_INLINE point3<T> operator[](std::size_t row) const {
     const auto along = [&](int axis) {
       return axis < dimensions_ ? *reinterpret_cast<const T*>(axes_[axis][row]) : 0;
     };
@@ -45,12 +45,12 @@ class point_reader {
 };
 
 template <class T>
-LANEWISE_DEVICE bool is_finite_point(const point3<T>& point) {
+LANEWISE_DEVICE_INLINE bool is_finite_point(const point3<T>& point) {
   return std::isfinite(point[0]) && std::isfinite(point[1]) && std::isfinite(point[2]);
 }
 
 template <class T>
-LANEWISE_DEVICE cell_place place_of(const grid_shape<T>& grid, const point3<T>& point) {
+LANEWISE_DEVICE_INLINE cell_place place_of(const grid_shape<T>& grid, const point3<T>& point) {
   return {grid.axes[0].cell_of(point[0]), grid.axes[1].cell_of(point[1]),
           grid.axes[2].cell_of(point[2])};
 }

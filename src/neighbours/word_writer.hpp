@@ -10,10 +10,10 @@ namespace detail {
 template <class Entry>
 class word_writer {
  public:
-  LANEWISE_DEVICE explicit word_writer(Entry* first)
+  LANEWISE_DEVICE_INLINE explicit word_writer(Entry* first)
       : next_(first), held_count_(-quotient<sizeof(Entry)>(distance_to(first, word_bytes))) {}
 
-  LANEWISE_DEVICE void add(Entry entry) {
+  LANEWISE_DEVICE_INLINE void add(Entry entry) {
     LANEWISE_UNROLL
     for (int i = 0; i < word_entries; ++i) {
       held_[i] = i + 1 < word_entries ? held_[i + 1] : entry;
@@ -28,7 +28,7 @@ class word_writer {
   }
 
   /// Writes the entries that fill no word.
-  LANEWISE_DEVICE void finish() {
+  LANEWISE_DEVICE_INLINE void finish() {
     LANEWISE_UNROLL
     for (int i = 1; i < word_entries; ++i) {
       if (i <= held_count_) {

@@ -15,7 +15,7 @@ struct first_list_search {
   entry_index index;
   std::size_t stretch_size;
 
-  LANEWISE_DEVICE std::size_t operator[](std::size_t stretch) const {
+  LANEWISE_DEVICE_INLINE std::size_t operator[](std::size_t stretch) const {
     const auto entry =
         static_cast<std::int64_t>(lesser(stretch * stretch_size, index.entry_count() - 1));
     return partition_point(index.list_count,

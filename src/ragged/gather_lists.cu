@@ -25,7 +25,7 @@ struct chosen_lists {
   const std::int64_t* offsets;
   position_list indices;
 
-  LANEWISE_DEVICE list_place operator[](std::size_t i) const {
+  LANEWISE_DEVICE_INLINE list_place operator[](std::size_t i) const {
     return {offsets[indices[i]], offsets[indices[i] + 1]};
   }
 };
@@ -34,7 +34,7 @@ struct list_place_writer {
   std::int64_t* starts;
   std::int64_t* lengths;
 
-  LANEWISE_DEVICE void operator()(std::size_t i, const list_place& place) const {
+  LANEWISE_DEVICE_INLINE void operator()(std::size_t i, const list_place& place) const {
     starts[i] = place.start;
     lengths[i] = place.end - place.start;
   }
@@ -55,7 +55,7 @@ struct list_copy_kernel {
   unit_split split;
   int entries_at_once = 0;  // As many as `split` can divide the units of.
 
-  LANEWISE_DEVICE void operator()(move_block block, shared_storage& shared) const {
+  LANEWISE_DEVICE_INLINE void operator()(move_block block, shared_storage& shared) const {
     const std::size_t first = std::size_t{block.index()} * entry_lists::block_entries;
     entries.for_each(block, [&](std::size_t number, std::size_t entry) {
       shared.sources[entry - first] = source_of(number, entry);
@@ -72,18 +72,18 @@ struct list_copy_kernel {
     }
   }
 
-  [[nodiscard]] LANEWISE_DEVICE std::size_t bytes_for(std::size_t count) const {
+  [[nodiscard]] LANEWISE_DEVICE_INLINE std::size_t bytes_for(std::size_t count) const {
     return count * static_cast<unsigned>(split.element_bytes());
   }
 
-  [[nodiscard]] LANEWISE_DEVICE const std::byte* source_of(std::size_t number,
-                                                           std::size_t entry) const {
+  [[nodiscard]] LANEWISE_DEVICE_INLINE const std::byte* source_of(std::size_t number,
+                                                                  std::size_t entry) const {
     return from + bytes_for(starts[number] + entry - entries.offsets[number]);
   }
 };
 
 template <class Block>
-LANEWISE_DEVICE void cpu_loop(const list_copy_kernel& kernel, const Block& block) {
+LANEWISE_DEVICE_INLINE void cpu_loop(const list_copy_kernel& kernel, const Block& block) {
   const auto [first, end] = block.share_of(kernel.entries.stretch_count);
   for (std::size_t stretch = first; stretch < end; ++stretch) {
     kernel.entries.for_each_part(

@@ -55,7 +55,8 @@ class record_tile {
   };
 
   template <class Element>
-  static LANEWISE_DEVICE void move(Element element, std::byte* in_record, std::byte* in_column) {
+  static LANEWISE_DEVICE_INLINE void move(Element element, std::byte* in_record,
+                                          std::byte* in_column) {
     if constexpr (Way == direction::to_records) {
       element.move(in_record, static_cast<const std::byte*>(in_column));
     } else {
@@ -65,7 +66,7 @@ class record_tile {
 
   /// Prefetches each row, or the lines from the first to the last if those are fewer.
   template <class Index>
-  static LANEWISE_DEVICE void expect_rows(const member& own, const Index* chosen, int size) {
+  static LANEWISE_DEVICE_INLINE void expect_rows(const member& own, const Index* chosen, int size) {
     const auto offset_of = [&](int i) { return std::size_t{chosen[i]} * own.bytes; };
     if (const std::size_t span = offset_of(size - 1) - offset_of(0);
         span / cpu_line_bytes < static_cast<std::size_t>(size)) {

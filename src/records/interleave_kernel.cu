@@ -81,7 +81,7 @@ class interleave_kernel {
 
   [[nodiscard]] std::size_t block_count() const { return tiles_.count(); }
 
-  LANEWISE_DEVICE void operator()(move_block block, shared_storage& shared) const {
+  LANEWISE_DEVICE_INLINE void operator()(move_block block, shared_storage& shared) const {
     const tile own = tiles_[block.index()];
     const staged_range image{shared.records.bytes, records_ + own.first * record_bytes_,
                              own.size * record_bytes_};
@@ -117,7 +117,7 @@ class interleave_kernel {
   }
 
   template <class Block>
-  friend LANEWISE_DEVICE void cpu_loop(const interleave_kernel& kernel, const Block& block) {
+  friend LANEWISE_DEVICE_INLINE void cpu_loop(const interleave_kernel& kernel, const Block& block) {
     const tile own = kernel.tiles_[block.index()];
     record_tile<Way, Block> rows{kernel.records_ + own.first * kernel.record_bytes_,
                                  kernel.record_bytes_, own.size, kernel.has_padding_};
@@ -153,8 +153,8 @@ class interleave_kernel {
   }
 
   template <class ColumnAt>
-  LANEWISE_DEVICE void map_units(const move_block& block, shared_storage& shared,
-                                 ColumnAt column_at) const {
+  LANEWISE_DEVICE_INLINE void map_units(const move_block& block, shared_storage& shared,
+                                        ColumnAt column_at) const {
     block.for_each_warp(count_, [&](int i, warp team) {
       const member own = members_[i];
       const int unit_bytes =
@@ -171,8 +171,9 @@ class interleave_kernel {
   }
 
   template <class Unit>
-  LANEWISE_DEVICE void rearrange(const move_block& block, shared_storage& shared,
-                                 const staged_range& image, const member_group& group) const {
+  LANEWISE_DEVICE_INLINE void rearrange(const move_block& block, shared_storage& shared,
+                                        const staged_range& image,
+                                        const member_group& group) const {
     constexpr int unit_bytes = sizeof(Unit);
     const divisor units = group.row.units();
     block.for_each(group.rows_per_turn * units.value(), [&](int lane) {

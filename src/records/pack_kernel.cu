@@ -48,7 +48,7 @@ struct pack_kernel {
   packed_member members[Capacity];
   std::uint8_t member_of_pass[image_bytes / pass_units + Capacity] = {};
 
-  LANEWISE_DEVICE void operator()(move_block block, shared_storage& shared) const {
+  LANEWISE_DEVICE_INLINE void operator()(move_block block, shared_storage& shared) const {
     const std::size_t first = std::size_t{block.index()} * tile_rows;
     const auto rows = static_cast<int>(lesser<std::size_t>(size - first, tile_rows));
     const unsigned record_bytes = record_split.element_bytes();
@@ -90,9 +90,9 @@ struct pack_kernel {
  private:
   /// Between the columns and the image.
   template <class InImage, class Wanted>
-  LANEWISE_DEVICE void move_members(const move_block& block, const shared_storage& shared,
-                                    std::size_t first, int rows, InImage in_image,
-                                    Wanted is_wanted) const {
+  LANEWISE_DEVICE_INLINE void move_members(const move_block& block, const shared_storage& shared,
+                                           std::size_t first, int rows, InImage in_image,
+                                           Wanted is_wanted) const {
     block.for_each_warp(passes, [&](int pass, warp team) {
       const packed_member& own = members[member_of_pass[pass]];
       const unsigned bytes = own.split.element_bytes();
@@ -115,7 +115,8 @@ struct pack_kernel {
 /// On a CPU, indexed records go a field at a time instead.
 template <direction Way, indexed Side, int Capacity, class Block,
           std::enable_if_t<!pack_kernel<Way, Side, Capacity>::indexes_records, int> = 0>
-LANEWISE_DEVICE void cpu_loop(const pack_kernel<Way, Side, Capacity>& kernel, const Block& block) {
+LANEWISE_DEVICE_INLINE void cpu_loop(const pack_kernel<Way, Side, Capacity>& kernel,
+                                     const Block& block) {
   const std::size_t first = std::size_t{block.index()} * kernel.tile_rows;
   const auto rows = static_cast<int>(lesser<std::size_t>(kernel.size - first, kernel.tile_rows));
   const int record_bytes = kernel.record_split.element_bytes();

@@ -23,8 +23,9 @@ namespace {
 constexpr int column_tile_bytes = tuning::move_tiles.bytes / 2;
 
 template <class Split>
-LANEWISE_DEVICE void store_pairs(const move_block& block, std::byte* destination, Split split,
-                                 int size, const std::byte* first, const std::byte* second) {
+LANEWISE_DEVICE_INLINE void store_pairs(const move_block& block, std::byte* destination,
+                                        Split split, int size, const std::byte* first,
+                                        const std::byte* second) {
   const auto element_at = [=](int i) {
     return ((i & 1) == 0 ? first : second) + quotient<2>(i) * split.bytes();
   };
@@ -50,7 +51,7 @@ struct pairs_kernel {
   tiling tiles;
   unit_split element;
 
-  LANEWISE_DEVICE void operator()(move_block block, shared_storage& shared) const {
+  LANEWISE_DEVICE_INLINE void operator()(move_block block, shared_storage& shared) const {
     const tile own = tiles[block.index()];
     const std::size_t offset = own.first * element.element_bytes();
     const auto range_at = [&](int i) {
@@ -68,7 +69,7 @@ struct pairs_kernel {
 };
 
 template <class Block>
-LANEWISE_DEVICE void cpu_loop(const pairs_kernel& kernel, const Block& block) {
+LANEWISE_DEVICE_INLINE void cpu_loop(const pairs_kernel& kernel, const Block& block) {
   const tile own = kernel.tiles[block.index()];
   const std::size_t offset = own.first * kernel.element.element_bytes();
   std::byte* const pairs = kernel.pairs + 2 * offset;

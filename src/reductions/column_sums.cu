@@ -26,7 +26,7 @@ struct any_sum_kernel {
   reduce_memory memory;
   scalar_type type;
 
-  LANEWISE_DEVICE void operator()(block<lanes> own, shared_storage& /*unused*/) const {
+  LANEWISE_DEVICE_INLINE void operator()(block<lanes> own, shared_storage& /*unused*/) const {
     with_scalar(type, [&](auto element) {
       using kernel = sum_kernel<decltype(element)>;
       typename kernel::shared_storage none;
@@ -36,7 +36,7 @@ struct any_sum_kernel {
 };
 
 template <class Block>
-LANEWISE_DEVICE void cpu_loop(const any_sum_kernel& kernel, const Block& block) {
+LANEWISE_DEVICE_INLINE void cpu_loop(const any_sum_kernel& kernel, const Block& block) {
   with_scalar(kernel.type, [&](auto element) {
     cpu_loop(sum_kernel<decltype(element)>{{kernel.column}, kernel.memory, {}}, block);
   });

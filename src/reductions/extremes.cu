@@ -27,14 +27,14 @@ struct ordering {
 
   static LANEWISE_HOST_DEVICE key key_of(Element element) { return element; }
   static LANEWISE_HOST_DEVICE std::uint64_t bits_of(key number) { return number; }
-  static LANEWISE_DEVICE bool is_nan(key /*number*/) { return false; }
+  static LANEWISE_DEVICE_INLINE bool is_nan(key /*number*/) { return false; }
 };
 
 template <class Element>
 struct ordering<Element, false> : float_order<sizeof(Element), infinity_bits<format_of<Element>>> {
   using key = typename ordering::float_order::key;
 
-  static LANEWISE_DEVICE key key_of(Element element) {
+  static LANEWISE_DEVICE_INLINE key key_of(Element element) {
     return ordering::float_order::key_of(&element);
   }
   static LANEWISE_HOST_DEVICE std::uint64_t bits_of(key number) { return ordering::turn(number); }
@@ -51,17 +51,17 @@ struct extremes_fold {
   static constexpr bool is_order_free = true;
   static constexpr std::size_t max_blocks = tuning::search_max_blocks;
 
-  static LANEWISE_DEVICE total map(int /*place*/, Element element) {
+  static LANEWISE_DEVICE_INLINE total map(int /*place*/, Element element) {
     return {order::key_of(element), order::key_of(element)};
   }
 
-  static LANEWISE_DEVICE total widen(total share, std::size_t /*first*/) { return share; }
+  static LANEWISE_DEVICE_INLINE total widen(total share, std::size_t /*first*/) { return share; }
 
-  LANEWISE_DEVICE total operator()(total a, total b) const {
+  LANEWISE_DEVICE_INLINE total operator()(total a, total b) const {
     return {lesser(a.least, b.least), a.greatest < b.greatest ? b.greatest : a.greatest};
   }
 
-  static LANEWISE_DEVICE void store(void* result, total found) {
+  static LANEWISE_DEVICE_INLINE void store(void* result, total found) {
     auto* const bits = static_cast<std::uint64_t*>(result);
     bits[0] = order::bits_of(order::is_nan(found.greatest) ? found.greatest : found.least);
     bits[1] = order::bits_of(order::is_nan(found.least) ? found.least : found.greatest);
@@ -75,11 +75,11 @@ struct least_in_tile {
   Key own_key;
   int own_place;
 
-  static LANEWISE_DEVICE least_in_tile of(Key key, int place) { return {key, place}; }
-  [[nodiscard]] LANEWISE_DEVICE Key key() const { return own_key; }
-  [[nodiscard]] LANEWISE_DEVICE int place() const { return own_place; }
+  static LANEWISE_DEVICE_INLINE least_in_tile of(Key key, int place) { return {key, place}; }
+  [[nodiscard]] LANEWISE_DEVICE_INLINE Key key() const { return own_key; }
+  [[nodiscard]] LANEWISE_DEVICE_INLINE int place() const { return own_place; }
 
-  [[nodiscard]] LANEWISE_DEVICE least_in_tile then(least_in_tile later) const {
+  [[nodiscard]] LANEWISE_DEVICE_INLINE least_in_tile then(least_in_tile later) const {
     return later.own_key < own_key ? later : *this;
   }
 };
@@ -93,13 +93,13 @@ struct least_in_tile<int, true> {
                 1 << place_bits);
   int both;
 
-  static LANEWISE_DEVICE least_in_tile of(int key, int place) {
+  static LANEWISE_DEVICE_INLINE least_in_tile of(int key, int place) {
     return {key * (1 << place_bits) + place};
   }
-  [[nodiscard]] LANEWISE_DEVICE int key() const { return both >> place_bits; }
-  [[nodiscard]] LANEWISE_DEVICE int place() const { return both & ((1 << place_bits) - 1); }
+  [[nodiscard]] LANEWISE_DEVICE_INLINE int key() const { return both >> place_bits; }
+  [[nodiscard]] LANEWISE_DEVICE_INLINE int place() const { return both & ((1 << place_bits) - 1); }
 
-  [[nodiscard]] LANEWISE_DEVICE least_in_tile then(least_in_tile later) const {
+  [[nodiscard]] LANEWISE_DEVICE_INLINE least_in_tile then(least_in_tile later) const {
     return {lesser(both, later.both)};
   }
 };
@@ -120,22 +120,22 @@ struct position_fold {
 
   key flip;
 
-  [[nodiscard]] LANEWISE_DEVICE share map(int place, Element element) const {
+  [[nodiscard]] LANEWISE_DEVICE_INLINE share map(int place, Element element) const {
     const key own = order::key_of(element);
     return share::of(order::is_nan(own) ? share::lowest : own ^ flip, place);
   }
 
-  static LANEWISE_DEVICE total widen(share found, std::size_t first) {
+  static LANEWISE_DEVICE_INLINE total widen(share found, std::size_t first) {
     return {found.key(), first + found.place()};
   }
 
-  LANEWISE_DEVICE share operator()(share a, share b) const { return a.then(b); }
+  LANEWISE_DEVICE_INLINE share operator()(share a, share b) const { return a.then(b); }
 
-  LANEWISE_DEVICE total operator()(total a, total b) const {
+  LANEWISE_DEVICE_INLINE total operator()(total a, total b) const {
     return b.least < a.least || (b.least == a.least && b.index < a.index) ? b : a;
   }
 
-  static LANEWISE_DEVICE void store(void* result, total found) {
+  static LANEWISE_DEVICE_INLINE void store(void* result, total found) {
     *static_cast<std::uint64_t*>(result) = found.index;
   }
 };
@@ -143,8 +143,8 @@ struct position_fold {
 /// Whether the tile from row `first` has a NaN, or a key that beats `best`. It is one comparison
 /// each, which pays where a CPU has no vectors for them.
 template <class Element>
-LANEWISE_DEVICE bool can_beat(const reduce_kernel<position_fold<Element>, Element>& kernel,
-                              std::size_t first, typename ordering<Element>::key best) {
+LANEWISE_DEVICE_INLINE bool can_beat(const reduce_kernel<position_fold<Element>, Element>& kernel,
+                                     std::size_t first, typename ordering<Element>::key best) {
   using order = ordering<Element>;
   const std::uint64_t least_idle = kernel.how.flip == 0 ? best : order::lowest;
   const std::uint64_t most_idle = kernel.how.flip == 0 ? order::highest : ~best;
@@ -159,8 +159,8 @@ LANEWISE_DEVICE bool can_beat(const reduce_kernel<position_fold<Element>, Elemen
 
 /// A CPU finds extremes far sooner than their places, so it looks for the place in one tile only.
 template <class Element, class Block>
-LANEWISE_DEVICE void cpu_loop(const reduce_kernel<position_fold<Element>, Element>& kernel,
-                              const Block& block) {
+LANEWISE_DEVICE_INLINE void cpu_loop(const reduce_kernel<position_fold<Element>, Element>& kernel,
+                                     const Block& block) {
   using order = ordering<Element>;
   using fold = position_fold<Element>;
   typename fold::total best{cuda::std::numeric_limits<typename order::key>::max(), UINT64_MAX};

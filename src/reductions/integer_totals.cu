@@ -12,7 +12,7 @@ template <class Element, class Total, class Op>
 struct truncating_fold : scalar_fold<Element, Total, Op> {
   truncating_store write;
 
-  LANEWISE_DEVICE void store(void* result, Total of_elements) const {
+  LANEWISE_DEVICE_INLINE void store(void* result, Total of_elements) const {
     write(result, (*this)(this->init, of_elements));
   }
 };

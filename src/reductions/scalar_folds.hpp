@@ -20,7 +20,7 @@ template <scalar_kind Kind>
 struct half_precision {
   std::uint16_t bits;
 
-  LANEWISE_DEVICE explicit operator float() const {
+  LANEWISE_DEVICE_INLINE explicit operator float() const {
     if constexpr (Kind == scalar_kind::half) {
       return half_to_float(bits);
     } else {
@@ -29,7 +29,7 @@ struct half_precision {
     }
   }
 
-  LANEWISE_DEVICE explicit operator double() const { return static_cast<float>(*this); }
+  LANEWISE_DEVICE_INLINE explicit operator double() const { return static_cast<float>(*this); }
 };
 
 /// As `with_integer`, for any scalar.
@@ -52,7 +52,7 @@ LANEWISE_HOST_DEVICE void with_scalar(scalar_type type, const Use& use) {
 struct truncating_store {
   scalar_type type;
 
-  LANEWISE_DEVICE void operator()(void* result, std::uint64_t whole) const {
+  LANEWISE_DEVICE_INLINE void operator()(void* result, std::uint64_t whole) const {
     const auto write = [&](auto value) { *static_cast<decltype(value)*>(result) = value; };
     if (type.kind == scalar_kind::boolean) {
       write(whole != 0);
@@ -99,7 +99,7 @@ template <class Element, class Total, class Op>
 struct scalar_fold : operator_fold<Total, Op, unchanged, share_type<Element, Total, Op>> {
   template <class Byte = Element,
             std::enable_if_t<sizeof(Byte) == 1 && std::is_same_v<Op, plus>, int> = 0>
-  [[nodiscard]] LANEWISE_DEVICE int map_word(int /*place*/, const word& bytes) const {
+  [[nodiscard]] LANEWISE_DEVICE_INLINE int map_word(int /*place*/, const word& bytes) const {
     if constexpr (std::is_same_v<Byte, bool>) {
       int count = 0;
       for (const std::uint32_t quarter : bytes.quarters) {

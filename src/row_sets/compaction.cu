@@ -51,8 +51,8 @@ struct compact_kernel {
     int members;
   };
 
-  [[nodiscard]] LANEWISE_DEVICE own_tile take_tile(const move_block& block,
-                                                   unsigned& ticket) const {
+  [[nodiscard]] LANEWISE_DEVICE_INLINE own_tile take_tile(const move_block& block,
+                                                          unsigned& ticket) const {
     const unsigned index = relay.take_tile(block, ticket);
     const std::size_t first = std::size_t{index} * tile_rows;
     const auto rows = static_cast<int>(lesser<std::size_t>(size - first, tile_rows));
@@ -62,11 +62,11 @@ struct compact_kernel {
   }
 
   /// No other tile's target lies over such a tile either.
-  [[nodiscard]] LANEWISE_DEVICE bool stays(const own_tile& own) const {
+  [[nodiscard]] LANEWISE_DEVICE_INLINE bool stays(const own_tile& own) const {
     return to == from && own.first_ordinal == own.first && own.members == own.rows;
   }
 
-  LANEWISE_DEVICE void hand_over(const move_block& block, const own_tile& own) const {
+  LANEWISE_DEVICE_INLINE void hand_over(const move_block& block, const own_tile& own) const {
     if (to != from) {
       return;
     }
@@ -75,7 +75,7 @@ struct compact_kernel {
     relay.hand_over(block, own.index, under, own.members == 0 ? under : under + (spills ? 2 : 1));
   }
 
-  LANEWISE_DEVICE void operator()(move_block block, shared_storage& shared) const {
+  LANEWISE_DEVICE_INLINE void operator()(move_block block, shared_storage& shared) const {
     const own_tile own = take_tile(block, shared.ticket);
     const row_window window(block, shared.window, set, own.first, own.rows, own.first_ordinal);
     if (stays(own)) {
@@ -98,8 +98,8 @@ struct compact_kernel {
   }
 
  private:
-  LANEWISE_DEVICE void move_members(const move_block& block, shared_storage& shared,
-                                    const own_tile& own, const row_window& window) const {
+  LANEWISE_DEVICE_INLINE void move_members(const move_block& block, shared_storage& shared,
+                                           const own_tile& own, const row_window& window) const {
     const int bytes = element.element_bytes();
     const std::byte* const source = from + own.first * pitch;
     const staged_range image{shared.area.bytes, to + own.first_ordinal * pitch,
@@ -117,8 +117,8 @@ struct compact_kernel {
 
   /// Stages all the rows, and picks the members out on the way back.
   template <class Unit>
-  LANEWISE_DEVICE void move_by_list(const move_block& block, shared_storage& shared,
-                                    const own_tile& own, const row_window& window) const {
+  LANEWISE_DEVICE_INLINE void move_by_list(const move_block& block, shared_storage& shared,
+                                           const own_tile& own, const row_window& window) const {
     const typed_split<Unit, many_units> split(element.units());
     const staged_range rows{shared.area.bytes, from + own.first * pitch, own.rows * split.bytes()};
     auto* const members = reinterpret_cast<std::uint16_t*>(shared.area.bytes + listed_tile_bytes +
@@ -139,7 +139,7 @@ struct compact_kernel {
 };
 
 template <class Block>
-LANEWISE_DEVICE void cpu_loop(const compact_kernel& kernel, const Block& block) {
+LANEWISE_DEVICE_INLINE void cpu_loop(const compact_kernel& kernel, const Block& block) {
   unsigned ticket = 0;
   const auto own = kernel.take_tile(block, ticket);
   if (kernel.stays(own)) {

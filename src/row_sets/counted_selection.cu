@@ -25,7 +25,7 @@ struct count_kernel {
   std::size_t size;
   const std::byte* flags;  // If null, the masks are already written.
 
-  LANEWISE_DEVICE void operator()(move_block block, shared_storage& shared) const {
+  LANEWISE_DEVICE_INLINE void operator()(move_block block, shared_storage& shared) const {
     const std::size_t first = std::size_t{block.index()} * row_set::group_rows;
     const std::size_t first_mask = std::size_t{block.index()} * lanes;
     const auto rows = static_cast<int>(lesser<std::size_t>(size - first, row_set::group_rows));
@@ -58,7 +58,7 @@ struct count_kernel {
 
  private:
   /// Lanes start at different words of their flags, which puts their reads in different banks.
-  static LANEWISE_DEVICE std::uint64_t pack(const std::byte* own, int lane) {
+  static LANEWISE_DEVICE_INLINE std::uint64_t pack(const std::byte* own, int lane) {
     constexpr int words = row_set::mask_rows / word_bytes;
     std::uint64_t mask = 0;
     LANEWISE_UNROLL
@@ -87,7 +87,7 @@ struct total_kernel {
   std::size_t group_count;
   counted_selection::totals* result;
 
-  LANEWISE_DEVICE void operator()(block<lanes> team, shared_storage& /*unused*/) const {
+  LANEWISE_DEVICE_INLINE void operator()(block<lanes> team, shared_storage& /*unused*/) const {
     std::size_t chosen = 0;
     for (std::size_t done = 0; done < group_count; done += lanes) {
       const auto groups = static_cast<int>(lesser<std::size_t>(group_count - done, lanes));
@@ -107,7 +107,7 @@ struct total_kernel {
 
 struct is_nonzero {
   template <class Flag>
-  LANEWISE_DEVICE bool operator()(Flag flag) const {
+  LANEWISE_DEVICE_INLINE bool operator()(Flag flag) const {
     return flag != 0;
   }
 };

@@ -19,7 +19,7 @@ struct listing_kernel {
 
   listing job;
 
-  LANEWISE_DEVICE void operator()(move_block block, shared_storage& shared) const {
+  LANEWISE_DEVICE_INLINE void operator()(move_block block, shared_storage& shared) const {
     const std::size_t first = job.first + std::size_t{block.index()} * tile_rows;
     const auto rows = static_cast<int>(lesser<std::size_t>(job.end - first, tile_rows));
     const std::size_t first_ordinal = job.rows.ordinal(first);
@@ -39,7 +39,7 @@ struct listing_kernel {
     });
   }
 
-  LANEWISE_DEVICE void list_in_turn(std::size_t first, int most_rows) const {
+  LANEWISE_DEVICE_INLINE void list_in_turn(std::size_t first, int most_rows) const {
     std::size_t place = job.rows.ordinal(first) + job.shift;
     job.rows.for_each(first, lesser(job.end, first + most_rows),
                       [&](std::size_t row) { job.write(place++, row); });
@@ -47,7 +47,7 @@ struct listing_kernel {
 };
 
 template <class Block>
-LANEWISE_DEVICE void cpu_loop(const listing_kernel& kernel, const Block& block) {
+LANEWISE_DEVICE_INLINE void cpu_loop(const listing_kernel& kernel, const Block& block) {
   kernel.list_in_turn(kernel.job.first + std::size_t{block.index()} * kernel.tile_rows,
                       kernel.tile_rows);
 }

@@ -15,7 +15,7 @@ struct set_lookup {
   std::uint64_t limit;
   bool adds;
 
-  LANEWISE_DEVICE std::uint64_t operator()(std::uint64_t index) const {
+  LANEWISE_DEVICE_INLINE std::uint64_t operator()(std::uint64_t index) const {
     if (index >= limit) {
       return adds ? limit + 1 : 0;
     }

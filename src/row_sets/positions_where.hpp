@@ -13,7 +13,9 @@ namespace detail {
 struct flag_writer {
   std::byte* flags;
 
-  LANEWISE_DEVICE void operator()(std::size_t i, bool holds) const { flags[i] = std::byte{holds}; }
+  LANEWISE_DEVICE_INLINE void operator()(std::size_t i, bool holds) const {
+    flags[i] = std::byte{holds};
+  }
 };
 
 /// Each `i` below `size`, which is not zero, for which `holds[i]`. Waits for their number.

@@ -26,8 +26,9 @@ class row_window {
 
   /// It can be read after a barrier.
   template <int Rows>
-  LANEWISE_DEVICE row_window(const move_block& block, storage<Rows>& shared, const row_set& set,
-                             std::size_t first, int rows, std::size_t first_ordinal)
+  LANEWISE_DEVICE_INLINE row_window(const move_block& block, storage<Rows>& shared,
+                                    const row_set& set, std::size_t first, int rows,
+                                    std::size_t first_ordinal)
       : halves_(shared.halves), lead_(static_cast<unsigned>(first % row_set::mask_rows)) {
     block.for_each(
         quotient<row_set::mask_rows>(static_cast<int>(lead_) + rows + row_set::mask_rows - 1),
@@ -42,11 +43,11 @@ class row_window {
         });
   }
 
-  [[nodiscard]] LANEWISE_DEVICE bool holds(int row) const {
+  [[nodiscard]] LANEWISE_DEVICE_INLINE bool holds(int row) const {
     return (halves_[(lead_ + row) / 32].bits & 1U << (lead_ + row) % 32) != 0;
   }
 
-  [[nodiscard]] LANEWISE_DEVICE int ordinal(int row) const {
+  [[nodiscard]] LANEWISE_DEVICE_INLINE int ordinal(int row) const {
     const half_mask own = halves_[(lead_ + row) / 32];
     return own.ordinal + cuda::std::popcount(own.bits & ((1U << (lead_ + row) % 32) - 1));
   }

@@ -13,7 +13,7 @@ namespace {
 struct ends_a_run {
   position_list keys;
 
-  LANEWISE_DEVICE bool operator[](std::size_t i) const {
+  LANEWISE_DEVICE_INLINE bool operator[](std::size_t i) const {
     return i + 1 == keys.size || keys[i + 1] != keys[i];
   }
 };

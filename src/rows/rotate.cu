@@ -32,7 +32,7 @@ struct chain_kernel {
   std::ptrdiff_t stride = 0;
   std::size_t links = 0;
 
-  LANEWISE_DEVICE void operator()(move_block block, shared_storage& shared) const {
+  LANEWISE_DEVICE_INLINE void operator()(move_block block, shared_storage& shared) const {
     const tile own = tiles[block.index()];
     std::byte* link = heads + own.first;
     const staged_range head{shared.saved.bytes, link, own.size};
@@ -49,7 +49,7 @@ struct chain_kernel {
 };
 
 template <class Block>
-LANEWISE_DEVICE void cpu_loop(const chain_kernel& kernel, const Block& block) {
+LANEWISE_DEVICE_INLINE void cpu_loop(const chain_kernel& kernel, const Block& block) {
   const tile own = kernel.tiles[block.index()];
   std::byte* link = kernel.heads + own.first;
   std::byte head[chain_kernel::tile_bytes];

@@ -21,7 +21,7 @@ struct inverse_writer {
   std::size_t first;
   std::size_t end;
 
-  LANEWISE_DEVICE void operator()(std::size_t row, std::uint64_t index) const {
+  LANEWISE_DEVICE_INLINE void operator()(std::size_t row, std::uint64_t index) const {
     if (first <= index && index < end) {
       origins[index] = static_cast<std::uint32_t>(row);
     }

@@ -43,8 +43,8 @@ struct slide_kernel {
 
   /// Calls `load(source, size)` and, when the target is free, `store(target, size)`.
   template <class Load, class Store>
-  LANEWISE_DEVICE void move_own_tile(const move_block& block, unsigned& ticket, Load load,
-                                     Store store) const {
+  LANEWISE_DEVICE_INLINE void move_own_tile(const move_block& block, unsigned& ticket, Load load,
+                                            Store store) const {
     const unsigned own = relay.take_tile(block, ticket);
     const std::size_t begin = own == 0 ? first_place() : own * tile_bytes;
     const std::size_t end = lesser((own + 1) * tile_bytes, first_place() + bytes);
@@ -64,7 +64,7 @@ struct slide_kernel {
     store(to + offset, held, size);
   }
 
-  LANEWISE_DEVICE void operator()(move_block block, shared_storage& shared) const {
+  LANEWISE_DEVICE_INLINE void operator()(move_block block, shared_storage& shared) const {
     move_own_tile(
         block, shared.ticket,
         [&](const std::byte* source, int size) {
@@ -80,7 +80,7 @@ struct slide_kernel {
 };
 
 template <class Block>
-LANEWISE_DEVICE void cpu_loop(const slide_kernel& kernel, const Block& block) {
+LANEWISE_DEVICE_INLINE void cpu_loop(const slide_kernel& kernel, const Block& block) {
   std::byte tile[slide_kernel::tile_bytes];
   unsigned ticket = 0;
   kernel.move_own_tile(

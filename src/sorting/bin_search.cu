@@ -14,7 +14,7 @@ struct bin_search {
   position_list keys;
   int shift;
 
-  LANEWISE_DEVICE std::uint64_t operator[](std::size_t bin) const {
+  LANEWISE_DEVICE_INLINE std::uint64_t operator[](std::size_t bin) const {
     std::size_t start = 0;
     keys.visit([&](const auto* sorted) {
       const auto is_before = [&](auto i) { return sorted[i] < bin << shift; };
@@ -31,15 +31,15 @@ struct offset_writer {
   position_writer write;
   position_list places;
 
-  LANEWISE_DEVICE void operator()(std::size_t bin, std::size_t key) const {
+  LANEWISE_DEVICE_INLINE void operator()(std::size_t bin, std::size_t key) const {
     write(bin, places.data != nullptr ? places[key] : key);
   }
 };
 
 /// A CPU's thread goes on from the bin before, in steps that double.
 template <class Block>
-LANEWISE_DEVICE void cpu_loop(const map_kernel<1, bin_search, offset_writer>& kernel,
-                              const Block& block) {
+LANEWISE_DEVICE_INLINE void cpu_loop(const map_kernel<1, bin_search, offset_writer>& kernel,
+                                     const Block& block) {
   const position_list keys = kernel.read.keys;
   const auto [first, end] = block.share_of(kernel.size);
   std::size_t start = kernel.read[first];

@@ -74,7 +74,7 @@ class batched_writer {
     Row rows[batch_pairs];
   };
 
-  LANEWISE_DEVICE void write(unsigned digit, unsigned count) {
+  LANEWISE_DEVICE_INLINE void write(unsigned digit, unsigned count) {
     const std::size_t to = std::exchange(target_.places[digit], target_.places[digit] + count);
     std::memcpy(target_.keys + to, batches_[digit].keys, count * sizeof(Key));
     std::memcpy(target_.rows + to, batches_[digit].rows, count * sizeof(Row));

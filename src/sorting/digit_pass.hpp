@@ -27,11 +27,11 @@ struct tile_plan {
   unsigned share_count;
   bool scans_shares;
 
-  [[nodiscard]] LANEWISE_DEVICE std::size_t start_of(unsigned tile) const {
+  [[nodiscard]] LANEWISE_DEVICE_INLINE std::size_t start_of(unsigned tile) const {
     return tile * tile_pairs;
   }
 
-  [[nodiscard]] LANEWISE_DEVICE std::size_t size_of(unsigned tile) const {
+  [[nodiscard]] LANEWISE_DEVICE_INLINE std::size_t size_of(unsigned tile) const {
     return lesser(size - start_of(tile), tile_pairs);
   }
 };
@@ -44,11 +44,11 @@ struct digit_pass : tile_plan {
   Row* share_counts;  ///< Of each share. The scan makes them those before it, and adds the total.
   std::uint32_t* tile_counts;  ///< Of the pairs before each tile in its share.
 
-  [[nodiscard]] LANEWISE_DEVICE Row* of_share(unsigned share) const {
+  [[nodiscard]] LANEWISE_DEVICE_INLINE Row* of_share(unsigned share) const {
     return share_counts + (share << digit.bits);
   }
 
-  [[nodiscard]] LANEWISE_DEVICE std::uint32_t* before_tile(unsigned tile) const {
+  [[nodiscard]] LANEWISE_DEVICE_INLINE std::uint32_t* before_tile(unsigned tile) const {
     return tile_counts + (std::size_t{tile} << digit.bits);
   }
 
@@ -59,7 +59,7 @@ struct digit_pass : tile_plan {
 
   /// How many pairs have that value. It keeps so many loads in flight.
   template <unsigned Loads>
-  [[nodiscard]] LANEWISE_DEVICE value_counts counts_of(int value, unsigned tile) const {
+  [[nodiscard]] LANEWISE_DEVICE_INLINE value_counts counts_of(int value, unsigned tile) const {
     const unsigned own = tile / share_tiles;
     value_counts counts{0, before_tile(tile)[value]};
     if (scans_shares) {
@@ -93,7 +93,7 @@ struct digit_count_kernel {
   Key greatest;           ///< A key above it is a fault.
   std::uint32_t* faults;  ///< Gets whether each share has one, unless it is null.
 
-  LANEWISE_DEVICE void operator()(block<lanes> team, shared_storage& shared) const {
+  LANEWISE_DEVICE_INLINE void operator()(block<lanes> team, shared_storage& shared) const {
     team.each_lane(lanes, [&](int value) { shared.counts[value] = 0; });
     team.once([&] { shared.has_fault = 0; });
     const unsigned first = team.index() * pass.share_tiles;
@@ -131,7 +131,7 @@ struct share_scan_kernel {
 
   digit_pass<Key, Row> pass;
 
-  LANEWISE_DEVICE void operator()(block<lanes> team, shared_storage& /*unused*/) const {
+  LANEWISE_DEVICE_INLINE void operator()(block<lanes> team, shared_storage& /*unused*/) const {
     const auto count_of = [&](unsigned share) -> Row& {
       return pass.of_share(share)[team.index()];
     };
@@ -162,19 +162,20 @@ struct digit_move_kernel {
   Key* moved_keys;
   position_writer write_row;
 
-  LANEWISE_DEVICE void operator()(block<lanes> team, shared_storage& shared) const {
+  LANEWISE_DEVICE_INLINE void operator()(block<lanes> team, shared_storage& shared) const {
     const auto size = static_cast<int>(pass.size_of(team.index()));
     // A full tile gets code of its own, with no bounds to test.
     size == tile::capacity ? move(team, shared, tile::capacity) : move(team, shared, size);
   }
 
-  [[nodiscard]] LANEWISE_DEVICE sort_pair<Key, Row> pair_at(std::size_t first, int i) const {
+  [[nodiscard]] LANEWISE_DEVICE_INLINE sort_pair<Key, Row> pair_at(std::size_t first, int i) const {
     return {(pass.keys + first)[i],
             rows != nullptr ? (rows + first)[i] : static_cast<Row>(first) + i};
   }
 
  private:
-  LANEWISE_DEVICE void move(const block<lanes>& team, shared_storage& shared, int size) const {
+  LANEWISE_DEVICE_INLINE void move(const block<lanes>& team, shared_storage& shared,
+                                   int size) const {
     tile pairs(team, shared.pairs, size);
     pairs.load([&](int i) { return pair_at(pass.start_of(team.index()), i); });
     per_lane<Row, lanes> starts;
@@ -185,7 +186,8 @@ struct digit_move_kernel {
   }
 
   /// Gives the lane of each value the place of the tile's first such pair among all.
-  LANEWISE_DEVICE void find_starts(const block<lanes>& team, per_lane<Row, lanes>& starts) const {
+  LANEWISE_DEVICE_INLINE void find_starts(const block<lanes>& team,
+                                          per_lane<Row, lanes>& starts) const {
     per_lane<Row, lanes> in_earlier_tiles;
     team.each_lane(lanes, [&](int value) {
       constexpr unsigned loads = 64 / sizeof(Row);
@@ -199,7 +201,7 @@ struct digit_move_kernel {
     team.each_lane(lanes, [&](int value) { starts[value] += in_earlier_tiles[value]; });
   }
 
-  LANEWISE_DEVICE void store(const shared_storage& shared, int lane, int size) const {
+  LANEWISE_DEVICE_INLINE void store(const shared_storage& shared, int lane, int size) const {
     write_row.visit([&](auto* moved_rows) {
       LANEWISE_UNROLL
       for (int i = 0; i < tile::pairs_per_lane; ++i) {

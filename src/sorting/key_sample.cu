@@ -21,7 +21,7 @@ struct sample_kernel {
   position_list keys;
   findings* result;
 
-  LANEWISE_DEVICE void operator()(block<lanes> team, shared_storage& shared) const {
+  LANEWISE_DEVICE_INLINE void operator()(block<lanes> team, shared_storage& shared) const {
     team.each_lane(lanes, [&](int lane) {
       const std::size_t row =
           (static_cast<std::uint64_t>(lane) + 1) * golden_multiplier % keys.size;

@@ -18,7 +18,7 @@ template <class Bits>
 struct key_reader {
   strided<const std::byte> keys;
 
-  LANEWISE_DEVICE std::uint64_t operator[](std::size_t i) const {
+  LANEWISE_DEVICE_INLINE std::uint64_t operator[](std::size_t i) const {
     return move_block::load<Bits>(keys[i]);
   }
 };
@@ -29,14 +29,14 @@ struct radix_key_writer {
   std::uint64_t sign = 0;      // Its bit, if the keys may be negative.
   std::uint64_t infinity = 0;  // Its bits, if the keys are floating-point.
 
-  LANEWISE_DEVICE void operator()(std::size_t row, std::uint64_t bits) const {
+  LANEWISE_DEVICE_INLINE void operator()(std::size_t row, std::uint64_t bits) const {
     const std::uint64_t ordered = infinity == 0 ? bits ^ sign : ordered_float(bits);
     // A key that is far outside the bins must not be cut down to one within them.
     write(row, write.is_wide ? ordered : lesser<std::uint64_t>(ordered, UINT32_MAX));
   }
 
  private:
-  [[nodiscard]] LANEWISE_DEVICE std::uint64_t ordered_float(std::uint64_t bits) const {
+  [[nodiscard]] LANEWISE_DEVICE_INLINE std::uint64_t ordered_float(std::uint64_t bits) const {
     const std::uint64_t all = sign | (sign - 1);
     if ((bits & ~sign) > infinity) {
       return all;  // Every NaN is the same key.

@@ -34,7 +34,7 @@ struct one_tile_kernel {
   position_writer write_offset;
   int offset_count;
 
-  LANEWISE_DEVICE void operator()(block<lanes> team, shared_storage& shared) const {
+  LANEWISE_DEVICE_INLINE void operator()(block<lanes> team, shared_storage& shared) const {
     auto& pairs = shared.pairs.sorted;
     team.once([&] { shared.has_fault = 0; });
     team.barrier();

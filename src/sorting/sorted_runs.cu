@@ -34,7 +34,7 @@ struct key_stretches {
 
   /// Calls `visit(warp, first, own_keys, size)` for each stretch.
   template <class Visit>
-  LANEWISE_DEVICE void for_each_stretch(const move_block& block, Visit visit) const {
+  LANEWISE_DEVICE_INLINE void for_each_stretch(const move_block& block, Visit visit) const {
     block.for_each_warp(lanes / warp_lanes, [&](int index, warp own) {
       const std::size_t first =
           std::size_t{block.index()} * tile_rows + index * tuning::longest_run_rows;
@@ -51,7 +51,7 @@ struct key_stretches {
 struct run_start_kernel : key_stretches {
   std::uint32_t* bits;
 
-  LANEWISE_DEVICE void operator()(move_block block, shared_storage& /*unused*/) const {
+  LANEWISE_DEVICE_INLINE void operator()(move_block block, shared_storage& /*unused*/) const {
     for_each_stretch(block, [&](warp own, std::size_t first, const auto* own_keys, int size) {
       per_lane<unsigned, warp_lanes> starts;  // A bit for each turn.
       own.each_lane([&](int lane) {
@@ -80,7 +80,7 @@ struct run_list_kernel : key_stretches {
   position_writer write_start;
   void* run_keys;
 
-  LANEWISE_DEVICE void operator()(move_block block, shared_storage& /*unused*/) const {
+  LANEWISE_DEVICE_INLINE void operator()(move_block block, shared_storage& /*unused*/) const {
     for_each_stretch(block, [&](warp own, std::size_t first, const auto* own_keys, int size) {
       own.each_lane([&](int lane) { list(first, own_keys, size, lane); });
     });
@@ -88,7 +88,8 @@ struct run_list_kernel : key_stretches {
 
  private:
   template <class Key>
-  LANEWISE_DEVICE void list(std::size_t first, const Key* own_keys, int size, int lane) const {
+  LANEWISE_DEVICE_INLINE void list(std::size_t first, const Key* own_keys, int size,
+                                   int lane) const {
     Key held[turns];
     std::uint32_t bits[turns];
     LANEWISE_UNROLL
@@ -121,7 +122,7 @@ struct run_lengths {
   position_list order;
   std::size_t row_count;
 
-  LANEWISE_DEVICE std::uint64_t operator[](std::size_t i) const {
+  LANEWISE_DEVICE_INLINE std::uint64_t operator[](std::size_t i) const {
     const std::size_t run = order[i];
     return (run + 1 < starts.size ? starts[run + 1] : row_count) - starts[run];
   }
@@ -144,7 +145,7 @@ struct run_rows_kernel {
   position_list places;
   position_writer write;
 
-  LANEWISE_DEVICE void operator()(move_block block, shared_storage& shared) const {
+  LANEWISE_DEVICE_INLINE void operator()(move_block block, shared_storage& shared) const {
     const std::size_t run_count = starts.chosen.size;
     block.for_each_warp(lanes / warp_lanes, [&](int index, warp own) {
       warp_runs& runs = shared.of_warps[index];
@@ -174,7 +175,8 @@ struct run_rows_kernel {
 
  private:
   template <class Row>
-  static LANEWISE_DEVICE void write_rows(const warp_runs& runs, Row* order, int size, int lane) {
+  static LANEWISE_DEVICE_INLINE void write_rows(const warp_runs& runs, Row* order, int size,
+                                                int lane) {
     const std::uint32_t* bits = runs.start_bits;
     int last_run = -1;  // Of the places before these 32.
     for (int place = lane; place < size; place += warp_lanes, ++bits) {

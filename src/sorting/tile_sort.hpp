@@ -35,7 +35,7 @@ struct radix_digit {
   [[nodiscard]] LANEWISE_HOST_DEVICE int value_count() const { return 1 << bits; }
 
   template <class Key>
-  [[nodiscard]] LANEWISE_DEVICE unsigned of(Key key) const {
+  [[nodiscard]] LANEWISE_DEVICE_INLINE unsigned of(Key key) const {
     return static_cast<unsigned>(key >> shift) & (value_count() - 1);
   }
 };
@@ -44,7 +44,7 @@ struct radix_digit {
 template <class Key, int Count>
 class spread_keys {
  public:
-  LANEWISE_DEVICE void load(const Key* tile, int size, int lane) {
+  LANEWISE_DEVICE_INLINE void load(const Key* tile, int size, int lane) {
     LANEWISE_UNROLL
     for (int i = 0; i < Count; ++i) {
       keys_[i] = i * sort_lanes < size - lane ? (tile + lane)[i * sort_lanes] : 0;
@@ -52,7 +52,7 @@ class spread_keys {
   }
 
   /// Sets `has_fault`, which the block shares, if one is above `greatest`.
-  LANEWISE_DEVICE void check(Key greatest, std::uint32_t& has_fault) const {
+  LANEWISE_DEVICE_INLINE void check(Key greatest, std::uint32_t& has_fault) const {
     bool is_above = false;
     LANEWISE_UNROLL
     for (const Key key : keys_) {
@@ -65,7 +65,7 @@ class spread_keys {
 
   /// Calls `visit(offset, key)`.
   template <class Visit>
-  LANEWISE_DEVICE void for_each(int size, int lane, Visit visit) const {
+  LANEWISE_DEVICE_INLINE void for_each(int size, int lane, Visit visit) const {
     LANEWISE_UNROLL
     for (int i = 0; i < Count; ++i) {
       if (i * sort_lanes < size - lane) {
@@ -102,19 +102,19 @@ class tile_sort {
     } sorted;
   };
 
-  LANEWISE_DEVICE tile_sort(const block<lanes>& team, shared_storage& shared, int size)
+  LANEWISE_DEVICE_INLINE tile_sort(const block<lanes>& team, shared_storage& shared, int size)
       : team_(team), shared_(shared), size_(size), turns_(quotient<lanes>(size + lanes - 1)) {}
 
   /// Takes the pairs `read(i)` into registers. If those lie in `shared`, a barrier must follow.
   template <class Read>
-  LANEWISE_DEVICE void load(Read read) {
+  LANEWISE_DEVICE_INLINE void load(Read read) {
     team_.each_lane(lanes, [&](int lane) { load_lane(lane, read); });
   }
 
   /// Leaves them in `shared.sorted`. It tells the lane of each value of the digit where those pairs
   /// start, by `note(value, start)`, and ends with a barrier.
   template <class Note>
-  LANEWISE_DEVICE void sort(radix_digit digit, Note note) {
+  LANEWISE_DEVICE_INLINE void sort(radix_digit digit, Note note) {
     digit_ = digit;
     team_.for_each_warp(warp_count, [&](int index, warp own) { number_within(own, index); });
     team_.barrier();
@@ -142,7 +142,7 @@ class tile_sort {
 
   /// Calls `body(i)` for each pair that a lane holds.
   template <class Body>
-  LANEWISE_DEVICE void each_turn(Body body) const {
+  LANEWISE_DEVICE_INLINE void each_turn(Body body) const {
     LANEWISE_UNROLL
     for (int i = 0; i < pairs_per_lane; ++i) {
       if (i < turns_) {
@@ -153,7 +153,7 @@ class tile_sort {
 
   /// The lanes past the tile's end hold the greatest key, which stays behind all others.
   template <class Read>
-  LANEWISE_DEVICE void load_lane(int lane, Read read) {
+  LANEWISE_DEVICE_INLINE void load_lane(int lane, Read read) {
     const int in_warp = lane & (warp_lanes - 1);
     const int first = (lane - in_warp) * turns_ + in_warp;
     const int end = lesser(size_, first + turns_ * warp_lanes);
@@ -168,7 +168,7 @@ class tile_sort {
   }
 
   /// Gives each pair its place among the warp's pairs of its digit, and tallies those.
-  LANEWISE_DEVICE void number_within(warp own, int index) {
+  LANEWISE_DEVICE_INLINE void number_within(warp own, int index) {
     warp_tally& tally = shared_.tallies[index];
     own.for_each(digit_.value_count(), [&](int value) { tally[value] = 0; });
     const auto held = [&](int lane) -> held_pairs& { return held_[index * warp_lanes + lane]; };
@@ -192,7 +192,7 @@ class tile_sort {
 
   /// Turns each warp's tally of a digit into the place of its first such pair.
   template <class Note>
-  LANEWISE_DEVICE void find_starts(Note note) {
+  LANEWISE_DEVICE_INLINE void find_starts(Note note) {
     per_lane<int, lanes> starts;
     team_.each_lane(lanes, [&](int value) {
       starts[value] = 0;

@@ -26,7 +26,7 @@ struct index_table {
   };
 
   /// The slot of `index`, which takes a free one if it is new and `adds` holds.
-  [[nodiscard]] LANEWISE_DEVICE place find(std::uint64_t index, bool adds = true) const {
+  [[nodiscard]] LANEWISE_DEVICE_INLINE place find(std::uint64_t index, bool adds = true) const {
     for (std::size_t turn = hash_of(index);; ++turn) {
       const std::size_t slot = turn & (slot_count - 1);
       std::uint64_t entry = recent_value(entries + slot);
@@ -40,13 +40,13 @@ struct index_table {
   }
 
   /// Only for a slot that is taken.
-  [[nodiscard]] LANEWISE_DEVICE std::size_t index_in(std::size_t slot) const {
+  [[nodiscard]] LANEWISE_DEVICE_INLINE std::size_t index_in(std::size_t slot) const {
     return entries[slot] - 1;
   }
 
  private:
   /// One round would crowd the indices of some strides together.
-  static LANEWISE_DEVICE std::uint64_t hash_of(std::uint64_t index) {
+  static LANEWISE_DEVICE_INLINE std::uint64_t hash_of(std::uint64_t index) {
     for (int round = 0; round < 2; ++round) {
       index *= golden_multiplier;
       index ^= index >> 32;

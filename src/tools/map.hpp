@@ -20,7 +20,7 @@ struct map_kernel {
   Read read;
   Write write;
 
-  LANEWISE_DEVICE void operator()(move_block block, shared_storage& /*unused*/) const {
+  LANEWISE_DEVICE_INLINE void operator()(move_block block, shared_storage& /*unused*/) const {
     block.each_lane(lanes, [&](int lane) {
       const std::size_t first = std::size_t{block.index()} * lanes * Count + lane;
       std::decay_t<decltype(read[0])> values[Count];
@@ -39,7 +39,8 @@ struct map_kernel {
 };
 
 template <int Count, class Read, class Write, class Block>
-LANEWISE_DEVICE void cpu_loop(const map_kernel<Count, Read, Write>& kernel, const Block& block) {
+LANEWISE_DEVICE_INLINE void cpu_loop(const map_kernel<Count, Read, Write>& kernel,
+                                     const Block& block) {
   constexpr std::size_t tile_size = tuning::move_lanes * Count;
   const std::size_t end = lesser((block.index() + 1) * tile_size, kernel.size);
   for (std::size_t i = block.index() * tile_size; i < end; ++i) {

@@ -22,7 +22,7 @@ struct position_writer {
     return {const_cast<void*>(own.data), own.is_wide};
   }
 
-  LANEWISE_DEVICE void operator()(std::size_t i, std::uint64_t position) const {
+  LANEWISE_DEVICE_INLINE void operator()(std::size_t i, std::uint64_t position) const {
     if (is_wide) {
       static_cast<std::uint64_t*>(data)[i] = position;
     } else {
@@ -32,7 +32,7 @@ struct position_writer {
 
   /// Calls `use` with a pointer of the right type, for a loop that should not ask at each step.
   template <class Use>
-  LANEWISE_DEVICE void visit(const Use& use) const {
+  LANEWISE_DEVICE_INLINE void visit(const Use& use) const {
     is_wide ? use(static_cast<std::uint64_t*>(data)) : use(static_cast<std::uint32_t*>(data));
   }
 };
@@ -42,7 +42,9 @@ struct chosen_entries {
   position_list entries;
   position_list chosen;
 
-  LANEWISE_DEVICE std::uint64_t operator[](std::size_t i) const { return entries[chosen[i]]; }
+  LANEWISE_DEVICE_INLINE std::uint64_t operator[](std::size_t i) const {
+    return entries[chosen[i]];
+  }
 };
 
 /// The narrowest integer that holds every position among `size` rows.

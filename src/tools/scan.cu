@@ -39,12 +39,13 @@ struct count_runs {
   template <class Byte>
   class lane_entries {
    public:
-    LANEWISE_DEVICE lane_entries(strided<Byte> all, std::size_t length, std::size_t first, int lane)
+    LANEWISE_DEVICE_INLINE lane_entries(strided<Byte> all, std::size_t length, std::size_t first,
+                                        int lane)
         : left_(static_cast<int>(lesser<std::size_t>(length - first, tile_size)) - lane),
           own_{all[left_ > 0 ? first + lane : first], all.pitch * lanes} {}
 
-    [[nodiscard]] LANEWISE_DEVICE bool has(int i) const { return i * lanes < left_; }
-    LANEWISE_DEVICE Byte* operator[](int i) const { return own_[i]; }
+    [[nodiscard]] LANEWISE_DEVICE_INLINE bool has(int i) const { return i * lanes < left_; }
+    LANEWISE_DEVICE_INLINE Byte* operator[](int i) const { return own_[i]; }
 
    private:
     int left_;
@@ -54,7 +55,7 @@ struct count_runs {
   /// Calls `use(place, count)` for a lane's places in the tile from `first`, with zeros past the
   /// end.
   template <class Use>
-  LANEWISE_DEVICE void for_each_count(std::size_t first, int lane, Use use) const {
+  LANEWISE_DEVICE_INLINE void for_each_count(std::size_t first, int lane, Use use) const {
     const lane_entries<const std::byte> own(counts, size, first, lane);
     std::uint64_t held[items];
     with_integer(type, [&](auto kind) {  // Outside the loop, so that the loads go together.
@@ -75,7 +76,7 @@ struct count_runs {
 
   /// For a CPU, whose run is a thread's share: takes `step(state, row, count)` through it.
   template <class Block, class State, class Step>
-  LANEWISE_DEVICE State fold_run(const Block& block, State state, Step step) const {
+  LANEWISE_DEVICE_INLINE State fold_run(const Block& block, State state, Step step) const {
     with_integer(type, [&](auto kind) {
       const strided<const std::byte> own = counts;  // Copies, which no store changes.
       const Step own_step = step;
@@ -93,7 +94,7 @@ struct count_runs {
   }
 
   template <class Visit>
-  LANEWISE_DEVICE void for_each_tile(unsigned run, Visit visit) const {
+  LANEWISE_DEVICE_INLINE void for_each_tile(unsigned run, Visit visit) const {
     for (std::size_t first = run * run_size; first < lesser((run + 1) * run_size, size + 1);
          first += tile_size) {
       visit(first);
@@ -101,14 +102,15 @@ struct count_runs {
   }
 };
 
-LANEWISE_DEVICE count_survey join(const count_survey& a, const count_survey& b) {
+LANEWISE_DEVICE_INLINE count_survey join(const count_survey& a, const count_survey& b) {
   return {a.total + b.total, lesser(a.first_above, b.first_above)};
 }
 
 /// Folds the surveys of the first `count` runs into lane 0's.
 template <int Lanes>
-LANEWISE_DEVICE void join_runs(const block<Lanes>& team, per_lane<count_survey, Lanes>& surveys,
-                               const count_survey* of_runs, int count, std::size_t size) {
+LANEWISE_DEVICE_INLINE void join_runs(const block<Lanes>& team,
+                                      per_lane<count_survey, Lanes>& surveys,
+                                      const count_survey* of_runs, int count, std::size_t size) {
   team.each_lane(Lanes, [&](int lane) {
     surveys[lane] = {0, size};
     for (int run = lane; run < count; run += Lanes) {
@@ -130,7 +132,7 @@ struct run_total_kernel {
   std::uint64_t limit;
   count_survey* result;  // May be null.
 
-  LANEWISE_DEVICE void operator()(block<lanes> team, shared_storage& /*unused*/) const {
+  LANEWISE_DEVICE_INLINE void operator()(block<lanes> team, shared_storage& /*unused*/) const {
     per_lane<count_survey, lanes> surveys;
     team.each_lane(lanes, [&](int lane) {
       surveys[lane] = {0, runs.size};
@@ -144,7 +146,8 @@ struct run_total_kernel {
     hand_in(team, surveys);
   }
 
-  LANEWISE_DEVICE void add(count_survey& survey, std::size_t row, std::uint64_t count) const {
+  LANEWISE_DEVICE_INLINE void add(count_survey& survey, std::size_t row,
+                                  std::uint64_t count) const {
     survey.total += count;
     if (count > limit) {
       survey.first_above = lesser(survey.first_above, row);
@@ -152,8 +155,8 @@ struct run_total_kernel {
   }
 
   /// Lane 0 has the run's survey.
-  LANEWISE_DEVICE void hand_in(const block<lanes>& team,
-                               per_lane<count_survey, lanes>& surveys) const {
+  LANEWISE_DEVICE_INLINE void hand_in(const block<lanes>& team,
+                                      per_lane<count_survey, lanes>& surveys) const {
     team.once([&] { of_runs[team.index()] = surveys[0]; });
     if (result != nullptr && team.arrives_last(arrivals)) {
       join_runs(team, surveys, of_runs, team.count(), runs.size);
@@ -163,7 +166,7 @@ struct run_total_kernel {
 };
 
 template <class Block>
-LANEWISE_DEVICE void cpu_loop(const run_total_kernel& kernel, const Block& block) {
+LANEWISE_DEVICE_INLINE void cpu_loop(const run_total_kernel& kernel, const Block& block) {
   per_lane<count_survey, run_total_kernel::lanes> surveys;
   surveys[0] = {0, kernel.runs.size};
   if (kernel.result != nullptr) {
@@ -193,7 +196,7 @@ struct offset_kernel {
   strided<std::byte> offsets;
   int offset_bytes;
 
-  LANEWISE_DEVICE void operator()(block<lanes> team, shared_storage& shared) const {
+  LANEWISE_DEVICE_INLINE void operator()(block<lanes> team, shared_storage& shared) const {
     per_lane<count_survey, lanes> earlier;
     join_runs(team, earlier, of_runs, team.index(), runs.size);
     team.once([&] { shared.before_run = static_cast<std::uint64_t>(earlier[0].total); });
@@ -213,8 +216,8 @@ struct offset_kernel {
   }
 
  private:
-  LANEWISE_DEVICE void write_offsets(const std::uint64_t* totals, std::size_t first,
-                                     int lane) const {
+  LANEWISE_DEVICE_INLINE void write_offsets(const std::uint64_t* totals, std::size_t first,
+                                            int lane) const {
     const count_runs::lane_entries<std::byte> own(offsets, runs.size + 1, first, lane);
     with_unit(offset_bytes, [&](auto width) {
       LANEWISE_UNROLL
@@ -227,8 +230,8 @@ struct offset_kernel {
   }
 
   /// Turns counts into running totals from `before`, and returns their sum.
-  static LANEWISE_DEVICE std::uint64_t scan_tile(const block<lanes>& team, std::uint64_t* tile,
-                                                 std::uint64_t before) {
+  static LANEWISE_DEVICE_INLINE std::uint64_t scan_tile(const block<lanes>& team,
+                                                        std::uint64_t* tile, std::uint64_t before) {
     per_lane<std::uint64_t, lanes> sums;
     team.each_lane(lanes, [&](int lane) {
       sums[lane] = 0;
@@ -248,7 +251,7 @@ struct offset_kernel {
 };
 
 template <class Block>
-LANEWISE_DEVICE void cpu_loop(const offset_kernel& kernel, const Block& block) {
+LANEWISE_DEVICE_INLINE void cpu_loop(const offset_kernel& kernel, const Block& block) {
   std::uint64_t before = 0;
   for (unsigned run = 0; run < block.index(); ++run) {
     before += static_cast<std::uint64_t>(kernel.of_runs[run].total);

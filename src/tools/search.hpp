@@ -9,7 +9,7 @@ namespace detail {
 /// The first index below `size` from which `is_before` is false, or else `size`. Neighbouring lanes
 /// that look for neighbouring things take the same first steps, and all take as many.
 template <class Index, class IsBefore>
-LANEWISE_DEVICE Index partition_point(Index size, IsBefore is_before) {
+LANEWISE_DEVICE_INLINE Index partition_point(Index size, IsBefore is_before) {
   if (size == 0) {
     return 0;
   }

@@ -30,8 +30,8 @@ class tile_relay {
       : words_(std::exchange(next, next + words_for(tile_count))) {}
 
   /// The tile that this block is to move. `ticket` is in shared memory.
-  [[nodiscard]] LANEWISE_DEVICE unsigned take_tile(const move_block& block,
-                                                   unsigned& ticket) const {
+  [[nodiscard]] LANEWISE_DEVICE_INLINE unsigned take_tile(const move_block& block,
+                                                          unsigned& ticket) const {
     if (words_ == nullptr) {
       return block.index();
     }
@@ -42,8 +42,8 @@ class tile_relay {
 
   /// Says that tile `own` is held, which takes a barrier before, and waits for the tiles from
   /// `first` to before `end`.
-  LANEWISE_DEVICE void hand_over(const move_block& block, unsigned own, unsigned first,
-                                 unsigned end) const {
+  LANEWISE_DEVICE_INLINE void hand_over(const move_block& block, unsigned own, unsigned first,
+                                        unsigned end) const {
     if (words_ == nullptr) {
       return;
     }

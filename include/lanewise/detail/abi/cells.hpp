@@ -22,7 +22,7 @@ struct segment_starts {
   std::size_t count;
 
   /// Segment `count` begins where the last one ends.
-  LANEWISE_DEVICE std::size_t operator[](std::size_t segment) const {
+  LANEWISE_DEVICE_INLINE std::size_t operator[](std::size_t segment) const {
     return width != 0 ? segment * width : offsets[segment];
   }
 };
@@ -54,7 +54,7 @@ struct segment_job {
   unsigned* arrivals = nullptr;
 
   /// Where a segment begins on the line.
-  [[nodiscard]] LANEWISE_DEVICE std::size_t place_of(std::size_t segment) const {
+  [[nodiscard]] LANEWISE_DEVICE_INLINE std::size_t place_of(std::size_t segment) const {
     return starts[segment] + segment * segment_weight;
   }
 };

@@ -40,7 +40,9 @@ struct entry_index {
   /// entry.
   const std::size_t* first_lists = nullptr;
 
-  [[nodiscard]] LANEWISE_DEVICE std::size_t entry_count() const { return offsets[list_count]; }
+  [[nodiscard]] LANEWISE_DEVICE_INLINE std::size_t entry_count() const {
+    return offsets[list_count];
+  }
 };
 
 /// The one offset of a table with no lists.

@@ -93,14 +93,14 @@ struct position_list {
     return {static_cast<const std::byte*>(data) + offset * (is_wide ? 8 : 4), count, is_wide};
   }
 
-  LANEWISE_DEVICE std::size_t operator[](std::size_t i) const {
+  LANEWISE_DEVICE_INLINE std::size_t operator[](std::size_t i) const {
     return is_wide ? static_cast<const std::uint64_t*>(data)[i]
                    : static_cast<const std::uint32_t*>(data)[i];
   }
 
   /// Calls `use` with a pointer of the right type, for a loop that should not ask at each step.
   template <class Use>
-  LANEWISE_DEVICE void visit(const Use& use) const {
+  LANEWISE_DEVICE_INLINE void visit(const Use& use) const {
     is_wide ? use(static_cast<const std::uint64_t*>(data))
             : use(static_cast<const std::uint32_t*>(data));
   }

@@ -62,12 +62,12 @@ LANEWISE_HOST_DEVICE T from_bytes(const void* bytes) {
 
 /// One of the `T`s that a word holds.
 template <class T>
-LANEWISE_DEVICE T element_of(const word& group, int index) {
+LANEWISE_DEVICE_INLINE T element_of(const word& group, int index) {
   return from_bytes<T>(reinterpret_cast<const std::byte*>(&group) + index * sizeof(T));
 }
 
 /// The top bit of each of four bytes, set where the byte is not zero.
-LANEWISE_DEVICE std::uint32_t top_bits_of_nonzero(std::uint32_t bytes) {
+LANEWISE_DEVICE_INLINE std::uint32_t top_bits_of_nonzero(std::uint32_t bytes) {
   return (((bytes & 0x7f7f7f7fU) + 0x7f7f7f7fU) | bytes) & 0x80808080U;
 }
 

@@ -30,10 +30,14 @@
 #if defined(__CUDACC__) && !defined(LANEWISE_BACKEND_HOST)
 /// Marks a function of yours that lanewise calls, on either back end.
 #define LANEWISE_HOST_DEVICE __host__ __device__
-#define LANEWISE_DEVICE __device__ __forceinline__
+/// The same for one that the host never calls. A lambda with init-captures needs this one.
+#define LANEWISE_DEVICE __device__
+// A part of one of the library's kernels.
+#define LANEWISE_DEVICE_INLINE __device__ __forceinline__
 #else
 #define LANEWISE_HOST_DEVICE
-#define LANEWISE_DEVICE __attribute__((always_inline)) inline
+#define LANEWISE_DEVICE
+#define LANEWISE_DEVICE_INLINE __attribute__((always_inline)) inline
 #endif
 
 // Whether this file's compiler can build a kernel.

@@ -10,8 +10,8 @@ namespace detail {
 
 /// Prefetches `bytes` that start `lead` past `first`. They need not exist.
 template <class Block>
-LANEWISE_DEVICE void expect_lines(const std::byte* first, std::ptrdiff_t bytes,
-                                  std::ptrdiff_t lead) {
+LANEWISE_DEVICE_INLINE void expect_lines(const std::byte* first, std::ptrdiff_t bytes,
+                                         std::ptrdiff_t lead) {
   for (std::ptrdiff_t done = 0; done < bytes; done += cpu_line_bytes) {
     Block::expect_ahead(first, lead + done);
   }

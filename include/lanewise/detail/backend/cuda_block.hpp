@@ -28,7 +28,7 @@ class per_lane {
   static constexpr int turns = Lanes / threads_for<Lanes>;
 
  public:
-  LANEWISE_DEVICE T& operator[](int own_lane) {
+  LANEWISE_DEVICE_INLINE T& operator[](int own_lane) {
     return slots_[turns == 1 ? 0 : quotient<threads_for<Lanes>>(own_lane)].value;
   }
 
@@ -37,7 +37,7 @@ class per_lane {
 };
 
 /// Counts one of `count` arrivals, and says whether it is the last, which leaves zero.
-LANEWISE_DEVICE bool arrive(unsigned* arrivals, unsigned count) {
+LANEWISE_DEVICE_INLINE bool arrive(unsigned* arrivals, unsigned count) {
   __threadfence();
   const bool is_last = atomicInc(arrivals, count - 1) == count - 1;
   __threadfence();
@@ -48,7 +48,7 @@ class warp {
  public:
   /// As for a block.
   template <class Body>
-  LANEWISE_DEVICE void for_each(int count, Body body) const {
+  LANEWISE_DEVICE_INLINE void for_each(int count, Body body) const {
 #pragma unroll 1
     for (int i = lane(); i < count; i += warp_lanes) {
       body(i);
@@ -57,13 +57,13 @@ class warp {
 
   /// Calls `body(lane)` on every lane.
   template <class Body>
-  LANEWISE_DEVICE void each_lane(Body body) const {
+  LANEWISE_DEVICE_INLINE void each_lane(Body body) const {
     body(lane());
   }
 
   /// Calls `body()` on lane 0.
   template <class Body>
-  LANEWISE_DEVICE void once(Body body) const {
+  LANEWISE_DEVICE_INLINE void once(Body body) const {
     if (lane() == 0) {
       body();
     }
@@ -71,15 +71,15 @@ class warp {
 
   /// A bit for each lane, set where `holds(lane)` is true.
   template <class Predicate>
-  [[nodiscard]] LANEWISE_DEVICE std::uint32_t vote(Predicate holds) const {
+  [[nodiscard]] LANEWISE_DEVICE_INLINE std::uint32_t vote(Predicate holds) const {
     return __ballot_sync(~0U, holds(lane()));
   }
 
   /// Gives each lane a bit for each lane whose `value_of(lane)` has the same lowest `Bits`. The
   /// card's own match takes a step for each different value, and this one for each bit.
   template <int Bits, class ValueOf>
-  LANEWISE_DEVICE void find_alike(per_lane<std::uint32_t, warp_lanes>& alike,
-                                  ValueOf value_of) const {
+  LANEWISE_DEVICE_INLINE void find_alike(per_lane<std::uint32_t, warp_lanes>& alike,
+                                         ValueOf value_of) const {
     const unsigned value = value_of(lane());
     alike[lane()] = ~0U;
 #pragma unroll
@@ -96,17 +96,17 @@ class warp {
 
   // The rest are as for a block.
 
-  static LANEWISE_DEVICE void barrier() { __syncwarp(); }
+  static LANEWISE_DEVICE_INLINE void barrier() { __syncwarp(); }
 
   template <class T, class Op>
-  LANEWISE_DEVICE void combine(per_lane<T, warp_lanes>& values, int count, Op op) const {
+  LANEWISE_DEVICE_INLINE void combine(per_lane<T, warp_lanes>& values, int count, Op op) const {
     fold(values[lane()], count, op);
   }
 
   /// The same for each `Width` lanes, into the first of them. All hold values, so that no lane need
   /// be kept from calling `op`.
   template <int Width, class T, class Op>
-  LANEWISE_DEVICE void combine_teams(per_lane<T, warp_lanes>& values, Op op) const {
+  LANEWISE_DEVICE_INLINE void combine_teams(per_lane<T, warp_lanes>& values, Op op) const {
 #pragma unroll
     for (int distance = 1; distance < Width; distance *= 2) {
       values[lane()] = op(values[lane()], shuffle_down(~0U, values[lane()], distance));
@@ -116,8 +116,8 @@ class warp {
   /// The same for teams of different widths, each of which starts at a multiple of its own. A lane
   /// that is in none has the width 0.
   template <class T, class Op>
-  LANEWISE_DEVICE void combine_teams(per_lane<T, warp_lanes>& values,
-                                     per_lane<int, warp_lanes>& widths, const Op& op) const {
+  LANEWISE_DEVICE_INLINE void combine_teams(per_lane<T, warp_lanes>& values,
+                                            per_lane<int, warp_lanes>& widths, const Op& op) const {
     const int width = widths[lane()];
 #pragma unroll 1
     for (int distance = 1; __any_sync(~0U, distance < width) != 0; distance *= 2) {
@@ -129,7 +129,7 @@ class warp {
   }
 
   /// Of `count` warps.
-  [[nodiscard]] LANEWISE_DEVICE bool arrives_last(unsigned* arrivals, unsigned count) const {
+  [[nodiscard]] LANEWISE_DEVICE_INLINE bool arrives_last(unsigned* arrivals, unsigned count) const {
     const bool is_last = vote([&](int own) { return own == 0 && arrive(arrivals, count); }) != 0;
     barrier();
     return is_last;
@@ -137,16 +137,16 @@ class warp {
 
   /// Within a phase: whether all the lanes have got here together, so that they may take a
   /// `barrier`.
-  static LANEWISE_DEVICE bool is_in_step() { return __activemask() == ~0U; }
+  static LANEWISE_DEVICE_INLINE bool is_in_step() { return __activemask() == ~0U; }
 
  private:
   template <int>
   friend class block;
 
-  static LANEWISE_DEVICE int lane() { return static_cast<int>(threadIdx.x % warp_lanes); }
+  static LANEWISE_DEVICE_INLINE int lane() { return static_cast<int>(threadIdx.x % warp_lanes); }
 
   template <class T, class Op>
-  static LANEWISE_DEVICE void fold(T& value, int count, Op& op) {
+  static LANEWISE_DEVICE_INLINE void fold(T& value, int count, Op& op) {
     for (int distance = 1; distance < warp_lanes; distance *= 2) {
       const T further = shuffle_down(~0U, value, distance);
       if ((lane() & (2 * distance - 1)) == 0 && lane() + distance < count) {
@@ -162,19 +162,19 @@ class block {
   static_assert(Lanes % threads == 0);
 
  public:
-  LANEWISE_DEVICE block(unsigned index, unsigned count) : index_(index), count_(count) {}
+  LANEWISE_DEVICE_INLINE block(unsigned index, unsigned count) : index_(index), count_(count) {}
 
-  [[nodiscard]] LANEWISE_DEVICE unsigned index() const { return index_; }
-  [[nodiscard]] LANEWISE_DEVICE unsigned count() const { return count_; }
+  [[nodiscard]] LANEWISE_DEVICE_INLINE unsigned index() const { return index_; }
+  [[nodiscard]] LANEWISE_DEVICE_INLINE unsigned count() const { return count_; }
 
   /// This block, as one of a grid that holds only the `count` blocks from `first`.
-  [[nodiscard]] LANEWISE_DEVICE block among(unsigned first, unsigned count) const {
+  [[nodiscard]] LANEWISE_DEVICE_INLINE block among(unsigned first, unsigned count) const {
     return {index_ - first, count};
   }
 
   /// Calls `body(i)` for each `i` below `count`. Neighbouring lanes take neighbouring `i`.
   template <class Body>
-  LANEWISE_DEVICE void for_each(int count, Body body) const {
+  LANEWISE_DEVICE_INLINE void for_each(int count, Body body) const {
 #pragma unroll 1
     for (int i = lane(); i < count; i += threads) {
       body(i);
@@ -183,7 +183,7 @@ class block {
 
   /// Calls `body(lane)` on the first `count` lanes, where `count` is at most `Lanes`.
   template <class Body>
-  LANEWISE_DEVICE void each_lane(int count, Body body) const {
+  LANEWISE_DEVICE_INLINE void each_lane(int count, Body body) const {
 #pragma unroll
     for (int done = 0; done < Lanes; done += threads) {
       if (done + lane() < count) {
@@ -194,7 +194,7 @@ class block {
 
   /// Calls `body()` on lane 0.
   template <class Body>
-  LANEWISE_DEVICE void once(Body body) const {
+  LANEWISE_DEVICE_INLINE void once(Body body) const {
     if (lane() == 0) {
       body();
     }
@@ -202,7 +202,7 @@ class block {
 
   /// Calls `body(i, warp)` for each `i` below `count`. Neighbouring warps take neighbouring `i`.
   template <class Body>
-  LANEWISE_DEVICE void for_each_warp(int count, Body body) const {
+  LANEWISE_DEVICE_INLINE void for_each_warp(int count, Body body) const {
     // The shuffle tells the compiler that a warp's lanes agree, so it uses the uniform registers.
 #pragma unroll 1
     for (int i = __shfl_sync(~0U, quotient<warp_lanes>(lane()), 0); i < count;
@@ -214,7 +214,7 @@ class block {
   /// Starts to copy an aligned `T` of 4, 8 or 16 bytes into shared memory. It has arrived after the
   /// next `barrier`.
   template <class T>
-  LANEWISE_DEVICE void fetch(std::byte* shared, const std::byte* global) const {
+  LANEWISE_DEVICE_INLINE void fetch(std::byte* shared, const std::byte* global) const {
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
     const auto to = static_cast<unsigned>(__cvta_generic_to_shared(shared));
     if constexpr (sizeof(T) == word_bytes) {
@@ -229,7 +229,7 @@ class block {
 #endif
   }
 
-  LANEWISE_DEVICE void barrier() const {
+  LANEWISE_DEVICE_INLINE void barrier() const {
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
     asm volatile("cp.async.wait_all;" ::: "memory");
 #endif
@@ -237,18 +237,18 @@ class block {
   }
 
   /// Says that the cache line at `address` is read soon. A GPU hides that wait with other warps.
-  static LANEWISE_DEVICE void expect(const void* /*address*/) {}
+  static LANEWISE_DEVICE_INLINE void expect(const void* /*address*/) {}
 
   /// Brings the line at `address` closer, for a lane that is about to wait for one load after
   /// another.
-  static LANEWISE_DEVICE void prefetch(const void* address) {
+  static LANEWISE_DEVICE_INLINE void prefetch(const void* address) {
     asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
   }
 
   /// Brings the whole words of a range into the L2 cache, with one instruction of one lane. Cards
   /// before sm_90 have none, and most have too small a cache to gain.
-  static LANEWISE_DEVICE void prefetch_range([[maybe_unused]] const std::byte* first,
-                                             [[maybe_unused]] int bytes) {
+  static LANEWISE_DEVICE_INLINE void prefetch_range([[maybe_unused]] const std::byte* first,
+                                                    [[maybe_unused]] int bytes) {
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
     const int head_bytes = distance_to(first, word_bytes);
     asm volatile("cp.async.bulk.prefetch.L2.global [%0], %1;" ::"l"(first + head_bytes),
@@ -258,29 +258,30 @@ class block {
 
   /// Keeps the compiler from putting off the loads so far until they are used, which saves it
   /// registers but leaves few in flight. Every lane must get here.
-  static LANEWISE_DEVICE void start_loads() { __syncwarp(); }
+  static LANEWISE_DEVICE_INLINE void start_loads() { __syncwarp(); }
 
   /// One access to `address`, which is aligned for `T`.
   template <class T>
-  [[nodiscard]] static LANEWISE_DEVICE T load(const std::byte* address) {
+  [[nodiscard]] static LANEWISE_DEVICE_INLINE T load(const std::byte* address) {
     return read_element(*reinterpret_cast<const T*>(address));
   }
 
   template <class T>
-  static LANEWISE_DEVICE void store(std::byte* address, const T& value) {
+  static LANEWISE_DEVICE_INLINE void store(std::byte* address, const T& value) {
     *reinterpret_cast<T*>(address) = value;
   }
 
   /// The 16 bytes at `address`, which is `shift` bytes past a word boundary. Reads all of both
   /// words that they lie in. The next lane reads the second one too, so it costs no traffic.
-  [[nodiscard]] static LANEWISE_DEVICE word load_shifted(const std::byte* address, int shift) {
+  [[nodiscard]] static LANEWISE_DEVICE_INLINE word load_shifted(const std::byte* address,
+                                                                int shift) {
     return join_shifted(load<word>(address - shift), load<word>(address - shift + word_bytes),
                         shift);
   }
 
   /// The 16 bytes that start `shift` bytes into two words.
-  [[nodiscard]] static LANEWISE_DEVICE word join_shifted(const word& first, const word& second,
-                                                         int shift) {
+  [[nodiscard]] static LANEWISE_DEVICE_INLINE word join_shifted(const word& first,
+                                                                const word& second, int shift) {
     const word pair[2] = {first, second};
     std::uint32_t quarters[8];
     memcpy(quarters, pair, sizeof pair);
@@ -301,7 +302,7 @@ class block {
   /// Folds the first `count` lanes' values into lane 0's: neighbours, then neighbouring pairs, and
   /// so on. Two calls need a `barrier` or an `arrives_last` between them.
   template <class T, class Op>
-  LANEWISE_DEVICE void combine(per_lane<T, Lanes>& values, int count, Op op) const {
+  LANEWISE_DEVICE_INLINE void combine(per_lane<T, Lanes>& values, int count, Op op) const {
     __shared__ alignas(T) std::byte warp_totals[Lanes / warp_lanes][sizeof(T)];
     const int warp_count = (count + warp_lanes - 1) / warp_lanes;
 
@@ -325,7 +326,7 @@ class block {
   /// True in the block that gets here last, which then sees all that the others wrote in `once`, or
   /// before a `barrier`.
   /// `arrivals` is zero before the launch, and again after it.
-  [[nodiscard]] LANEWISE_DEVICE bool arrives_last(unsigned* arrivals) const {
+  [[nodiscard]] LANEWISE_DEVICE_INLINE bool arrives_last(unsigned* arrivals) const {
     bool last = false;
     if (lane() == 0) {
       last = arrive(arrivals, count());
@@ -334,29 +335,30 @@ class block {
   }
 
  private:
-  static LANEWISE_DEVICE int lane() { return static_cast<int>(threadIdx.x); }
+  static LANEWISE_DEVICE_INLINE int lane() { return static_cast<int>(threadIdx.x); }
 
   unsigned index_;
   unsigned count_;
 };
 
 /// The high half of the product.
-LANEWISE_DEVICE std::uint32_t multiply_high(std::uint32_t a, std::uint32_t b) {
+LANEWISE_DEVICE_INLINE std::uint32_t multiply_high(std::uint32_t a, std::uint32_t b) {
   return __umulhi(a, b);
 }
 
 /// Four of the eight bytes of `low` and `high`. Each hexadecimal digit of `choice` numbers one.
-LANEWISE_DEVICE std::uint32_t pick_bytes(std::uint32_t low, std::uint32_t high, unsigned choice) {
+LANEWISE_DEVICE_INLINE std::uint32_t pick_bytes(std::uint32_t low, std::uint32_t high,
+                                                unsigned choice) {
   return __byte_perm(low, high, choice);
 }
 
 /// `number` as it is, but rounded for good: no later sum fuses with a product that made it.
-LANEWISE_DEVICE float settled(float number) { return __fadd_rn(number, -0.0F); }
-LANEWISE_DEVICE double settled(double number) { return __dadd_rn(number, -0.0); }
+LANEWISE_DEVICE_INLINE float settled(float number) { return __fadd_rn(number, -0.0F); }
+LANEWISE_DEVICE_INLINE double settled(double number) { return __dadd_rn(number, -0.0); }
 
 /// The sum of a word's 16 integers of one byte, in four instructions.
 template <class Byte>
-LANEWISE_DEVICE int sum_bytes(const word& bytes) {
+LANEWISE_DEVICE_INLINE int sum_bytes(const word& bytes) {
   using quarter_type = std::conditional_t<std::is_signed_v<Byte>, int, unsigned>;
   quarter_type sum = 0;
   for (const std::uint32_t quarter : bytes.quarters) {
@@ -366,7 +368,7 @@ LANEWISE_DEVICE int sum_bytes(const word& bytes) {
 }
 
 /// The value of an IEEE half-precision number.
-LANEWISE_DEVICE float half_to_float(std::uint16_t bits) {
+LANEWISE_DEVICE_INLINE float half_to_float(std::uint16_t bits) {
   float value = 0;  // NOLINT(misc-const-correctness): the instruction writes it.
   asm("cvt.f32.f16 %0, %1;" : "=f"(value) : "h"(bits));
   return value;

@@ -10,7 +10,7 @@ LANEWISE_BEGIN_NAMESPACE
 namespace detail {
 
 /// A thread's place in its warp, whatever the shape of its block.
-LANEWISE_DEVICE unsigned own_lane() {
+LANEWISE_DEVICE_INLINE unsigned own_lane() {
   unsigned lane = 0;  // NOLINT(misc-const-correctness): the instruction writes it.
   asm("mov.u32 %0, %%laneid;" : "=r"(lane));
   return lane;
@@ -18,7 +18,7 @@ LANEWISE_DEVICE unsigned own_lane() {
 
 /// The value of the lane that is `distance` on. `present` names all the lanes that make this call.
 template <class T>
-LANEWISE_DEVICE T shuffle_down(unsigned present, const T& value, int distance) {
+LANEWISE_DEVICE_INLINE T shuffle_down(unsigned present, const T& value, int distance) {
   std::uint32_t quarters[(sizeof(T) + 3) / 4] = {};
   memcpy(quarters, &value, sizeof(T));
   for (std::uint32_t& quarter : quarters) {
@@ -28,14 +28,14 @@ LANEWISE_DEVICE T shuffle_down(unsigned present, const T& value, int distance) {
 }
 
 template <class Cell, class Amount>
-LANEWISE_DEVICE void update_apart(Cell* cell, const Amount& amount) {
+LANEWISE_DEVICE_INLINE void update_apart(Cell* cell, const Amount& amount) {
   cell->take_in(amount);
 }
 
 /// The cache takes a cell's two sums in one step if they come in one instruction. So in a full warp
 /// two lanes share the one's cell, and then the other's.
 template <class Cell>
-LANEWISE_DEVICE void update_apart(Cell* cell, const integer_sums<2>& amount) {
+LANEWISE_DEVICE_INLINE void update_apart(Cell* cell, const integer_sums<2>& amount) {
   if (__activemask() != ~0U) {
     cell->take_in(amount);
     return;
@@ -54,7 +54,7 @@ LANEWISE_DEVICE void update_apart(Cell* cell, const integer_sums<2>& amount) {
 class lane_runs {
  public:
   template <class Cell, class Amount>
-  static LANEWISE_DEVICE void update(Cell* cell, const Amount& amount) {
+  static LANEWISE_DEVICE_INLINE void update(Cell* cell, const Amount& amount) {
     const unsigned present = __activemask();
     const auto address = reinterpret_cast<std::uintptr_t>(cell);
     const unsigned followers =
@@ -67,19 +67,19 @@ class lane_runs {
   }
 
  private:
-  LANEWISE_DEVICE lane_runs(unsigned present, unsigned followers)
+  LANEWISE_DEVICE_INLINE lane_runs(unsigned present, unsigned followers)
       : present_(present),
         followers_(followers),
         lane_(own_lane()),
         behind_(ones_at_end(followers >> lane_ >> 1)) {}
 
-  static LANEWISE_DEVICE int ones_at_end(unsigned bits) {
+  static LANEWISE_DEVICE_INLINE int ones_at_end(unsigned bits) {
     return __ffs(static_cast<int>(~bits)) - 1;
   }
 
   /// A run's first lane gives the cell the amount of all.
   template <class Cell, class Amount>
-  LANEWISE_DEVICE void hand_in(Cell* cell, Amount amount) const {
+  LANEWISE_DEVICE_INLINE void hand_in(Cell* cell, Amount amount) const {
     amount = join_pairs(join(amount, amount, 1));
     if (!is_among(followers_)) {
       cell->take_in(amount);
@@ -89,7 +89,7 @@ class lane_runs {
   /// Even lanes join the first sums, and odd lanes the second, which takes half the shuffles. A
   /// run's first two lanes then hand in one each.
   template <class Cell>
-  LANEWISE_DEVICE void hand_in(Cell* cell, const integer_sums<2>& amount) const {
+  LANEWISE_DEVICE_INLINE void hand_in(Cell* cell, const integer_sums<2>& amount) const {
     const auto side = static_cast<int>(lane_ % 2);
     const integer_sums<1> own{{side == 0 ? amount.words[0] : amount.words[1]}};
     const integer_sums<1> other{{side == 0 ? amount.words[1] : amount.words[0]}};
@@ -105,7 +105,7 @@ class lane_runs {
 
   /// Given the amounts of each lane and the next, gives each lane that of the rest of its run.
   template <class Amount>
-  [[nodiscard]] LANEWISE_DEVICE Amount join_pairs(Amount amount) const {
+  [[nodiscard]] LANEWISE_DEVICE_INLINE Amount join_pairs(Amount amount) const {
     amount = join(amount, amount, 2);
     amount = join(amount, amount, 4);
     if (__any_sync(present_, behind_ >= 8) != 0) {
@@ -117,13 +117,13 @@ class lane_runs {
 
   /// `amount` with what the lane `distance` on offers, if that is in the same run.
   template <class Amount>
-  [[nodiscard]] LANEWISE_DEVICE Amount join(const Amount& amount, const Amount& offer,
-                                            int distance) const {
+  [[nodiscard]] LANEWISE_DEVICE_INLINE Amount join(const Amount& amount, const Amount& offer,
+                                                   int distance) const {
     const Amount further = shuffle_down(present_, offer, distance);
     return behind_ >= distance ? amount.with(further) : amount;
   }
 
-  [[nodiscard]] LANEWISE_DEVICE bool is_among(unsigned lanes) const {
+  [[nodiscard]] LANEWISE_DEVICE_INLINE bool is_among(unsigned lanes) const {
     return (lanes >> lane_ & 1) != 0;
   }
 

@@ -48,14 +48,14 @@ class per_lane {
 class warp {
  public:
   template <class Body>
-  LANEWISE_DEVICE void for_each(int count, Body body) const {
+  LANEWISE_DEVICE_INLINE void for_each(int count, Body body) const {
     for (int turn = 0; turn < count; ++turn) {
       body(scheduled(turn, count));
     }
   }
 
   template <class Body>
-  LANEWISE_DEVICE void each_lane(Body body) const {
+  LANEWISE_DEVICE_INLINE void each_lane(Body body) const {
     for_each(warp_lanes, body);
   }
 
@@ -82,8 +82,8 @@ class warp {
 
   /// Unless it is inlined, GCC merges its code for different `Lanes`, and warns of their bounds.
   template <class T, int Lanes, class Op>
-  LANEWISE_DEVICE void combine(per_lane<T, Lanes>& values, int count, Op op,
-                               int width = Lanes) const {
+  LANEWISE_DEVICE_INLINE void combine(per_lane<T, Lanes>& values, int count, Op op,
+                                      int width = Lanes) const {
     for (int distance = 1; distance < lesser(count, width); distance *= 2) {
       for (int lane = 0; lane + distance < count; lane += 2 * distance) {
         values[lane] = op(values[lane], values[lane + distance]);
@@ -148,12 +148,12 @@ class block {
   }
 
   template <class Body>
-  LANEWISE_DEVICE void for_each(int count, Body body) const {
+  LANEWISE_DEVICE_INLINE void for_each(int count, Body body) const {
     warp{}.for_each(count, body);
   }
 
   template <class Body>
-  LANEWISE_DEVICE void each_lane(int count, Body body) const {
+  LANEWISE_DEVICE_INLINE void each_lane(int count, Body body) const {
     for_each(count < Lanes ? count : Lanes, body);
   }
 
@@ -163,7 +163,7 @@ class block {
   }
 
   template <class Body>
-  LANEWISE_DEVICE void for_each_warp(int count, Body body) const {
+  LANEWISE_DEVICE_INLINE void for_each_warp(int count, Body body) const {
     for_each(count, [&](int i) { body(i, warp{}); });
   }
 
@@ -194,9 +194,9 @@ class block {
 
   /// Only for a CPU's loops. host_threads.hpp says what it does.
   template <class Alone, class Shared>
-  static LANEWISE_DEVICE void share_if_slow(std::size_t first, std::size_t end,
-                                            std::size_t range_count, const Alone& alone,
-                                            const Shared& shared) {
+  static LANEWISE_DEVICE_INLINE void share_if_slow(std::size_t first, std::size_t end,
+                                                   std::size_t range_count, const Alone& alone,
+                                                   const Shared& shared) {
     detail::share_if_slow(first, end, range_count, alone, shared);
   }
 

@@ -107,8 +107,9 @@ template <class Work>
 /// watches the clock between them. Once one is slow, the rest goes to `shared(first,
 /// end)` instead, on several threads at once. The launch is made of `range_count` such ranges.
 template <class Alone, class Shared>
-LANEWISE_DEVICE void share_if_slow(std::size_t first, std::size_t end, std::size_t range_count,
-                                   const Alone& alone, const Shared& shared) {
+LANEWISE_DEVICE_INLINE void share_if_slow(std::size_t first, std::size_t end,
+                                          std::size_t range_count, const Alone& alone,
+                                          const Shared& shared) {
   using clock = std::chrono::steady_clock;
   constexpr std::chrono::microseconds slow_piece(10);  // Waking the threads takes a few.
   constexpr std::chrono::nanoseconds slow_row(25);     // Quicker ones cannot be very uneven.

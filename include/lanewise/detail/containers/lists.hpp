@@ -72,7 +72,7 @@ struct list_maker {
   const std::int64_t* offsets = nullptr;  ///< Null in the pass that counts.
   cuda::std::tuple<Ts*...> columns = {};
 
-  LANEWISE_DEVICE std::uint64_t operator()(const std::size_t& number) {
+  LANEWISE_DEVICE_INLINE std::uint64_t operator()(const std::size_t& number) {
     const bool writes = offsets != nullptr;
     list_writer<Ts...> writer(columns, writes ? offsets[number] : 0,
                               writes ? offsets[number + 1] : 0);

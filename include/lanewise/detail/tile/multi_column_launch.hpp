@@ -33,13 +33,13 @@ struct multi_column_kernel {
                                         : round_up(first_blocks[count], strips);
   }
 
-  LANEWISE_DEVICE void operator()(block<lanes> whole, shared_storage& shared) const {
+  LANEWISE_DEVICE_INLINE void operator()(block<lanes> whole, shared_storage& shared) const {
     with_own_part(whole, [&](const Kernel& part, block<lanes> own) { part(own, shared); });
   }
 
   /// Calls `use` with the kernel that a block belongs to, and the block as one of that kernel's.
   template <class Use>
-  LANEWISE_DEVICE void with_own_part(const block<lanes>& whole, Use use) const {
+  LANEWISE_DEVICE_INLINE void with_own_part(const block<lanes>& whole, Use use) const {
     const unsigned length = whole.count() / strips;
     const unsigned place = strips == 1 || length == 0
                                ? whole.index()
@@ -58,8 +58,9 @@ struct multi_column_kernel {
 };
 
 template <class Kernel, int Capacity, column_order Order, class Block>
-LANEWISE_DEVICE auto cpu_loop(const multi_column_kernel<Kernel, Capacity, Order>& kernel,
-                              const Block& whole) -> decltype(cpu_loop(kernel.parts[0], whole)) {
+LANEWISE_DEVICE_INLINE auto cpu_loop(const multi_column_kernel<Kernel, Capacity, Order>& kernel,
+                                     const Block& whole)
+    -> decltype(cpu_loop(kernel.parts[0], whole)) {
   kernel.with_own_part(whole, [](const Kernel& part, const Block& own) { cpu_loop(part, own); });
 }
 

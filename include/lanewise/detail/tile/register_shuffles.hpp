@@ -10,13 +10,13 @@ namespace detail {
 
 /// A quarter's bytes or halves in the opposite order.
 template <class Unit>
-LANEWISE_DEVICE std::uint32_t reverse_units(std::uint32_t quarter) {
+LANEWISE_DEVICE_INLINE std::uint32_t reverse_units(std::uint32_t quarter) {
   return pick_bytes(quarter, 0, sizeof(Unit) == 1 ? 0x0123 : 0x1032);
 }
 
 /// A word's elements in the opposite order.
 template <int ElementBytes>
-LANEWISE_DEVICE word reverse_word(const word& forwards) {
+LANEWISE_DEVICE_INLINE word reverse_word(const word& forwards) {
   word result;
   LANEWISE_UNROLL
   for (int i = 0; i < 4; ++i) {
@@ -27,19 +27,19 @@ LANEWISE_DEVICE word reverse_word(const word& forwards) {
 }
 
 /// The 16 bytes at any address. Reads only the words that they lie in.
-LANEWISE_DEVICE word word_at(const std::byte* address) {
+LANEWISE_DEVICE_INLINE word word_at(const std::byte* address) {
   const int shift = bytes_past(address, word_bytes);
   return shift == 0 ? move_block::load<word>(address) : move_block::load_shifted(address, shift);
 }
 
 /// A word of elements, read backwards from `end`.
 template <int ElementBytes>
-LANEWISE_DEVICE word word_before(const std::byte* end) {
+LANEWISE_DEVICE_INLINE word word_before(const std::byte* end) {
   return reverse_word<ElementBytes>(word_at(end - word_bytes));
 }
 
 /// The first `front_bytes` of one word, and the rest from another.
-LANEWISE_DEVICE word splice(const word& front, int front_bytes, const word& back) {
+LANEWISE_DEVICE_INLINE word splice(const word& front, int front_bytes, const word& back) {
   word result;
   LANEWISE_UNROLL
   for (int i = 0; i < 4; ++i) {
@@ -56,7 +56,7 @@ struct quarter_run {
   std::uint32_t quarters[Count];
 
   /// From any address in shared memory. Reads whole quarters, and one more than it holds.
-  static LANEWISE_DEVICE quarter_run at(const std::byte* address) {
+  static LANEWISE_DEVICE_INLINE quarter_run at(const std::byte* address) {
     const int shift = bytes_past(address, 4);
     const auto around = [&](int i) -> std::uint64_t {
       return move_block::load<std::uint32_t>(address - shift + 4 * i);
@@ -73,7 +73,7 @@ struct quarter_run {
 
 /// A word of the elements at two addresses in shared memory, taken in turn.
 template <class Unit>
-LANEWISE_DEVICE word zip_at(const std::byte* first, const std::byte* second) {
+LANEWISE_DEVICE_INLINE word zip_at(const std::byte* first, const std::byte* second) {
   const quarter_run<2> halves[] = {quarter_run<2>::at(first), quarter_run<2>::at(second)};
   const auto both = from_bytes<word>(halves);
   constexpr int count = word_bytes / sizeof(Unit);

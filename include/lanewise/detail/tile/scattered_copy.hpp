@@ -24,14 +24,14 @@ enum class memory_space : unsigned char { global, shared };
 
 /// The copies below skip each element `i` for which `is_wanted(i)` is false. This skips none.
 struct every_element {
-  LANEWISE_DEVICE bool operator()(int /*index*/) const { return true; }
+  LANEWISE_DEVICE_INLINE bool operator()(int /*index*/) const { return true; }
 };
 
 /// Copies this lane's `Count` units, a warp apart from unit number `first`, of those below `end`.
 template <memory_space Target, class Unit, int Count, class Divisor, class To, class From,
           class Wanted>
-LANEWISE_DEVICE void copy_units(const move_block& block, Divisor units, int first, int end, To to,
-                                From from, Wanted is_wanted) {
+LANEWISE_DEVICE_INLINE void copy_units(const move_block& block, Divisor units, int first, int end,
+                                       To to, From from, Wanted is_wanted) {
   const auto address = [&](auto element_at, int place) {
     const int index = units.divide(place);
     return element_at(index) + static_cast<unsigned>(place - index * units.value()) * sizeof(Unit);
@@ -65,7 +65,7 @@ LANEWISE_DEVICE void copy_units(const move_block& block, Divisor units, int firs
 
 /// Calls `use(unit, units)`, with the count of units as a constant in the usual case of one.
 template <class Use>
-LANEWISE_DEVICE void with_units(const unit_split& split, Use use) {
+LANEWISE_DEVICE_INLINE void with_units(const unit_split& split, Use use) {
   with_unit(split.unit_bytes(), [&](auto unit) {
     if (split.units().value() == 1) {
       use(unit, fixed_divisor<1>());
@@ -78,8 +78,9 @@ LANEWISE_DEVICE void with_units(const unit_split& split, Use use) {
 /// Makes one of the passes that copy `size` elements, each from `from(i)` to `to(i)`. What goes to
 /// shared memory has arrived after the next barrier.
 template <memory_space Target, class To, class From, class Wanted = every_element>
-LANEWISE_DEVICE void copy_one_pass(const move_block& block, warp team, const unit_split& split,
-                                   int size, int pass, To to, From from, Wanted is_wanted = {}) {
+LANEWISE_DEVICE_INLINE void copy_one_pass(const move_block& block, warp team,
+                                          const unit_split& split, int size, int pass, To to,
+                                          From from, Wanted is_wanted = {}) {
   with_units(split, [&](auto unit, auto units) {
     team.each_lane([&](int lane) {
       copy_units<Target, decltype(unit), tuning::units_per_lane>(
@@ -92,8 +93,8 @@ LANEWISE_DEVICE void copy_one_pass(const move_block& block, warp team, const uni
 /// passes of twice the length, to keep enough in flight.
 template <memory_space Target, bool WaitsForIndices = false, class To, class From,
           class Wanted = every_element>
-LANEWISE_DEVICE void copy_scattered(const move_block& block, const unit_split& split, int size,
-                                    To to, From from, Wanted is_wanted = {}) {
+LANEWISE_DEVICE_INLINE void copy_scattered(const move_block& block, const unit_split& split,
+                                           int size, To to, From from, Wanted is_wanted = {}) {
   with_units(split, [&](auto unit, auto units) {
     using unit_type = decltype(unit);
     constexpr bool is_narrow = sizeof(unit_type) <= 4 && !std::is_same_v<decltype(units), divisor>;

@@ -33,21 +33,22 @@ class staged_range {
   int bytes;
 
   /// `slot` is on a line, and has room for `size` bytes and one line more.
-  LANEWISE_DEVICE staged_range(std::byte* slot, const std::byte* global, int size,
-                               int slot_alignment = tuning::line_bytes)
+  LANEWISE_DEVICE_INLINE staged_range(std::byte* slot, const std::byte* global, int size,
+                                      int slot_alignment = tuning::line_bytes)
       : source(global), bytes(size), begin_(slot + bytes_past(global, slot_alignment)) {}
 
   /// The same with a word in place of a line, for many short ranges.
-  static LANEWISE_DEVICE staged_range on_word(std::byte* slot, const std::byte* global, int size) {
+  static LANEWISE_DEVICE_INLINE staged_range on_word(std::byte* slot, const std::byte* global,
+                                                     int size) {
     return {slot, global, size, word_bytes};
   }
 
   /// Where the first byte lies in shared memory.
-  [[nodiscard]] LANEWISE_DEVICE std::byte* begin() const { return begin_; }
+  [[nodiscard]] LANEWISE_DEVICE_INLINE std::byte* begin() const { return begin_; }
 
   /// Calls `move(offset)` for each aligned word. `team` is a block or a warp.
   template <class Team, class Move>
-  LANEWISE_DEVICE void for_each_word(const Team& team, Move move) const {
+  LANEWISE_DEVICE_INLINE void for_each_word(const Team& team, Move move) const {
     const int start = bytes_past(source, tuning::line_bytes);
     team.for_each(quotient<word_bytes>(start + bytes), [&](int word_index) {
       if (word_index * word_bytes >= start) {
@@ -58,13 +59,13 @@ class staged_range {
 
   /// Whether it is a whole number of aligned `T`s.
   template <class T>
-  [[nodiscard]] LANEWISE_DEVICE bool is_whole() const {
+  [[nodiscard]] LANEWISE_DEVICE_INLINE bool is_whole() const {
     return ((bytes_past(source, sizeof(T)) | bytes) & (int{sizeof(T)} - 1)) == 0;
   }
 
   /// Calls `move(offset)` if one of the bytes outside those words falls to this lane of a warp.
   template <class Move>
-  LANEWISE_DEVICE void if_edge_byte(int lane, Move move) const {
+  LANEWISE_DEVICE_INLINE void if_edge_byte(int lane, Move move) const {
     static_assert(warp_lanes == 2 * word_bytes);
     if (is_whole<word>()) {
       return;
@@ -81,7 +82,7 @@ class staged_range {
   }
 
   template <class Team>
-  LANEWISE_DEVICE void fetch_words(const move_block& block, const Team& team) const {
+  LANEWISE_DEVICE_INLINE void fetch_words(const move_block& block, const Team& team) const {
     for_each_word(team, [&](int offset) { block.fetch<word>(begin_ + offset, source + offset); });
   }
 
@@ -91,7 +92,7 @@ class staged_range {
 
 /// Loads of single bytes stall their lanes, so they come after every fetch has started.
 template <class RangeAt>
-LANEWISE_DEVICE void load_edges(const move_block& block, int count, RangeAt range_at) {
+LANEWISE_DEVICE_INLINE void load_edges(const move_block& block, int count, RangeAt range_at) {
   block.for_each(count * warp_lanes, [&](int lane) {
     const staged_range range = range_at(quotient<warp_lanes>(lane));
     range.if_edge_byte(lane, [&](int offset) {
@@ -106,7 +107,7 @@ LANEWISE_DEVICE void load_edges(const move_block& block, int count, RangeAt rang
 
 /// Starts to copy `range_at(i)` for each `i` below `count`. They have arrived after a barrier.
 template <class RangeAt>
-LANEWISE_DEVICE void start_staging(const move_block& block, int count, RangeAt range_at) {
+LANEWISE_DEVICE_INLINE void start_staging(const move_block& block, int count, RangeAt range_at) {
   LANEWISE_UNROLL
   for (int i = 0; i < count; ++i) {
     range_at(i).fetch_words(block, block);
@@ -116,23 +117,24 @@ LANEWISE_DEVICE void start_staging(const move_block& block, int count, RangeAt r
 
 /// The same for many short ranges: each warp takes its own.
 template <class RangeAt>
-LANEWISE_DEVICE void start_staging_by_warp(const move_block& block, int count, RangeAt range_at) {
+LANEWISE_DEVICE_INLINE void start_staging_by_warp(const move_block& block, int count,
+                                                  RangeAt range_at) {
   block.for_each_warp(count, [&](int i, warp team) { range_at(i).fetch_words(block, team); });
   load_edges(block, count, range_at);
 }
 
-LANEWISE_DEVICE void start_staging(const move_block& block, const staged_range& range) {
+LANEWISE_DEVICE_INLINE void start_staging(const move_block& block, const staged_range& range) {
   start_staging(block, 1, [&](int /*only*/) { return range; });
 }
 
 template <class RangeAt>
-LANEWISE_DEVICE void stage(const move_block& block, int count, RangeAt range_at) {
+LANEWISE_DEVICE_INLINE void stage(const move_block& block, int count, RangeAt range_at) {
   start_staging(block, count, range_at);
   block.barrier();
 }
 
 /// Zeroes all the words of shared memory that the range lies in.
-LANEWISE_DEVICE void clear(const move_block& block, const staged_range& range) {
+LANEWISE_DEVICE_INLINE void clear(const move_block& block, const staged_range& range) {
   const int start = bytes_past(range.source, word_bytes);
   block.for_each(quotient<word_bytes>(start + range.bytes + word_bytes - 1),
                  [&](int i) { move_block::store(range.begin() - start + i * word_bytes, word{}); });
@@ -140,7 +142,7 @@ LANEWISE_DEVICE void clear(const move_block& block, const staged_range& range) {
 
 /// The way back, for a range whose global memory may be written.
 template <class Team>
-LANEWISE_DEVICE void unstage(const Team& team, const staged_range& range) {
+LANEWISE_DEVICE_INLINE void unstage(const Team& team, const staged_range& range) {
   auto* const destination = const_cast<std::byte*>(range.source);
   range.for_each_word(team, [&](int offset) {
     move_block::store(destination + offset, move_block::load<word>(range.begin() + offset));

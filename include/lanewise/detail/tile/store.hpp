@@ -26,7 +26,8 @@ struct alignas(std::min<std::size_t>(tuning::units_per_store * sizeof(Unit), wor
 
 /// Unit number `place` of the elements.
 template <class Split, class ElementAt>
-LANEWISE_DEVICE auto gather_unit(const Split& split, int place, const ElementAt& element_at) {
+LANEWISE_DEVICE_INLINE auto gather_unit(const Split& split, int place,
+                                        const ElementAt& element_at) {
   const int index = split.units.divide(place);
   const int within = place - index * split.units.value();
   return move_block::load<typename Split::unit>(element_at(index) + within * Split::unit_bytes);
@@ -34,7 +35,8 @@ LANEWISE_DEVICE auto gather_unit(const Split& split, int place, const ElementAt&
 
 /// The packet that starts at unit number `place` of the elements, which it asks for in order.
 template <class Split, class ElementAt>
-LANEWISE_DEVICE auto gather_packet(const Split& split, int place, const ElementAt& element_at) {
+LANEWISE_DEVICE_INLINE auto gather_packet(const Split& split, int place,
+                                          const ElementAt& element_at) {
   using unit = typename Split::unit;
   packet<unit> result;
   if constexpr (Split::is_fixed) {
@@ -61,8 +63,9 @@ LANEWISE_DEVICE auto gather_packet(const Split& split, int place, const ElementA
 
 /// As `store_elements`, where `packet_at(place)` gathers the packet that starts at that unit.
 template <class Split, class ElementAt, class PacketAt>
-LANEWISE_DEVICE void store_packets(const move_block& block, std::byte* destination, Split split,
-                                   int size, ElementAt element_at, PacketAt packet_at) {
+LANEWISE_DEVICE_INLINE void store_packets(const move_block& block, std::byte* destination,
+                                          Split split, int size, ElementAt element_at,
+                                          PacketAt packet_at) {
   constexpr int packet_units = sizeof(packet_at(0)) / Split::unit_bytes;
   const int units = size * split.units.value();
   const int to_line = quotient<Split::unit_bytes>(distance_to(destination, tuning::line_bytes));
@@ -87,16 +90,16 @@ LANEWISE_DEVICE void store_packets(const move_block& block, std::byte* destinati
 /// Writes `size` elements to `destination`. `element_at(i)` is where element `i` lies in shared
 /// memory. It may also be asked for element `size`, whose address is not used.
 template <class Split, class ElementAt>
-LANEWISE_DEVICE void store_elements(const move_block& block, std::byte* destination, Split split,
-                                    int size, ElementAt element_at) {
+LANEWISE_DEVICE_INLINE void store_elements(const move_block& block, std::byte* destination,
+                                           Split split, int size, ElementAt element_at) {
   store_packets(block, destination, split, size, element_at,
                 [&](int place) { return gather_packet(split, place, element_at); });
 }
 
 /// Writes staged bytes to any address, shifting them a word at a time. Their area must have a word
 /// to spare.
-LANEWISE_DEVICE void store_bytes(const move_block& block, std::byte* target, const std::byte* held,
-                                 int size) {
+LANEWISE_DEVICE_INLINE void store_bytes(const move_block& block, std::byte* target,
+                                        const std::byte* held, int size) {
   store_packets(
       block, target, typed_split<std::uint8_t, 1>(), size, [=](int place) { return held + place; },
       [=](int place) {
@@ -111,8 +114,8 @@ LANEWISE_HOST_DEVICE constexpr bool moves_by_words(int unit_bytes, int units) {
 
 /// Writes the `size` elements that are staged at `staged` backwards.
 template <class Split>
-LANEWISE_DEVICE void store_reversed(const move_block& block, std::byte* destination, Split split,
-                                    const std::byte* staged, int size) {
+LANEWISE_DEVICE_INLINE void store_reversed(const move_block& block, std::byte* destination,
+                                           Split split, const std::byte* staged, int size) {
   const std::byte* const last = staged + (size - 1) * split.bytes();
   const auto element_at = [=](int i) { return last - i * split.bytes(); };
   if constexpr (moves_by_words(Split::unit_bytes, Split::fixed_units)) {

@@ -41,7 +41,7 @@ class tiling {
     return (size_ + shortfall_ + tile_size_ - 1) / tile_size_;
   }
 
-  LANEWISE_DEVICE tile operator[](unsigned index) const {
+  LANEWISE_DEVICE_INLINE tile operator[](unsigned index) const {
     const std::size_t end = std::size_t{index + 1} * tile_size_ - shortfall_;
     const std::size_t first = index == 0 ? 0 : end - tile_size_;
     return {first, static_cast<int>((end < size_ ? end : size_) - first)};

@@ -22,7 +22,7 @@ class divisor {
 
   [[nodiscard]] LANEWISE_HOST_DEVICE int value() const { return value_; }
 
-  [[nodiscard]] LANEWISE_DEVICE int divide(int dividend) const {
+  [[nodiscard]] LANEWISE_DEVICE_INLINE int divide(int dividend) const {
     return static_cast<int>(multiply_high(2 * static_cast<std::uint32_t>(dividend), reciprocal_));
   }
 
@@ -39,7 +39,7 @@ struct fixed_divisor {
 
   static constexpr LANEWISE_HOST_DEVICE int value() { return Value; }
 
-  static LANEWISE_DEVICE int divide(int dividend) { return quotient<Value>(dividend); }
+  static LANEWISE_DEVICE_INLINE int divide(int dividend) { return quotient<Value>(dividend); }
 };
 
 /// Stands for three units or more, counted at run time.
@@ -83,7 +83,7 @@ class alignment_bits {
 
 /// Calls `use` with a value of the unit of that size.
 template <class Use>
-LANEWISE_DEVICE void with_unit(int unit_bytes, const Use& use) {
+LANEWISE_DEVICE_INLINE void with_unit(int unit_bytes, const Use& use) {
   if (unit_bytes == 8) {
     use(std::uint64_t{});
   } else if (unit_bytes == 4) {
@@ -121,7 +121,7 @@ class unit_split {
 
   /// Calls `use` with the `typed_split`.
   template <class Use>
-  LANEWISE_DEVICE void visit(const Use& use) const {
+  LANEWISE_DEVICE_INLINE void visit(const Use& use) const {
     with_unit(unit_bytes_, [&](auto unit) {
       using unit_type = decltype(unit);
       if (units_.value() == 1) {
@@ -146,7 +146,7 @@ struct known_split : unit_split {
   using unit_split::unit_split;
 
   template <class Use>
-  LANEWISE_DEVICE void visit(const Use& use) const {
+  LANEWISE_DEVICE_INLINE void visit(const Use& use) const {
     use(typed_split<Unit, Units>(units()));
   }
 };

@@ -13,8 +13,8 @@ namespace detail {
 
 /// Gives each of `Width` lanes the total of every `Width`-th element, `items` at a time.
 template <int Width, class Reader, class Totals>
-LANEWISE_DEVICE void fold_side_by_side(const Reader& reader, Totals& totals, const std::byte* first,
-                                       int size) {
+LANEWISE_DEVICE_INLINE void fold_side_by_side(const Reader& reader, Totals& totals,
+                                              const std::byte* first, int size) {
   const auto item = [&](int i) {
     return reader.how.map(
         0,
@@ -60,8 +60,8 @@ LANEWISE_DEVICE void fold_side_by_side(const Reader& reader, Totals& totals, con
 /// The same for a sum of up to `items` each, with no branch on the size, which a CPU would guess
 /// wrong. It reads as many elements as the team can take, and masks those past the end.
 template <int Width, class Reader, class Totals>
-LANEWISE_DEVICE void add_side_by_side(const Reader& reader, Totals& totals, const std::byte* first,
-                                      int size) {
+LANEWISE_DEVICE_INLINE void add_side_by_side(const Reader& reader, Totals& totals,
+                                             const std::byte* first, int size) {
   using element = typename Reader::element_type;
   using bits = piece<sizeof(element)>;
   const element filler = Reader::filler();
@@ -84,7 +84,7 @@ LANEWISE_DEVICE void add_side_by_side(const Reader& reader, Totals& totals, cons
 
 /// The total of `Width` lanes from `First`, in the order of a warp's `combine`.
 template <int Width, int First = 0, class Totals, class Op>
-LANEWISE_DEVICE auto fold_in_pairs(Totals& totals, const Op& op) {
+LANEWISE_DEVICE_INLINE auto fold_in_pairs(Totals& totals, const Op& op) {
   if constexpr (Width == 1) {
     return totals[First];
   } else {
@@ -95,7 +95,7 @@ LANEWISE_DEVICE auto fold_in_pairs(Totals& totals, const Op& op) {
 
 /// Calls `use` with the width of the narrowest team that may take `size` elements, as a constant.
 template <int Items, int Width = 1, class Use>
-LANEWISE_DEVICE void with_team_for(int size, const Use& use) {
+LANEWISE_DEVICE_INLINE void with_team_for(int size, const Use& use) {
   if constexpr (Width < warp_lanes) {
     if (size > Items * Width) {
       return with_team_for<Items, 2 * Width>(size, use);
@@ -107,8 +107,8 @@ LANEWISE_DEVICE void with_team_for(int size, const Use& use) {
 /// Folds a segment of up to a chunk. `may_mask` says that the input goes on for all that the team
 /// can take, and that the size is hard to guess.
 template <int Width, class Reader>
-LANEWISE_DEVICE void fold_by_team(const Reader& reader, std::byte* result, const std::byte* first,
-                                  int size, bool may_mask) {
+LANEWISE_DEVICE_INLINE void fold_by_team(const Reader& reader, std::byte* result,
+                                         const std::byte* first, int size, bool may_mask) {
   per_lane<typename Reader::total, Width> totals;
   if constexpr (Reader::is_plain_sum && Width < warp_lanes) {
     may_mask ? add_side_by_side<Width>(reader, totals, first, size)
@@ -123,7 +123,8 @@ LANEWISE_DEVICE void fold_by_team(const Reader& reader, std::byte* result, const
 
 /// Rows of up to a chunk, which all take the same team.
 template <class Block, class Reader>
-LANEWISE_DEVICE void fold_short_rows(const Reader& reader, std::size_t first, std::size_t end) {
+LANEWISE_DEVICE_INLINE void fold_short_rows(const Reader& reader, std::size_t first,
+                                            std::size_t end) {
   const auto size = static_cast<int>(reader.job.starts.width);
   with_team_for<Reader::items>(size, [&](auto width) {
     const Reader own = reader;  // A copy, which no store changes.
@@ -135,7 +136,7 @@ LANEWISE_DEVICE void fold_short_rows(const Reader& reader, std::size_t first, st
 }
 
 template <class Block, class Reader>
-LANEWISE_DEVICE void fold_stretch_on_cpu(const Reader& reader, std::size_t stretch) {
+LANEWISE_DEVICE_INLINE void fold_stretch_on_cpu(const Reader& reader, std::size_t stretch) {
   const segment_job job = reader.job;
   const std::size_t first = job.first_segments[stretch];
   const std::size_t end = job.first_segments[stretch + 1];

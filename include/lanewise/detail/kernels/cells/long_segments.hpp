@@ -12,9 +12,9 @@ namespace detail {
 /// Hands in total number `index` of `count`. True in the warp that is left with the segment's.
 /// A group's total takes its first member's slot, and each level has its own counter past that.
 template <class Reader, class Total>
-LANEWISE_DEVICE bool join_chunks(const Reader& reader, warp team,
-                                 per_lane<Total, warp_lanes>& totals, std::size_t first_slot,
-                                 std::size_t index, std::size_t count) {
+LANEWISE_DEVICE_INLINE bool join_chunks(const Reader& reader, warp team,
+                                        per_lane<Total, warp_lanes>& totals, std::size_t first_slot,
+                                        std::size_t index, std::size_t count) {
   Total* const partials = reinterpret_cast<Total*>(reader.job.partials) + first_slot;
   unsigned* const arrivals = reader.job.arrivals + first_slot;
   std::size_t stride = 1;
@@ -40,8 +40,8 @@ LANEWISE_DEVICE bool join_chunks(const Reader& reader, warp team,
 /// Folds the chunk of `segment` that begins in that stretch, if one does.
 /// `fold_shares(totals, first, size)` gives each lane the total of its share of those elements.
 template <class Reader, class FoldShares>
-LANEWISE_DEVICE void fold_chunk(const Reader& reader, warp team, std::size_t segment,
-                                std::size_t stretch, FoldShares fold_shares) {
+LANEWISE_DEVICE_INLINE void fold_chunk(const Reader& reader, warp team, std::size_t segment,
+                                       std::size_t stretch, FoldShares fold_shares) {
   constexpr int chunk_size = Reader::chunk_size;
   const segment_job& job = reader.job;
   const std::size_t start = job.starts[segment];

@@ -12,7 +12,7 @@ namespace detail {
 
 struct plain_store {
   template <class Total>
-  LANEWISE_DEVICE void operator()(void* result, const Total& total) const {
+  LANEWISE_DEVICE_INLINE void operator()(void* result, const Total& total) const {
     *static_cast<Total*>(result) = total;
   }
 };
@@ -39,7 +39,7 @@ struct segment_reader {
   /// A lane's part of `size` elements, which is every `Width`-th, and at least one
   /// unless it is a plain sum.
   template <int Width>
-  [[nodiscard]] LANEWISE_DEVICE total fold_share(const std::byte* first, int size) const {
+  [[nodiscard]] LANEWISE_DEVICE_INLINE total fold_share(const std::byte* first, int size) const {
     if constexpr (Width < warp_lanes) {
       return fold_items<Width>(first, size);
     } else if constexpr (IsPlainSum) {  // The same order, with more loads in flight.
@@ -66,7 +66,7 @@ struct segment_reader {
 
   /// The first `items` of such a part.
   template <int Width>
-  [[nodiscard]] LANEWISE_DEVICE total fold_items(const std::byte* first, int size) const {
+  [[nodiscard]] LANEWISE_DEVICE_INLINE total fold_items(const std::byte* first, int size) const {
     const auto item = [&](int i) -> decltype(auto) {
       return read_element(*reinterpret_cast<const Element*>(at(first, i * Width)));
     };
@@ -94,7 +94,7 @@ struct segment_reader {
   }
 
   /// Stands for a missing item, whose register would otherwise be taken for the whole kernel.
-  static LANEWISE_DEVICE Element filler() {
+  static LANEWISE_DEVICE_INLINE Element filler() {
     if constexpr (IsPlainSum) {
       return -Element{0};  // Adding it changes no bit.
     } else {
@@ -103,15 +103,16 @@ struct segment_reader {
     }
   }
 
-  [[nodiscard]] LANEWISE_DEVICE const std::byte* at(const std::byte* first, int index) const {
+  [[nodiscard]] LANEWISE_DEVICE_INLINE const std::byte* at(const std::byte* first,
+                                                           int index) const {
     return first + index * (IsPlainSum ? std::ptrdiff_t{sizeof(Element)} : job.elements.pitch);
   }
 
-  [[nodiscard]] LANEWISE_DEVICE std::byte* result_at(std::byte* first, int index) const {
+  [[nodiscard]] LANEWISE_DEVICE_INLINE std::byte* result_at(std::byte* first, int index) const {
     return first + index * (IsPlainSum ? std::ptrdiff_t{sizeof(total)} : job.results.pitch);
   }
 
-  LANEWISE_DEVICE void finish(std::byte* result, const total& sum) const {
+  LANEWISE_DEVICE_INLINE void finish(std::byte* result, const total& sum) const {
     store(result, how(how.init, sum));
   }
 };

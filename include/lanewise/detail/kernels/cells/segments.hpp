@@ -53,7 +53,7 @@ struct segment_kernel {
 
   Reader reader;
 
-  LANEWISE_DEVICE void operator()(block<lanes> own, shared_storage& shared) const {
+  LANEWISE_DEVICE_INLINE void operator()(block<lanes> own, shared_storage& shared) const {
     const std::size_t first = std::size_t{own.index()} * warps;
     own.for_each_warp(
         static_cast<int>(lesser<std::size_t>(reader.job.stretch_count - first, warps)),
@@ -70,12 +70,12 @@ struct segment_kernel {
     std::uint32_t origin;
     int count;
 
-    [[nodiscard]] LANEWISE_DEVICE int start(int number) const {
+    [[nodiscard]] LANEWISE_DEVICE_INLINE int start(int number) const {
       return starts != nullptr ? static_cast<int>(starts[number * step] - origin) : number * step;
     }
   };
 
-  LANEWISE_DEVICE void fold_stretch(warp team, std::size_t stretch, piece* gathered) const {
+  LANEWISE_DEVICE_INLINE void fold_stretch(warp team, std::size_t stretch, piece* gathered) const {
     const segment_job& job = reader.job;
     const std::size_t first = job.first_segments[stretch];
     const std::size_t end = job.first_segments[stretch + 1];
@@ -100,7 +100,7 @@ struct segment_kernel {
     }
   }
 
-  [[nodiscard]] LANEWISE_DEVICE near_segments near_from(std::size_t first, int count) const {
+  [[nodiscard]] LANEWISE_DEVICE_INLINE near_segments near_from(std::size_t first, int count) const {
     const segment_job& job = reader.job;
     const std::size_t origin = job.starts[first];
     const auto* const starts = static_cast<const std::uint32_t*>(job.starts.offsets.data);
@@ -114,7 +114,8 @@ struct segment_kernel {
   }
 
   /// Takes `depth` segments for each lane at a time, and gathers those that are too long for one.
-  LANEWISE_DEVICE void fold_near(warp team, const near_segments& near, piece* gathered) const {
+  LANEWISE_DEVICE_INLINE void fold_near(warp team, const near_segments& near,
+                                        piece* gathered) const {
     if (near.starts != nullptr) {
       team.for_each(quotient<warp_lanes>(near.count * near.step), [&](int line) {
         block<lanes>::prefetch(near.starts + (line + 1) * warp_lanes);
@@ -143,15 +144,15 @@ struct segment_kernel {
   }
 
   /// Its size is negative if there is no segment of that number.
-  static LANEWISE_DEVICE piece look_up(const near_segments& near, int number) {
+  static LANEWISE_DEVICE_INLINE piece look_up(const near_segments& near, int number) {
     const int known = lesser(number, near.count - 1);
     const int first = near.start(known);
     const int size = near.start(known + 1) - first;
     return {first, number == known ? size : -1, number, 0};
   }
 
-  LANEWISE_DEVICE void fold_if_short(const near_segments& near, lane_pieces (&pieces)[depth],
-                                     int lane) const {
+  LANEWISE_DEVICE_INLINE void fold_if_short(const near_segments& near, lane_pieces (&pieces)[depth],
+                                            int lane) const {
     if constexpr (Reader::is_plain_sum) {  // With no branch between them, the loads go together.
       total sums[depth];
       LANEWISE_UNROLL
@@ -174,13 +175,14 @@ struct segment_kernel {
     }
   }
 
-  static LANEWISE_DEVICE std::uint32_t longer_than(warp team, lane_pieces& pieces, int size) {
+  static LANEWISE_DEVICE_INLINE std::uint32_t longer_than(warp team, lane_pieces& pieces,
+                                                          int size) {
     return team.vote([&](int lane) { return pieces[lane].size > size; });
   }
 
   /// Writes the pieces of the lanes in `members` side by side, and returns their number.
-  static LANEWISE_DEVICE int append(warp team, piece* end, lane_pieces& pieces,
-                                    std::uint32_t members) {
+  static LANEWISE_DEVICE_INLINE int append(warp team, piece* end, lane_pieces& pieces,
+                                           std::uint32_t members) {
     team.each_lane([&](int lane) {
       if ((members >> lane & 1) != 0) {
         end[cuda::std::popcount(members & ((1U << lane) - 1))] = pieces[lane];
@@ -189,8 +191,8 @@ struct segment_kernel {
     return cuda::std::popcount(members);
   }
 
-  LANEWISE_DEVICE void fold_gathered(warp team, const near_segments& near, piece* gathered,
-                                     int count) const {
+  LANEWISE_DEVICE_INLINE void fold_gathered(warp team, const near_segments& near, piece* gathered,
+                                            int count) const {
     team.barrier();
     LANEWISE_NO_UNROLL
     for (int done = 0; done < count; done += warp_lanes) {
@@ -205,8 +207,8 @@ struct segment_kernel {
   /// `left` names the lanes whose pieces are too long for a team of half this `Width`. Those that
   /// fit are queued, and dealt out to the teams.
   template <int Width>
-  LANEWISE_DEVICE void fold_longer(warp team, const near_segments& near, lane_pieces& pieces,
-                                   std::uint32_t left, piece* queue) const {
+  LANEWISE_DEVICE_INLINE void fold_longer(warp team, const near_segments& near, lane_pieces& pieces,
+                                          std::uint32_t left, piece* queue) const {
     if (left == 0) {
       return;
     }
@@ -223,8 +225,8 @@ struct segment_kernel {
   }
 
   template <int Width>
-  LANEWISE_DEVICE void fold_queue(warp team, const near_segments& near, const piece* queue,
-                                  int count) const {
+  LANEWISE_DEVICE_INLINE void fold_queue(warp team, const near_segments& near, const piece* queue,
+                                         int count) const {
     LANEWISE_NO_UNROLL
     for (int done = 0; done < count; done += warp_lanes / Width) {
       lane_pieces pieces;
@@ -246,7 +248,7 @@ struct segment_kernel {
 };
 
 template <class Reader, class Block>
-LANEWISE_DEVICE void cpu_loop(const segment_kernel<Reader>& kernel, const Block& block) {
+LANEWISE_DEVICE_INLINE void cpu_loop(const segment_kernel<Reader>& kernel, const Block& block) {
   const std::size_t end =
       lesser((std::size_t{block.index()} + 1) * kernel.warps, kernel.reader.job.stretch_count);
   const auto fold_stretches = [&](std::size_t stretch, std::size_t stop) {

@@ -30,7 +30,7 @@ struct for_each_kernel {
   int shortfall;  // The rows that the first tile lacks.
   Function function;
 
-  LANEWISE_DEVICE void operator()(move_block block, shared_storage& /*unused*/) const {
+  LANEWISE_DEVICE_INLINE void operator()(move_block block, shared_storage& /*unused*/) const {
     // In the first tile this wraps round, which puts the rows that it lacks past the end.
     const std::size_t first = std::size_t{block.index()} * tile_rows - shortfall;
     const auto apply_to = [&](int row) {
@@ -51,8 +51,8 @@ struct for_each_kernel {
   }
 
   template <class Use, std::size_t... Is>
-  LANEWISE_DEVICE void with_row(std::size_t row, const Use& use,
-                                std::index_sequence<Is...> /*all*/) const {
+  LANEWISE_DEVICE_INLINE void with_row(std::size_t row, const Use& use,
+                                       std::index_sequence<Is...> /*all*/) const {
     Use callable = use;  // A user's call operator need not be const.
     callable(*reinterpret_cast<Ts*>(Contiguous ? columns[Is].first + row * sizeof(Ts)
                                                : columns[Is][row])...);
@@ -62,8 +62,8 @@ struct for_each_kernel {
 /// Calls `use(own, row)` for a CPU's share of `size` rows. `own` is a copy of the kernel, which no
 /// store changes. The function may add to a fixed-point grid.
 template <class Kernel, class Block, class Use>
-LANEWISE_DEVICE void for_each_own_row(const Kernel& kernel, const Block& block, std::size_t size,
-                                      Use use) {
+LANEWISE_DEVICE_INLINE void for_each_own_row(const Kernel& kernel, const Block& block,
+                                             std::size_t size, Use use) {
   const held_grid_adds<Block> for_all_pieces;
   const auto do_rows = [&](std::size_t row, std::size_t end) {
     const held_grid_adds<Block> on_a_helper;
@@ -77,8 +77,8 @@ LANEWISE_DEVICE void for_each_own_row(const Kernel& kernel, const Block& block, 
 }
 
 template <class Function, bool Contiguous, class... Ts, class Block>
-LANEWISE_DEVICE void cpu_loop(const for_each_kernel<Function, Contiguous, Ts...>& kernel,
-                              const Block& block) {
+LANEWISE_DEVICE_INLINE void cpu_loop(const for_each_kernel<Function, Contiguous, Ts...>& kernel,
+                                     const Block& block) {
   for_each_own_row(kernel, block, kernel.size, [](const auto& own, std::size_t row) {
     own.with_row(row, own.function, std::index_sequence_for<Ts...>{});
   });
@@ -89,7 +89,7 @@ template <class T, class = void>
 struct element_in_place {
   T& element;
 
-  [[nodiscard]] LANEWISE_DEVICE T& get() const { return element; }
+  [[nodiscard]] LANEWISE_DEVICE_INLINE T& get() const { return element; }
 };
 
 /// A byte over 1 is no valid `bool`, so a true one stands in for it. A function that does not look
@@ -97,11 +97,11 @@ struct element_in_place {
 template <class Bool>
 class element_in_place<Bool, std::enable_if_t<std::is_same_v<const Bool, const bool>>> {
  public:
-  LANEWISE_DEVICE element_in_place(Bool& element) : element_(element) {}
+  LANEWISE_DEVICE_INLINE element_in_place(Bool& element) : element_(element) {}
   element_in_place(const element_in_place&) = delete;
   element_in_place& operator=(const element_in_place&) = delete;
 
-  LANEWISE_DEVICE ~element_in_place() {
+  LANEWISE_DEVICE_INLINE ~element_in_place() {
     if constexpr (!std::is_const_v<Bool>) {
       if (!stand_in_) {
         element_ = false;
@@ -109,7 +109,7 @@ class element_in_place<Bool, std::enable_if_t<std::is_same_v<const Bool, const b
     }
   }
 
-  [[nodiscard]] LANEWISE_DEVICE Bool& get() {
+  [[nodiscard]] LANEWISE_DEVICE_INLINE Bool& get() {
     return reinterpret_cast<const unsigned char&>(element_) > 1 ? stand_in_ : element_;
   }
 
@@ -123,7 +123,7 @@ struct call_in_place {
   Function function;
 
   template <class... Ts>
-  LANEWISE_DEVICE void operator()(Ts&... elements) {
+  LANEWISE_DEVICE_INLINE void operator()(Ts&... elements) {
     function(element_in_place<Ts>{elements}.get()...);
   }
 };

@@ -15,7 +15,7 @@ struct generation {
   assignment<Function, Layout, type_list<First, Rest...>, type_list<std::size_t>> assign;
   const std::byte* origin;
 
-  LANEWISE_DEVICE void operator()(First& first, Rest&... rest) {
+  LANEWISE_DEVICE_INLINE void operator()(First& first, Rest&... rest) {
     const auto offset = static_cast<std::size_t>(&reinterpret_cast<std::byte&>(first) - origin);
     assign(first, rest..., offset / sizeof(First));
   }
@@ -23,7 +23,7 @@ struct generation {
 
 /// A CPU's compiler would not see through that, and so not use vectors.
 template <class Function, layout Layout, class... Ts, class Block>
-LANEWISE_DEVICE void cpu_loop(
+LANEWISE_DEVICE_INLINE void cpu_loop(
     const for_each_kernel<generation<Function, Layout, Ts...>, true, Ts...>& kernel,
     const Block& block) {
   for_each_own_row(kernel, block, kernel.size, [](const auto& own, std::size_t row) {

@@ -31,7 +31,7 @@ template <class Function, layout Layout, class... Outputs, class... Inputs>
 struct assignment<Function, Layout, type_list<Outputs...>, type_list<Inputs...>> {
   Function function;
 
-  LANEWISE_DEVICE void operator()(Outputs&... outputs, const Inputs&... inputs) {
+  LANEWISE_DEVICE_INLINE void operator()(Outputs&... outputs, const Inputs&... inputs) {
     if constexpr (Layout == layout::array) {
       (assign(outputs, function(static_cast<const Inputs&>(read_element(inputs))...)), ...);
     } else {
@@ -43,13 +43,13 @@ struct assignment<Function, Layout, type_list<Outputs...>, type_list<Inputs...>>
 
  private:
   template <class Output, class Value>
-  static LANEWISE_DEVICE void assign(Output& output, const Value& value) {
+  static LANEWISE_DEVICE_INLINE void assign(Output& output, const Value& value) {
     move_block::store(reinterpret_cast<std::byte*>(&output), convert<Output>(value));
   }
 
   template <std::size_t... Is>
-  LANEWISE_DEVICE void assign_each(std::index_sequence<Is...> /*all*/, Outputs&... outputs,
-                                   const Inputs&... inputs) {
+  LANEWISE_DEVICE_INLINE void assign_each(std::index_sequence<Is...> /*all*/, Outputs&... outputs,
+                                          const Inputs&... inputs) {
     const auto values = function(inputs...);
     if constexpr (is_tuple<std::decay_t<decltype(values)>>) {
       static_assert(cuda::std::tuple_size<decltype(values)>::value == sizeof...(Outputs),
@@ -90,7 +90,7 @@ struct transform_kernel {
   tiling tiles;
   Assignment assign;
 
-  LANEWISE_DEVICE void operator()(move_block block, shared_storage& shared) const {
+  LANEWISE_DEVICE_INLINE void operator()(move_block block, shared_storage& shared) const {
     const tile own = tiles[block.index()];
     const auto range_at = [&](int i) {
       const auto [first, pitch, slot] = columns[i];
@@ -129,7 +129,7 @@ struct transform_kernel {
 
  private:
   template <std::size_t... Is, class Address>
-  LANEWISE_DEVICE void apply(std::index_sequence<Is...> /*all*/, Address address) const {
+  LANEWISE_DEVICE_INLINE void apply(std::index_sequence<Is...> /*all*/, Address address) const {
     Assignment callable = assign;
     callable(*reinterpret_cast<Ts*>(address(Is))...);
   }

@@ -39,7 +39,7 @@ struct word_transform_kernel {
   int margin;     // The rows at each end that a shifted load must keep away from.
   Assignment assign;
 
-  LANEWISE_DEVICE void operator()(block<lanes> block, shared_storage& /*unused*/) const {
+  LANEWISE_DEVICE_INLINE void operator()(block<lanes> block, shared_storage& /*unused*/) const {
     block.each_lane(lanes, [&](int lane) {
       const std::ptrdiff_t first =
           (std::ptrdiff_t{block.index()} * lanes + lane) * group_size - shortfall;
@@ -77,14 +77,14 @@ struct word_transform_kernel {
   using every_input = std::index_sequence_for<Inputs...>;
 
   /// The lowest address of `bytes` bytes of a column, which start `offset` bytes into its order.
-  static LANEWISE_DEVICE const std::byte* place_of(const input& column, std::ptrdiff_t offset,
-                                                   int bytes) {
+  static LANEWISE_DEVICE_INLINE const std::byte* place_of(const input& column,
+                                                          std::ptrdiff_t offset, int bytes) {
     return column.first +
            (MayBeReversed && column.is_reversed ? element_bytes - bytes - offset : offset);
   }
 
   template <bool Shifted>
-  static LANEWISE_DEVICE word word_of(const input& column, std::ptrdiff_t offset) {
+  static LANEWISE_DEVICE_INLINE word word_of(const input& column, std::ptrdiff_t offset) {
     const std::byte* const first =
         place_of(column, offset, word_bytes) - (Shifted ? column.shift : 0);
     word loaded = move_block::load<word>(first);
@@ -97,8 +97,8 @@ struct word_transform_kernel {
   }
 
   template <bool Shifted, std::size_t... Is>
-  LANEWISE_DEVICE void assign_word(std::ptrdiff_t offset,
-                                   std::index_sequence<Is...> /*all*/) const {
+  LANEWISE_DEVICE_INLINE void assign_word(std::ptrdiff_t offset,
+                                          std::index_sequence<Is...> /*all*/) const {
     const word loaded[] = {word_of<Shifted>(inputs[Is], offset)...};
     uninitialized<Output[group_size]> results;
     LANEWISE_UNROLL
@@ -110,8 +110,8 @@ struct word_transform_kernel {
   }
 
   template <std::size_t... Is>
-  LANEWISE_DEVICE void assign_singly(std::ptrdiff_t first,
-                                     std::index_sequence<Is...> /*all*/) const {
+  LANEWISE_DEVICE_INLINE void assign_singly(std::ptrdiff_t first,
+                                            std::index_sequence<Is...> /*all*/) const {
     LANEWISE_NO_UNROLL
     for (std::ptrdiff_t row = first < 0 ? 0 : first; row < lesser(first + group_size, size);
          ++row) {

@@ -23,7 +23,7 @@ struct entry_lists : entry_index {
 
   /// Calls `visit(list, entry)` for each of a block's entries.
   template <class Visit>
-  LANEWISE_DEVICE void for_each(const move_block& block, Visit visit) const {
+  LANEWISE_DEVICE_INLINE void for_each(const move_block& block, Visit visit) const {
     const std::size_t first = std::size_t{block.index()} * block_stretches;
     const auto count =
         static_cast<int>(lesser<std::size_t>(stretch_count - first, block_stretches));
@@ -43,7 +43,7 @@ struct entry_lists : entry_index {
 
   /// For a CPU: calls `visit(list, first, end)` for each list's part of a stretch.
   template <class Visit>
-  LANEWISE_DEVICE void for_each_part(std::size_t stretch, Visit visit) const {
+  LANEWISE_DEVICE_INLINE void for_each_part(std::size_t stretch, Visit visit) const {
     std::size_t first = stretch * stretch_entries;
     const std::size_t last_end = lesser(first + stretch_entries, entry_count());
     for (std::size_t number = first_lists[stretch]; first < last_end; ++number) {
@@ -57,7 +57,7 @@ struct entry_lists : entry_index {
   /// Takes `Count` entries that lie a warp apart. Their searches go in step, so that their loads
   /// are in flight together.
   template <int Count, class Visit>
-  LANEWISE_DEVICE void visit_some(std::size_t stretch, int place, Visit& visit) const {
+  LANEWISE_DEVICE_INLINE void visit_some(std::size_t stretch, int place, Visit& visit) const {
     const std::size_t entry = stretch * stretch_entries + place;
     cuda::std::array<std::size_t, Count> lists;
     lists.fill(first_lists[stretch]);

@@ -17,14 +17,14 @@ struct entry_call {
   Function function;
   cuda::std::tuple<Ts*...> columns;
 
-  LANEWISE_DEVICE auto operator()(std::size_t number, std::size_t entry) const {
+  LANEWISE_DEVICE_INLINE auto operator()(std::size_t number, std::size_t entry) const {
     return call_on(number, entry, std::index_sequence_for<Ts...>{});
   }
 
  private:
   template <std::size_t... Is>
-  LANEWISE_DEVICE auto call_on(const std::size_t& number, std::size_t entry,
-                               std::index_sequence<Is...> /*all*/) const {
+  LANEWISE_DEVICE_INLINE auto call_on(const std::size_t& number, std::size_t entry,
+                                      std::index_sequence<Is...> /*all*/) const {
     Function callable = function;  // A user's call operator need not be const.
     return callable(number, element_in_place<Ts>{cuda::std::get<Is>(columns)[entry]}.get()...);
   }
@@ -40,14 +40,15 @@ struct for_each_entry_kernel {
   entry_lists entries;
   Call function;
 
-  LANEWISE_DEVICE void operator()(move_block block, shared_storage& /*unused*/) const {
+  LANEWISE_DEVICE_INLINE void operator()(move_block block, shared_storage& /*unused*/) const {
     entries.for_each(block,
                      [&](std::size_t number, std::size_t entry) { function(number, entry); });
   }
 };
 
 template <class Call, class Block>
-LANEWISE_DEVICE void cpu_loop(const for_each_entry_kernel<Call>& kernel, const Block& block) {
+LANEWISE_DEVICE_INLINE void cpu_loop(const for_each_entry_kernel<Call>& kernel,
+                                     const Block& block) {
   for_each_own_row(kernel, block, kernel.entries.stretch_count,
                    [](const auto& own, std::size_t stretch) {
                      own.entries.for_each_part(

@@ -24,7 +24,7 @@ LANEWISE_BEGIN_NAMESPACE
 namespace detail {
 
 /// A power of two, for a list that is neither empty nor long. Each lane gets an entry at least.
-LANEWISE_DEVICE int lanes_for_list(int size) {
+LANEWISE_DEVICE_INLINE int lanes_for_list(int size) {
   const auto more = static_cast<unsigned>(quotient<tuning::list_lane_entries>(size - 1));
   return size <= tuning::lone_lane_entries
              ? 1
@@ -39,13 +39,13 @@ struct list_reader {
   list_job job;
   Fold how;
 
-  [[nodiscard]] LANEWISE_DEVICE std::size_t size_of(std::size_t number) const {
+  [[nodiscard]] LANEWISE_DEVICE_INLINE std::size_t size_of(std::size_t number) const {
     return job.offsets[number + 1] - job.offsets[number];
   }
 
   /// A lane's part of the `size` entries from `first`, which is every `width`-th, and at least one.
-  [[nodiscard]] LANEWISE_DEVICE total fold_share(std::size_t number, std::size_t first, int size,
-                                                 int lane, int width) const {
+  [[nodiscard]] LANEWISE_DEVICE_INLINE total fold_share(std::size_t number, std::size_t first,
+                                                        int size, int lane, int width) const {
     total sum = how.map(0, number, first + lane);
     for (int i = lane + width; i < size; i += width) {
       sum = how(sum, how.map(0, number, first + i));
@@ -53,7 +53,7 @@ struct list_reader {
     return sum;
   }
 
-  [[nodiscard]] LANEWISE_DEVICE total& result(std::size_t number) const {
+  [[nodiscard]] LANEWISE_DEVICE_INLINE total& result(std::size_t number) const {
     return reinterpret_cast<total*>(job.results)[number];
   }
 };
@@ -79,7 +79,7 @@ struct list_kernel : list_reader<Fold> {
 
   int warp_lists;
 
-  LANEWISE_DEVICE void operator()(block<lanes> own, shared_storage& shared) const {
+  LANEWISE_DEVICE_INLINE void operator()(block<lanes> own, shared_storage& shared) const {
     own.for_each_warp(warps, [&](int index, warp team) {
       const std::size_t first = (std::size_t{own.index()} * warps + index) * warp_lists;
       if (first >= job.list_count) {
@@ -97,7 +97,7 @@ struct list_kernel : list_reader<Fold> {
   }
 
   /// The lanes that a list gets here. An empty one gets its result instead.
-  [[nodiscard]] LANEWISE_DEVICE int take_list(std::size_t number) const {
+  [[nodiscard]] LANEWISE_DEVICE_INLINE int take_list(std::size_t number) const {
     const std::size_t size = this->size_of(number);
     if (size == 0) {
       this->result(number) = how.init;
@@ -107,7 +107,7 @@ struct list_kernel : list_reader<Fold> {
 
  private:
   /// Returns the lanes of all the teams.
-  LANEWISE_DEVICE int line_up(warp team, std::size_t first, lineup& teams) const {
+  LANEWISE_DEVICE_INLINE int line_up(warp team, std::size_t first, lineup& teams) const {
     struct claim {
       int width;
       int teams_before;
@@ -146,8 +146,8 @@ struct list_kernel : list_reader<Fold> {
     return lane_count;
   }
 
-  LANEWISE_DEVICE void fold_round(warp team, std::size_t first, const std::uint8_t* lists,
-                                  std::uint32_t first_lanes, int lane_count) const {
+  LANEWISE_DEVICE_INLINE void fold_round(warp team, std::size_t first, const std::uint8_t* lists,
+                                         std::uint32_t first_lanes, int lane_count) const {
     const auto list_of = [&](int lane) {
       return first + lists[cuda::std::popcount(first_lanes << (warp_lanes - 1 - lane)) - 1];
     };
@@ -172,7 +172,7 @@ struct list_kernel : list_reader<Fold> {
 
 /// A CPU takes one list at a time, in the same order of operations.
 template <class Fold, class Block>
-LANEWISE_DEVICE void cpu_loop(const list_kernel<Fold>& kernel, const Block& block) {
+LANEWISE_DEVICE_INLINE void cpu_loop(const list_kernel<Fold>& kernel, const Block& block) {
   for_each_own_row(kernel, block, kernel.job.list_count, [](const auto& own, std::size_t number) {
     if (const int width = own.take_list(number); width > 0) {
       per_lane<typename Fold::total, warp_lanes> totals;
@@ -197,7 +197,7 @@ struct list_chunk_kernel : list_reader<Fold> {
   static constexpr bool is_light = false;
   struct shared_storage {};
 
-  LANEWISE_DEVICE void operator()(block<lanes> own, shared_storage& /*unused*/) const {
+  LANEWISE_DEVICE_INLINE void operator()(block<lanes> own, shared_storage& /*unused*/) const {
     own.for_each_warp(warps, [&](int index, warp team) {
       if (const std::size_t stretch = std::size_t{own.index()} * warps + index;
           stretch < job.chunks.stretch_count &&
@@ -208,7 +208,7 @@ struct list_chunk_kernel : list_reader<Fold> {
   }
 
  private:
-  LANEWISE_DEVICE void fold_chunk(warp team, std::size_t stretch, std::size_t number) const {
+  LANEWISE_DEVICE_INLINE void fold_chunk(warp team, std::size_t stretch, std::size_t number) const {
     constexpr std::size_t chunk_size = list_chunk_entries;
     const std::size_t start = job.offsets[number];
     const std::size_t whole = this->size_of(number);

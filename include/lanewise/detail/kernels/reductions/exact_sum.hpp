@@ -34,7 +34,7 @@ struct digit_pair {
 ///
 /// A sum with a constant that is far larger is rounded, and holds an integer in its last bits. That
 /// takes the number's even multiples of the higher digit's unit, and then what is left.
-LANEWISE_DEVICE digit_pair split_by_scaling(double number, int index) {
+LANEWISE_DEVICE_INLINE digit_pair split_by_scaling(double number, int index) {
   using format = float_bits<double>;
   constexpr int digit_bits = digit_format<double>::digit_bits;
   static_assert(digit_bits == 51, "The last bit of 3.0 is the lower digit's unit.");
@@ -55,7 +55,8 @@ struct exact_terms {
   const Transform& transform;
 
   template <class... Elements>
-  [[nodiscard]] LANEWISE_DEVICE Result map(int /*place*/, const Elements&... elements) const {
+  [[nodiscard]] LANEWISE_DEVICE_INLINE Result map(int /*place*/,
+                                                  const Elements&... elements) const {
     Transform callable = transform;  // A user's call operator need not be const.
     return callable(elements...);
   }
@@ -79,7 +80,7 @@ struct exact_fold {
   exact_terms<Result, Transform> terms;
 
   template <class... Elements>
-  [[nodiscard]] LANEWISE_DEVICE share map(int place, const Elements&... elements) const {
+  [[nodiscard]] LANEWISE_DEVICE_INLINE share map(int place, const Elements&... elements) const {
     const Result result = terms.map(place, elements...);
     number numbers[team_lanes] = {};
     memcpy(numbers, &result, sizeof result);
@@ -108,7 +109,7 @@ struct exact_fold {
     return seen;
   }
 
-  LANEWISE_DEVICE share operator()(share a, const share& b) const {
+  LANEWISE_DEVICE_INLINE share operator()(share a, const share& b) const {
     LANEWISE_UNROLL
     for (int turn = 0; turn < team_lanes; ++turn) {
       a.tops[turn] = a.tops[turn].with(b.tops[turn]);
@@ -117,7 +118,7 @@ struct exact_fold {
   }
 
   /// Notes any infinities in the last row of digits.
-  LANEWISE_DEVICE void note(const share& seen) const {
+  LANEWISE_DEVICE_INLINE void note(const share& seen) const {
     LANEWISE_UNROLL
     for (int turn = 0; turn < team_lanes; ++turn) {
       if (const std::int64_t signs = format::signs_of(seen.tops[turn]); signs != 0) {
@@ -127,14 +128,14 @@ struct exact_fold {
   }
 
  private:
-  static LANEWISE_DEVICE void pass_turn() {
+  static LANEWISE_DEVICE_INLINE void pass_turn() {
     if constexpr (team_lanes > 1) {
       warp::barrier();
     }
   }
 
   /// Swaps, since an index known only at run time would move the array out of registers.
-  LANEWISE_DEVICE void put_in_turns(number (&numbers)[team_lanes]) const {
+  LANEWISE_DEVICE_INLINE void put_in_turns(number (&numbers)[team_lanes]) const {
     LANEWISE_UNROLL
     for (int bit = 1; bit < team_lanes; bit *= 2) {
       LANEWISE_UNROLL
@@ -147,7 +148,7 @@ struct exact_fold {
   }
 
   template <class AddTo>
-  LANEWISE_DEVICE void add(const number& value, int turn, AddTo add_to) const {
+  LANEWISE_DEVICE_INLINE void add(const number& value, int turn, AddTo add_to) const {
     const float_bits<number> bits(value);
     const int index = quotient<format::digit_bits>(bits.place());
     [[maybe_unused]] const int shift = bits.place() - index * format::digit_bits;
@@ -206,7 +207,7 @@ struct exact_sum_kernel {
         lesser(tiles.count() / tuning::exact_least_tiles_per_block, tuning::exact_full_blocks));
   }
 
-  LANEWISE_DEVICE void operator()(block_type block, shared_storage& shared) const {
+  LANEWISE_DEVICE_INLINE void operator()(block_type block, shared_storage& shared) const {
     block.each_lane(lanes, [&](int lane) {
       for (auto& row : shared.digits) {
         row[lane] = 0;
@@ -229,7 +230,7 @@ struct exact_sum_kernel {
 
   /// Adds the block's result, of which `sum_at(i)` gives a number, to the grid's.
   template <class SumAt>
-  LANEWISE_DEVICE void hand_in(const block_type& block, const SumAt& sum_at) const {
+  LANEWISE_DEVICE_INLINE void hand_in(const block_type& block, const SumAt& sum_at) const {
     if (block.count() == 1) {
       block.for_each(sum_count, [&](int i) { memory.result[i] = sum_at(i); });
       return;
@@ -249,7 +250,7 @@ struct exact_sum_kernel {
 
  private:
   /// Leaves all in the first warp's digits.
-  static LANEWISE_DEVICE void fold_warps(const block_type& block, shared_storage& shared) {
+  static LANEWISE_DEVICE_INLINE void fold_warps(const block_type& block, shared_storage& shared) {
     block.for_each(format::row_count * warp_lanes, [&](int i) {
       std::int64_t* const own = &shared.digits[quotient<warp_lanes>(i)][i & (warp_lanes - 1)];
       std::int64_t sum = 0;
@@ -262,7 +263,7 @@ struct exact_sum_kernel {
 
   /// Number `i` of the result. Each row starts at another lane, to use another bank.
   template <class Digits>
-  static LANEWISE_DEVICE std::int64_t sum_over_lanes(const Digits& digits, int i) {
+  static LANEWISE_DEVICE_INLINE std::int64_t sum_over_lanes(const Digits& digits, int i) {
     const int first_lane = quotient<format::sum_count>(i);
     const int row = (i - first_lane * format::sum_count) / 2;
     const bool is_high = i % 2 == 1;
@@ -277,8 +278,8 @@ struct exact_sum_kernel {
 };
 
 template <class Result, class Transform, class... Elements, class Block>
-LANEWISE_DEVICE void cpu_loop(const exact_sum_kernel<Result, Transform, Elements...>& kernel,
-                              const Block& block) {
+LANEWISE_DEVICE_INLINE void cpu_loop(const exact_sum_kernel<Result, Transform, Elements...>& kernel,
+                                     const Block& block) {
   using sums = cpu_exact_sums<Result>;
   const auto add_to = [&](sums& own, std::size_t first, std::size_t end) {
     const auto add = [&](auto is_contiguous) {

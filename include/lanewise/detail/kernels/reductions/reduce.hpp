@@ -49,13 +49,14 @@ struct reduce_kernel {
                      tuning::reduce_max_partial_bytes / sizeof(total)});
   }
 
-  LANEWISE_DEVICE void operator()(block_type block, shared_storage& /*unused*/) const {
+  LANEWISE_DEVICE_INLINE void operator()(block_type block, shared_storage& /*unused*/) const {
     lane_totals totals;
     finish(block, totals, fold_tiles(block, totals));
   }
 
   /// Folds the totals of the first `count` lanes and, in the last block to get here, all blocks'.
-  LANEWISE_DEVICE void finish(const block_type& block, lane_totals& totals, int count) const {
+  LANEWISE_DEVICE_INLINE void finish(const block_type& block, lane_totals& totals,
+                                     int count) const {
     const auto fold_totals = [this](const total& a, const total& b) { return how(a, b); };
     block.combine(totals, count, fold_totals);
 
@@ -71,7 +72,7 @@ struct reduce_kernel {
 
   /// No identity is needed: a lane starts from its first row. Returns how many lanes got one.
   template <class Block>
-  LANEWISE_DEVICE int fold_tiles(const Block& block, lane_totals& totals) const {
+  LANEWISE_DEVICE_INLINE int fold_tiles(const Block& block, lane_totals& totals) const {
     const std::size_t start = std::size_t{block.index()} * tile_reader::tile_size;
     const auto same_fold = [&](int /*lane*/) -> const Fold& { return how; };
     const int count =
@@ -89,7 +90,7 @@ struct reduce_kernel {
 
  private:
   /// Deals the blocks' totals out to the lanes, and returns how many lanes got one.
-  LANEWISE_DEVICE int fold_partials(const block_type& block, lane_totals& totals) const {
+  LANEWISE_DEVICE_INLINE int fold_partials(const block_type& block, lane_totals& totals) const {
     const auto* const partials = static_cast<const total*>(memory.partials);
     const int count = static_cast<int>(block.count());
     block.each_lane(lesser(count, lanes), [&](int lane) {
@@ -110,8 +111,8 @@ struct reduce_kernel {
 
 /// Where the order does not matter, a CPU reads straight on, in the tiles that `may_matter`.
 template <class Fold, class... Elements, class Block, class Filter>
-LANEWISE_DEVICE void fold_on_cpu(const reduce_kernel<Fold, Elements...>& kernel, const Block& block,
-                                 Filter may_matter) {
+LANEWISE_DEVICE_INLINE void fold_on_cpu(const reduce_kernel<Fold, Elements...>& kernel,
+                                        const Block& block, Filter may_matter) {
   typename reduce_kernel<Fold, Elements...>::lane_totals totals;
   int count = 0;
   if (Fold::is_order_free && kernel.tiles.is_contiguous()) {
@@ -130,7 +131,8 @@ LANEWISE_DEVICE void fold_on_cpu(const reduce_kernel<Fold, Elements...>& kernel,
 }
 
 template <class Fold, class... Elements, class Block>
-LANEWISE_DEVICE void cpu_loop(const reduce_kernel<Fold, Elements...>& kernel, const Block& block) {
+LANEWISE_DEVICE_INLINE void cpu_loop(const reduce_kernel<Fold, Elements...>& kernel,
+                                     const Block& block) {
   fold_on_cpu(kernel, block, every_tile{});
 }
 
@@ -163,7 +165,7 @@ struct operator_fold {
   init_use use = init_use::counted;
 
   template <class... Elements>
-  [[nodiscard]] LANEWISE_DEVICE Share map(int /*place*/, const Elements&... elements) const {
+  [[nodiscard]] LANEWISE_DEVICE_INLINE Share map(int /*place*/, const Elements&... elements) const {
     Transform callable = transform;  // A user's call operator need not be const.
     using result = std::decay_t<decltype(callable(elements...))>;
     constexpr bool may_narrow = range_of<result>().max_exponent == 0 &&
@@ -178,12 +180,13 @@ struct operator_fold {
     }
   }
 
-  [[nodiscard]] LANEWISE_DEVICE Total widen(const Share& share, std::size_t /*first*/) const {
+  [[nodiscard]] LANEWISE_DEVICE_INLINE Total widen(const Share& share,
+                                                   std::size_t /*first*/) const {
     return convert<Total>(share);
   }
 
   template <class T>
-  [[nodiscard]] LANEWISE_DEVICE T operator()(T a, T b) const {
+  [[nodiscard]] LANEWISE_DEVICE_INLINE T operator()(T a, T b) const {
     Op callable = op;  // Nor need its parameters.
     if constexpr (may_regroup_sums && is_any_of<T, float, double>) {
       return settled(convert<T>(callable(a, b)));
@@ -192,7 +195,7 @@ struct operator_fold {
     }
   }
 
-  LANEWISE_DEVICE void store(void* result, const Total& sum) const {
+  LANEWISE_DEVICE_INLINE void store(void* result, const Total& sum) const {
     *static_cast<Total*>(result) = use == init_use::counted ? (*this)(init, sum) : sum;
   }
 };
@@ -203,7 +206,7 @@ struct helped_block : Block {
   std::size_t tile_count;
 
   template <class Body>
-  LANEWISE_DEVICE void each_lane(int count, Body body) const {
+  LANEWISE_DEVICE_INLINE void each_lane(int count, Body body) const {
     const auto do_lanes = [&](std::size_t first, std::size_t end) __attribute__((flatten)) {
       for (auto lane = static_cast<int>(first); lane < static_cast<int>(end); ++lane) {
         body(lane);
@@ -215,7 +218,8 @@ struct helped_block : Block {
 
 /// The total of a CPU's share of contiguous rows, where the order does not matter.
 template <class Kernel, class Block>
-LANEWISE_DEVICE typename Kernel::total fold_any_way(const Kernel& kernel, const Block& block) {
+LANEWISE_DEVICE_INLINE typename Kernel::total fold_any_way(const Kernel& kernel,
+                                                           const Block& block) {
   std::optional<typename Kernel::total> total;
   const auto join = [&](auto part) { total = total ? kernel.how(*total, part) : part; };
   const auto total_of = [&](std::size_t row, std::size_t end) {
@@ -236,7 +240,7 @@ LANEWISE_DEVICE typename Kernel::total fold_any_way(const Kernel& kernel, const 
 template <class Total, class Op, class Transform, class... Elements, class Block,
           std::enable_if_t<
               kind_of<Op> == operator_kind::none || !std::is_same_v<Transform, unchanged>, int> = 0>
-LANEWISE_DEVICE void cpu_loop(
+LANEWISE_DEVICE_INLINE void cpu_loop(
     const reduce_kernel<operator_fold<Total, Op, Transform>, Elements...>& kernel,
     const Block& block) {
   per_lane<Total, tuning::reduce_lanes> totals;

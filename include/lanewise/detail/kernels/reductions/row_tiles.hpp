@@ -47,7 +47,7 @@ struct column_table {
 };
 
 struct every_tile {
-  LANEWISE_DEVICE bool operator()(std::size_t /*first*/) const { return true; }
+  LANEWISE_DEVICE_INLINE bool operator()(std::size_t /*first*/) const { return true; }
 };
 
 // NOLINTBEGIN(modernize-use-nodiscard): nvcc 12.9 refuses it on a result that is `auto`.
@@ -86,7 +86,7 @@ class row_tiles {
   /// it, where `first` is the tile's first row and `fold_for(lane)` the lane's `Fold`. Returns how
   /// many lanes got one of the first tile.
   template <class Block, class FoldFor, class Add>
-  LANEWISE_DEVICE int fold(const Block& block, FoldFor fold_for, Add add) const {
+  LANEWISE_DEVICE_INLINE int fold(const Block& block, FoldFor fold_for, Add add) const {
     const std::size_t start = std::size_t{block.index()} * tile_size;
     const std::size_t stride = std::size_t{block.count()} * tile_size;
     const bool is_dense = is_contiguous();
@@ -123,8 +123,8 @@ class row_tiles {
   /// the first block. Calls `add(share, first)` for each, where `first` counts the head's rows too.
   /// It passes over a tile unless `may_matter` holds for that `first`.
   template <class Fold, class Add, class Filter = every_tile>
-  LANEWISE_DEVICE void fold_serially(const block_type& block, const Fold& how, Add add,
-                                     Filter may_matter = {}) const {
+  LANEWISE_DEVICE_INLINE void fold_serially(const block_type& block, const Fold& how, Add add,
+                                            Filter may_matter = {}) const {
     const auto own = block.share_of(count());
     const std::size_t start = own.first * tile_size;
     const std::size_t end = own.second * tile_size;
@@ -147,7 +147,7 @@ class row_tiles {
 
   /// For a CPU's loop. `row` counts the head's rows too.
   template <bool Contiguous, class Fold>
-  LANEWISE_DEVICE auto map_any_row(const Fold& how, std::size_t row) const {
+  LANEWISE_DEVICE_INLINE auto map_any_row(const Fold& how, std::size_t row) const {
     return map_row<Contiguous>(how, row - head_rows, 0, every_column{});
   }
 
@@ -167,7 +167,7 @@ class row_tiles {
 
   /// Calls `add(lane, share)` for each of those rows, as if they were a tile, in the first block.
   template <class FoldFor, class Add>
-  LANEWISE_DEVICE void fold_head(const block_type& block, FoldFor fold_for, Add add) const {
+  LANEWISE_DEVICE_INLINE void fold_head(const block_type& block, FoldFor fold_for, Add add) const {
     static_assert(tuning::line_bytes <= Lanes && tuning::line_bytes <= tile_size);
     block.each_lane(block.index() == 0 ? head_rows : 0, [&](int lane) {
       add(lane, map_row<false>(fold_for(lane), -static_cast<std::size_t>(head_rows), lane,
@@ -175,29 +175,29 @@ class row_tiles {
     });
   }
 
-  [[nodiscard]] LANEWISE_DEVICE bool is_contiguous() const {
+  [[nodiscard]] LANEWISE_DEVICE_INLINE bool is_contiguous() const {
     int column = 0;
     return ((table.columns[column++].pitch == sizeof(Elements)) && ...);
   }
 
  private:
   template <std::size_t... Is>
-  [[nodiscard]] LANEWISE_DEVICE bool is_aligned(std::index_sequence<Is...> /*all*/) const {
+  [[nodiscard]] LANEWISE_DEVICE_INLINE bool is_aligned(std::index_sequence<Is...> /*all*/) const {
     return !packs_words ||
            ((bytes_past(table.columns[Is].first, group_size * sizeof(Elements)) == 0) && ...);
   }
 
   template <class Element, bool Contiguous>
-  [[nodiscard]] LANEWISE_DEVICE const std::byte* address(int column, std::size_t first,
-                                                         int place) const {
+  [[nodiscard]] LANEWISE_DEVICE_INLINE const std::byte* address(int column, std::size_t first,
+                                                                int place) const {
     const strided<const std::byte>& elements = table.columns[column];
     return Contiguous ? elements.first + first * sizeof(Element) + place * sizeof(Element)
                       : elements[first + place];
   }
 
   template <bool Contiguous, class Fold, std::size_t... Is>
-  LANEWISE_DEVICE auto map_row(const Fold& how, std::size_t first, int place,
-                               std::index_sequence<Is...> /*all*/) const {
+  LANEWISE_DEVICE_INLINE auto map_row(const Fold& how, std::size_t first, int place,
+                                      std::index_sequence<Is...> /*all*/) const {
     if constexpr (packs_words) {
       return how.map(place, block_type::template load<Elements>(
                                 address<Elements, Contiguous>(Is, first, place))...);
@@ -209,7 +209,8 @@ class row_tiles {
 
   /// A column's part of a group, at the front of a word.
   template <class Element, bool Shifted>
-  [[nodiscard]] LANEWISE_DEVICE word load_group(int column, std::size_t first, int place) const {
+  [[nodiscard]] LANEWISE_DEVICE_INLINE word load_group(int column, std::size_t first,
+                                                       int place) const {
     const std::byte* const group = address<Element, true>(column, first, place);
     if constexpr (Shifted) {
       return block_type::load_shifted(group, bytes_past(table.columns[column].first, word_bytes));
@@ -223,8 +224,8 @@ class row_tiles {
 
   /// A lane's share of a whole tile: each stripe's group, and then the stripes.
   template <bool Shifted, class Fold, std::size_t... Is>
-  LANEWISE_DEVICE auto fold_whole(const Fold& how, std::size_t first, int lane,
-                                  std::index_sequence<Is...> all) const {
+  LANEWISE_DEVICE_INLINE auto fold_whole(const Fold& how, std::size_t first, int lane,
+                                         std::index_sequence<Is...> all) const {
     const auto place_in = [&](int stripe) { return stripe * stripe_size + lane * group_size; };
     if constexpr (!packs_words) {
       return fold_unrolled<stripes>(how, stripes, [&](int stripe) {
@@ -246,8 +247,8 @@ class row_tiles {
   }
 
   template <class Fold, std::size_t... Is>
-  static LANEWISE_DEVICE auto fold_group(const Fold& how, int place, const word* group,
-                                         std::index_sequence<Is...> /*all*/) {
+  static LANEWISE_DEVICE_INLINE auto fold_group(const Fold& how, int place, const word* group,
+                                                std::index_sequence<Is...> /*all*/) {
     if constexpr (maps_words<Fold>) {
       return how.map_word(place, *group);
     } else {
@@ -259,7 +260,8 @@ class row_tiles {
 
   /// The same share in the same order, read a row at a time, of a tile of `size` rows.
   template <class Fold>
-  LANEWISE_DEVICE auto fold_singly(const Fold& how, std::size_t first, int lane, int size) const {
+  LANEWISE_DEVICE_INLINE auto fold_singly(const Fold& how, std::size_t first, int lane,
+                                          int size) const {
     const auto fold_from = [&](int place) {
       return fold_unrolled<group_size>(how, size - place, [&](int i) {
         return map_row<false>(how, first, place + i, every_column{});
@@ -284,7 +286,7 @@ class row_tiles {
 
   /// Folds `Most` shares, or the first `count` if that is fewer.
   template <int Most, class Fold, class ShareAt>
-  static LANEWISE_DEVICE auto fold_unrolled(const Fold& how, int count, ShareAt share_at) {
+  static LANEWISE_DEVICE_INLINE auto fold_unrolled(const Fold& how, int count, ShareAt share_at) {
     auto share = share_at(0);
     LANEWISE_UNROLL
     for (int i = 1; i < Most; ++i) {
@@ -295,11 +297,11 @@ class row_tiles {
     return share;
   }
 
-  static LANEWISE_DEVICE int size_of_tile(std::size_t left) {
+  static LANEWISE_DEVICE_INLINE int size_of_tile(std::size_t left) {
     return static_cast<int>(lesser<std::size_t>(left, tile_size));
   }
 
-  static LANEWISE_DEVICE int lanes_for(int size) {
+  static LANEWISE_DEVICE_INLINE int lanes_for(int size) {
     return lesser(cuda::ceil_div(size, group_size), Lanes);
   }
 };

@@ -16,7 +16,7 @@ LANEWISE_BEGIN_NAMESPACE
 namespace detail {
 
 /// A bit for each of four bytes, set where it is not zero.
-LANEWISE_DEVICE std::uint32_t nonzero_bytes(std::uint32_t bytes) {
+LANEWISE_DEVICE_INLINE std::uint32_t nonzero_bytes(std::uint32_t bytes) {
   return top_bits_of_nonzero(bytes) * 0x00204081U >> 28;  // The product lines them up at its top.
 }
 
@@ -35,7 +35,7 @@ struct mark_kernel {
   std::byte* bits;
   Function function;
 
-  LANEWISE_DEVICE void operator()(move_block block, shared_storage& shared) const {
+  LANEWISE_DEVICE_INLINE void operator()(move_block block, shared_storage& shared) const {
     const std::size_t first = std::size_t{block.index()} * tile_rows;
     const auto rows = static_cast<int>(lesser<std::size_t>(size - first, tile_rows));
     const auto holds = [&](int row) { return ask(first + row, std::index_sequence_for<Ts...>{}); };
@@ -60,8 +60,8 @@ struct mark_kernel {
     pack_answers(block, shared, first, rows);
   }
 
-  LANEWISE_DEVICE void pack_answers(const move_block& block, const shared_storage& shared,
-                                    std::size_t first, int rows) const {
+  LANEWISE_DEVICE_INLINE void pack_answers(const move_block& block, const shared_storage& shared,
+                                           std::size_t first, int rows) const {
     block.each_lane(round_up(rows, 64) / rows_per_lane, [&](int lane) {
       const auto eight = move_block::load<std::uint64_t>(shared.answers + lane * rows_per_lane);
       bits[first / rows_per_lane + lane] =
@@ -71,8 +71,8 @@ struct mark_kernel {
   }
 
   template <std::size_t... Is>
-  [[nodiscard]] LANEWISE_DEVICE bool ask(std::size_t row,
-                                         std::index_sequence<Is...> /*all*/) const {
+  [[nodiscard]] LANEWISE_DEVICE_INLINE bool ask(std::size_t row,
+                                                std::index_sequence<Is...> /*all*/) const {
     Function callable = function;  // A user's call operator need not be const.
     return static_cast<bool>(callable(
         static_cast<const Ts&>(read_element(*reinterpret_cast<const Ts*>(columns[Is][row])))...));
@@ -80,7 +80,8 @@ struct mark_kernel {
 };
 
 template <class Function, class... Ts, class Block>
-LANEWISE_DEVICE void cpu_loop(const mark_kernel<Function, Ts...>& kernel, const Block& block) {
+LANEWISE_DEVICE_INLINE void cpu_loop(const mark_kernel<Function, Ts...>& kernel,
+                                     const Block& block) {
   const std::size_t first = std::size_t{block.index()} * kernel.tile_rows;
   const auto rows = lesser<std::size_t>(kernel.size - first, kernel.tile_rows);
   typename mark_kernel<Function, Ts...>::shared_storage tile{};
