@@ -12,14 +12,15 @@ from pathlib import Path
 # include that layer and those below. `@` stands for include/lanewise/.
 HEADER_LAYERS = [
     r"@detail/backend/"
-    r"|@(errors|grid_stride|memory_resource|resource_adaptor|stream_ref|tags|version)\.",
-    r"@detail/types/|@(list_writer|operators)\.",
+    r"|@(errors|grid_stride|memory_resource|resource_adaptor|stream\w*|tags|version)\.",
+    r"@detail/types/|@(list_writer|operators|row_editor)\.",
     r"@detail/abi/",
     r"@detail/tile/",
     r"@detail/kernels/",
     r"@detail/containers/|@(exact_accumulator|reversed_view)\.",
     r"@operations/",
-    r"@(cell_grid|column_set|device_\w+|field_span|fixed_point_\w+|lanewise|ragged|soa\w*)\.",
+    r"@(cell_grid|column_set|device_\w+|field_span|fixed_point_\w+|for_each_index|lanewise)\."
+    r"|@(population|ragged|soa\w*)\.",
     r"@detail/(mpi|thrust)/|@(mpi|thrust)[./]",
 ]
 TOP_HEADER_LAYER_FOR_SOURCES = 5
@@ -40,6 +41,7 @@ FOLDERS = [
     "cells",
     "ragged",
     "neighbours",
+    "populations",
     "functions",
     "memory",
     "mpi",

@@ -3,7 +3,7 @@ add_library(lanewise::lanewise ALIAS lanewise)
 
 # Every file of a family's folder is part of the library, so a new operation needs no line here.
 set(folders backend backend/${LANEWISE_BACKEND} core tools movement records row_sets selections
-            sorting rows reductions cells ragged neighbours functions memory mpi)
+            sorting rows reductions cells ragged neighbours populations functions memory mpi)
 list(TRANSFORM folders APPEND /*.cpp OUTPUT_VARIABLE plain)
 list(TRANSFORM folders APPEND /*.cu OUTPUT_VARIABLE with_kernels)
 file(GLOB sources CONFIGURE_DEPENDS ${with_kernels} ${plain})

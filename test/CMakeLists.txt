@@ -111,15 +111,16 @@ function(add_suite_program name)
 endfunction()
 
 # Each file of these folders holds the suite of its name.
-set(folders adapters cells containers functions movement neighbours ragged records reductions rows
-            selections sorting)
+set(folders adapters cells containers functions movement neighbours populations ragged records
+            reductions rows selections sorting)
 list(TRANSFORM folders APPEND /*.c*)
 file(GLOB suites CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${folders})
 list(APPEND suites guarantees/scratch.cpp)
 
 if(LANEWISE_BACKEND STREQUAL "cuda")
   list(APPEND suites guarantees/runtime.cu)
-  set_source_files_properties(adapters/drop_in_policies.cu PROPERTIES COMPILE_OPTIONS --extended-lambda)
+  set_source_files_properties(adapters/drop_in_policies.cu functions/lambdas.cu
+                              PROPERTIES COMPILE_OPTIONS --extended-lambda)
 else()
   list(APPEND suites guarantees/host_pool.cpp)
   if(LANEWISE_USES_OPENMP)
@@ -127,7 +128,8 @@ else()
   else()
     add_skipped_test(host_threads "no OpenMP")
   endif()
-  list(REMOVE_ITEM suites adapters/drop_in_policies.cu ragged/lists_in_graphs.cu)
+  list(REMOVE_ITEM suites adapters/drop_in_policies.cu populations/populations_in_graphs.cu
+       ragged/lists_in_graphs.cu)
   find_package(CUDAToolkit 12.9 QUIET)
   if(CUDAToolkit_FOUND)
     set_source_files_properties(

@@ -2,8 +2,10 @@
 
 #include <cstddef>
 #include <functional>
+#include <lanewise/detail/abi/buffer.hpp>
 #include <lanewise/detail/abi/rows.hpp>
 #include <lanewise/detail/abi/sets.hpp>
+#include <lanewise/detail/abi/transfers.hpp>
 #include <lanewise/detail/containers/arguments.hpp>
 #include <lanewise/detail/types/column_type.hpp>
 #include <lanewise/operations/families.hpp>
@@ -79,6 +81,25 @@ class column_set : public detail::of_views::movement_members<column_set>,
     auto columns = detail::owned_targets(*this);
     detail::resize_rows(columns, size);
   }
+
+  /// Gives every member room for `capacity` rows or, if it throws, none.
+  void reserve(std::size_t capacity) const {
+    auto columns = detail::owned_targets(*this);
+    detail::reserve_rows(columns, capacity);
+  }
+
+  /// Sets every member's size to zero, and keeps its capacity.
+  void clear() const {
+    for (const detail::target& column : detail::owned_targets(*this)) {
+      column.owner->set_size(0);
+    }
+  }
+
+  /// Where its operations run.
+  [[nodiscard]] stream_ref stream() const { return ranges()[0].where.stream; }
+
+  /// Waits for the streams of all the members.
+  void synchronize() const { detail::synchronize(ranges()); }
 
  private:
   friend detail::access;

@@ -6,12 +6,14 @@
 #include <lanewise/detail/backend/held_views.hpp>
 #include <lanewise/detail/containers/access.hpp>
 #include <lanewise/detail/containers/arguments.hpp>
+#include <lanewise/detail/containers/host_copy.hpp>
 #include <lanewise/detail/containers/view_assignment.hpp>
 #include <lanewise/detail/types/long_double.hpp>
 #include <lanewise/operations/reductions.hpp>
 #include <lanewise/stream_ref.hpp>
 #include <type_traits>
 #include <utility>
+#include <vector>
 
 LANEWISE_BEGIN_NAMESPACE
 
@@ -64,6 +66,11 @@ class field_span : public detail::column_reductions<field_span<T>, std::remove_c
   void copy_to(Target&& destination) const {
     detail::require_alike<Target, field_span>();
     detail::copy_out(detail::access::targets(std::forward<Target>(destination))[0], ranges()[0]);
+  }
+
+  /// The members, on the host. Waits, and borrows their size.
+  [[nodiscard]] std::vector<value_type> to_host() const {
+    return detail::host_copy_of<value_type>(ranges()[0]);
   }
 
  private:

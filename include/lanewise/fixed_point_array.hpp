@@ -10,8 +10,9 @@ LANEWISE_BEGIN_NAMESPACE
 /// A grid of `float` or `double` that kernels add into, with the same bits in any order.
 ///
 /// Each value is rounded to a multiple of `quantum()`. From then on all is exact, for at least 10^9
-/// values a cell. One that runs out of room becomes NaN. A cell takes twice a `T`'s bytes. The grid
-/// moves as a `device_array` does.
+/// values a cell. One that runs out of room becomes NaN. A cell takes twice a `T`'s bytes, and on a
+/// GPU a small grid keeps copies of its cells, in up to 1 MiB. The grid moves as a `device_array`
+/// does.
 template <class T>
 class fixed_point_array {
  public:
@@ -25,7 +26,12 @@ class fixed_point_array {
   /// Throws `std::invalid_argument` unless it is positive and finite.
   fixed_point_array(std::size_t size, T bound, stream_ref stream = {},
                     memory_resource* resource = nullptr)
-      : bound_(detail::checked_bound(bound)), cells_(size, stream, resource) {}
+      : bound_(detail::checked_bound(bound)),
+        copies_(detail::copies_for(size, sizeof(cell))),
+        cells_(copies_.count > 1 ? std::size_t{copies_.count} * copies_.pitch : size, stream,
+               resource) {
+    detail::access::targets(cells_)[0].owner->set_size(size);
+  }
 
   /// What a function or a kernel adds into.
   [[nodiscard]] fixed_point_span<T> view() & noexcept { return span(); }
@@ -52,7 +58,11 @@ class fixed_point_array {
   }
 
   void zero() { span().zero(); }
+  void synchronize() const { cells_.synchronize(); }
   ///@}
+
+  /// Where its memory comes from; never null.
+  [[nodiscard]] memory_resource* resource() const noexcept { return cells_.resource(); }
 
  private:
   friend detail::access;
@@ -60,13 +70,16 @@ class fixed_point_array {
 
   [[nodiscard]] auto ranges() const noexcept { return detail::access::ranges(cells_); }
 
+  [[nodiscard]] detail::grid_copies copies() const noexcept { return copies_; }
+
   [[nodiscard]] fixed_point_span<T> span() const noexcept {
     const auto cells = detail::access::make<device_span<cell>>(detail::access::ranges(cells_));
-    return detail::access::make<fixed_point_span<T>>(cells, bound_);
+    return detail::access::make<fixed_point_span<T>>(cells, copies_, bound_);
   }
 
   T bound_;
-  device_array<cell> cells_;
+  detail::grid_copies copies_;
+  device_array<cell> cells_;  // The first copy. The others lie in the rest of its capacity.
 };
 
 LANEWISE_END_NAMESPACE

@@ -54,7 +54,7 @@ class fixed_point_span {
   /// For kernels and functions, from any thread: adds the nearest multiple of the quantum, ties to
   /// even. A value beyond the bound, or NaN, makes the cell NaN. The index is not checked.
   LANEWISE_HOST_DEVICE void add(std::size_t index, T value) const {
-    cell* const own = &cells_[index];
+    cell* const own = &cells_[index] + copies_.own_offset();
     detail::add_to_cell(own, bound_.amount_for(own, value));
   }
 
@@ -72,24 +72,29 @@ class fixed_point_span {
   void copy_to(Target&& destination) const {
     detail::require_alike<Target, device_span<T>>();
     detail::round_grid(detail::access::targets(std::forward<Target>(destination))[0],
-                       detail::access::ranges(cells_)[0], bound());
+                       detail::access::ranges(cells_)[0], copies_, bound());
   }
 
   /// Starts again, with no cell NaN. Does not wait.
-  void zero() const {
-    detail::fill("zero", detail::access::targets(cells_), detail::addresses_of(cell{}));
-  }
+  void zero() const { detail::zero_grid<T>(detail::access::targets(cells_)[0], copies_); }
+
+  /// Waits for the work on the grid's stream.
+  void synchronize() const { cells_.synchronize(); }
 
  private:
   friend detail::access;
   using cell = detail::grid_cell<T>;
 
-  fixed_point_span(detail::access /*key*/, device_span<cell> cells, T bound) noexcept
-      : cells_(std::move(cells)), bound_{bound} {}
+  fixed_point_span(detail::access /*key*/, device_span<cell> cells, detail::grid_copies copies,
+                   T bound) noexcept
+      : cells_(std::move(cells)), copies_(copies), bound_{bound} {}
 
   [[nodiscard]] auto ranges() const noexcept { return detail::access::ranges(cells_); }
 
-  device_span<cell> cells_;
+  [[nodiscard]] detail::grid_copies copies() const noexcept { return copies_; }
+
+  device_span<cell> cells_;  // The first copy.
+  detail::grid_copies copies_;
   detail::fixed_bound<T> bound_{1};
 };
 

@@ -1,9 +1,7 @@
 #pragma once
 
 #include <cstddef>
-#include <cuda/std/tuple>
-#include <lanewise/detail/backend/config.hpp>
-#include <utility>
+#include <lanewise/detail/types/row_pointers.hpp>
 
 LANEWISE_BEGIN_NAMESPACE
 namespace detail {
@@ -23,7 +21,7 @@ class list_writer {
   /// Puts an entry at the end of the list.
   LANEWISE_HOST_DEVICE void add(const Ts&... values) {
     if (next_ < end_) {
-      store(std::index_sequence_for<Ts...>{}, values...);
+      columns_.store(next_, values...);
     }
     ++next_;
   }
@@ -32,16 +30,11 @@ class list_writer {
   template <class, class...>
   friend struct detail::list_maker;
 
-  LANEWISE_HOST_DEVICE list_writer(const cuda::std::tuple<Ts*...>& columns, std::size_t first,
+  LANEWISE_HOST_DEVICE list_writer(const detail::row_pointers<Ts...>& columns, std::size_t first,
                                    std::size_t end)
       : columns_(columns), next_(first), end_(end) {}
 
-  template <std::size_t... Is>
-  LANEWISE_HOST_DEVICE void store(std::index_sequence<Is...> /*all*/, const Ts&... values) const {
-    ((cuda::std::get<Is>(columns_)[next_] = values), ...);
-  }
-
-  cuda::std::tuple<Ts*...> columns_;
+  detail::row_pointers<Ts...> columns_;
   std::size_t next_;
   std::size_t end_;
 };

@@ -113,16 +113,15 @@ inline constexpr std::int32_t drop = detail::dropped_rank;
 /// integers, and may be one of its columns. The rows that stay come first, as `remove_if` leaves
 /// them with or without `any_order`, and their number is returned. Arrivals follow by source rank,
 /// each in its source's order. Throws `std::out_of_range` for a rank that does not exist.
+///
+/// It takes a population too, which does not grow: `std::length_error` says what capacity it needs.
 template <class Table, class Ranks, class... Tags>
 std::size_t migrate(Table&& table, const Ranks& ranks, MPI_Comm comm, Tags... /*tags*/) {
-  static_assert((std::is_same_v<Tags, any_order_t> && ...),
-                "lanewise: only lanewise::any_order may follow the communicator.");
-  const detail::mpi_communicator everyone("mpi::migrate", comm);
-  const detail::collective_call together{
-      everyone.operation(), detail::signature_of(detail::types_of(table)), everyone, "types"};
-  auto columns = detail::erase_together(
-      together, true, [&] { return detail::owned_targets(std::forward<Table>(table)); });
-  return detail::migrate(together, columns, detail::ranks_of(ranks), sizeof...(Tags) == 0);
+  return detail::migrate_by<Tags...>(
+      detail::mpi_communicator("mpi::migrate", comm), std::forward<Table>(table),
+      [&](const detail::collective_call& together, const detail::migrants& rows) {
+        return detail::migrate(together, rows, detail::ranks_of(ranks));
+      });
 }
 
 }  // namespace mpi

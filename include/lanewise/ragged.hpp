@@ -113,6 +113,13 @@ class ragged {
     neighbours_from(grid, points, points.size());
   }
 
+  /// Makes room for so many lists and entries. New lists that fit stay at the same addresses, so a
+  /// graph goes on working on them.
+  void reserve(std::size_t list_count, std::size_t entry_count) {
+    entries_.reserve(entry_count);
+    offsets_.reserve(list_count + (list_count < SIZE_MAX ? 1 : 0));
+  }
+
   /// Removes all lists, and keeps their memory.
   void clear() noexcept {
     offsets_.clear();
@@ -136,6 +143,9 @@ class ragged {
 
   /// Where its operations run.
   [[nodiscard]] stream_ref stream() const noexcept { return offsets_.stream(); }
+
+  /// Where its memory comes from; never null.
+  [[nodiscard]] memory_resource* resource() const noexcept { return offsets_.resource(); }
 
   /// Waits for the work on that stream.
   void synchronize() const { offsets_.synchronize(); }

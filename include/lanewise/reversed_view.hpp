@@ -37,6 +37,12 @@ class reversed_view {
   /// The view that this was made from.
   [[nodiscard]] LANEWISE_HOST_DEVICE View reversed() const noexcept { return forwards_; }
 
+  /// An array's elements on the host, from the last to the first. Waits.
+  [[nodiscard]] auto to_host() const {
+    auto elements = forwards_.to_host();
+    return decltype(elements)(elements.rbegin(), elements.rend());
+  }
+
   /// For kernels.
   LANEWISE_HOST_DEVICE decltype(auto) operator[](std::size_t index) const {
     return forwards_[size() - 1 - index];

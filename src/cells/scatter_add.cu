@@ -249,19 +249,36 @@ template void launch_floating_adds<float>(const call_frame&, const range&, const
 template void launch_floating_adds<double>(const call_frame&, const range&, const range&,
                                            const range&, std::size_t);
 
+namespace {
+
+constexpr const char* scatter_add_name = "scatter_add_from";
+
+void launch_adds(const call_frame& frame, const range& cells, scalar_type type, const range& values,
+                 const range& indices) {
+  if (type.kind == scalar_kind::floating) {
+    with_type_of_size<float, double>(type.bytes, [&](auto number) {
+      launch_floating_adds<decltype(number)>(frame, cells, values, indices, values_between_carries);
+    });
+  } else {
+    with_type_of_size<std::uint8_t, std::uint16_t, std::uint32_t, std::uint64_t>(
+        type.bytes, [&](auto number) {
+          add_integers<decltype(number)>(frame, cells, value_pairs::of(values, indices));
+        });
+  }
+}
+
+}  // namespace
+
 void scatter_add(target cells, scalar_type type, const range& values, const positions& indices) {
-  add_values("scatter_add_from", cells, values, indices, [&](const call_frame& frame) {
-    if (type.kind == scalar_kind::floating) {
-      with_type_of_size<float, double>(type.bytes, [&](auto number) {
-        launch_floating_adds<decltype(number)>(frame, cells, values, indices,
-                                               values_between_carries);
-      });
-    } else {
-      with_type_of_size<std::uint8_t, std::uint16_t, std::uint32_t, std::uint64_t>(
-          type.bytes, [&](auto number) {
-            add_integers<decltype(number)>(frame, cells, value_pairs::of(values, indices));
-          });
-    }
+  add_values(scatter_add_name, cells, values, indices,
+             [&](const call_frame& frame) { launch_adds(frame, cells, type, values, indices); });
+}
+
+void scatter_add_one(target cells, scalar_type type, const void* value, const positions& indices) {
+  add_values(scatter_add_name, cells, indices, indices, [&](const call_frame& frame) {
+    const loan one = frame.borrow({1, type.bytes});
+    launch_fill(frame.caller(), {&one.elements(), 1}, {&value, 1});
+    launch_adds(frame, cells, type, {one.data(), indices.size, type.bytes, {}, 0}, indices);
   });
 }
 

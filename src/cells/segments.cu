@@ -3,13 +3,13 @@
 #include <algorithm>
 #include <iomanip>
 #include <lanewise/detail/abi/cells.hpp>
+#include <lanewise/detail/tile/search.hpp>
 #include <stdexcept>
 
 #include "backend/fail.hpp"
 #include "core/call_frame.hpp"
 #include "core/position_checks.hpp"
 #include "tools/map.hpp"
-#include "tools/search.hpp"
 
 LANEWISE_BEGIN_NAMESPACE
 namespace detail {

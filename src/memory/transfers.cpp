@@ -4,6 +4,7 @@
 
 #include "backend/fail.hpp"
 #include "core/call_frame.hpp"
+#include "movement/launchers.hpp"
 
 LANEWISE_BEGIN_NAMESPACE
 namespace detail {
@@ -45,9 +46,15 @@ void copy_to_host(const char* operation, void* host, const range& source) {
   require_host_pointer(operation, host, source.size);
   const call_frame frame(operation, source.where.stream, {}, {&source, 1});
   frame.require_can_wait();
-  if (source.size > 0) {
-    transfer(frame.caller(), host, source.data, source.bytes());
+  if (source.size == 0) {
+    return;
   }
+  loan packed;
+  if (!source.is_contiguous()) {
+    packed = frame.borrow({source.size, source.element_bytes});
+    launch_element_copy(frame.caller(), {&packed.elements(), 1}, {&source, 1}, source.size);
+  }
+  transfer(frame.caller(), host, packed ? packed.data() : source.data, source.bytes());
 }
 
 void copy_from_host(const char* operation, target destination, const void* host, std::size_t size) {

@@ -154,8 +154,9 @@ split_grid<T> split_grid<T>::of(const char* operation, const communicator& ranks
 }
 
 template <class T>
-std::size_t split_grid<T>::migrate(const collective_call& together, list<target> columns,
-                                   list<const range> points, bool keeps_order) const {
+std::size_t split_grid<T>::migrate(const collective_call& together, const migrants& table,
+                                   list<const range> points) const {
+  const list<target> columns = table.columns;
   const char* const operation = together.operation;
   std::optional<call_frame> frame;
   loan owners;
@@ -175,7 +176,7 @@ std::size_t split_grid<T>::migrate(const collective_call& together, list<target>
       refuse_point<T>(operation, points, bad);
     }
   });
-  return detail::migrate(together, columns, {owners.elements(), true, true}, keeps_order);
+  return detail::migrate(together, table, {owners.elements(), true, true});
 }
 
 template <class T>

@@ -1,5 +1,6 @@
 // The uses of a halo's plan: `gather` and `add_back`.
 #include <array>
+#include <lanewise/detail/abi/cells.hpp>
 #include <lanewise/detail/abi/mpi.hpp>
 #include <optional>
 #include <stdexcept>
@@ -161,6 +162,11 @@ void add_ghosts(const halo_call& use, list<const range> ghosts, list<target> tar
     if (!use.plan->last_place && ghosts[0].size != use.plan->ghost_count) {
       fail<std::invalid_argument>(operation, "there are ", use.plan->ghost_count, " ghosts, but ",
                                   ghosts[0].size, " rows to add");
+    }
+    if (of_ghosts.copies.count > 1) {
+      const bool is_narrow = ghosts[0].element_bytes == sizeof(grid_cell<float>);
+      (is_narrow ? collect_copies<float> : collect_copies<double>)(operation, {ghosts[0], nullptr},
+                                                                   of_ghosts.copies);
     }
     job.emplace(use, targets, column_list(ghosts));
     landing.emplace(job->frame.caller(), tuning::round_bytes, block_kind::device);

@@ -1,6 +1,7 @@
 // Sorts a plan's entries by row, to find those that `add_back` must add to one sum.
 #include <cstdint>
 #include <cuda/atomic>
+#include <lanewise/detail/tile/search.hpp>
 #include <utility>
 
 #include "core/host_result.hpp"
@@ -8,7 +9,6 @@
 #include "row_sets/positions_where.hpp"
 #include "sorting/sorted_pairs.hpp"
 #include "tools/map.hpp"
-#include "tools/search.hpp"
 
 LANEWISE_BEGIN_NAMESPACE
 namespace detail {

@@ -4,11 +4,14 @@
 #include <lanewise/detail/abi/mpi.hpp>
 #include <lanewise/detail/kernels/selections/mark.hpp>
 #include <optional>
+#include <stdexcept>
 
+#include "backend/fail.hpp"
 #include "core/call_frame.hpp"
 #include "movement/launchers.hpp"
 #include "mpi/routes.hpp"
 #include "mpi/transport.hpp"
+#include "populations/books.hpp"
 #include "row_sets/listing.hpp"
 #include "row_sets/removal.hpp"
 
@@ -28,18 +31,18 @@ struct is_other_rank {
 class migration {
  public:
   /// Finds the rows that leave, and where they go.
-  migration(const collective_call& together, list<target> columns, const positions& ranks,
-            bool keeps_order)
+  migration(const collective_call& together, const migrants& table, const positions& ranks)
       : everyone_(together.ranks),
-        columns_(columns),
-        old_(columns),
+        columns_(table.columns),
+        population_(table.population),
+        old_(columns_),
         format_(old_),
-        frame_(together.operation, columns[0].where.stream, columns, {&ranks, 1}),
-        kept_(columns[0].size) {
-    require_equal_sizes(together.operation, std::array<range, 2>{columns[0], ranks});
+        frame_(together.operation, columns_[0].where.stream, columns_, {&ranks, 1}),
+        kept_(columns_[0].size) {
+    require_equal_sizes(together.operation, std::array<range, 2>{columns_[0], ranks});
     frame_.require_can_wait();
     frame_.run([&] {
-      const range leaving = list_leaving(ranks, keeps_order);
+      const range leaving = list_leaving(ranks, table.keeps_order);
       routes_.emplace(frame_, everyone_, leaving, ranks, ranks_by::row);
     });
   }
@@ -49,6 +52,10 @@ class migration {
   void make_room() {
     links_ = routes_->links();
     arrived_ = routes_->received_count();
+    if (population_ != nullptr && kept_ + arrived_ > population_->capacity()) {
+      fail<std::length_error>(caller().operation, "the population needs a capacity of ",
+                              kept_ + arrived_, ", but has ", population_->capacity());
+    }
     transport_.emplace(caller(), everyone_, format_.bytes());
     inbox_ = frame_.borrow({arrived_, format_.bytes()});
     sent_rows_ = frame_.borrow({routes_->sent_count(), sizeof(std::uint64_t)});
@@ -82,6 +89,9 @@ class migration {
         format_.convert(caller(), direction::to_columns, inbox_.data(), table, {},
                         {kept_, arrived_});
       }
+      if (population_ != nullptr) {
+        launch_new_size(caller(), *population_, kept_ + arrived_);
+      }
     });
     sizing_->commit();
     wait(caller());
@@ -109,6 +119,7 @@ class migration {
 
   const communicator& everyone_;
   list<target> columns_;
+  const population_ref* population_;
   column_list old_;
   wire_format format_;
   call_frame frame_;
@@ -126,12 +137,12 @@ class migration {
 
 }  // namespace
 
-std::size_t migrate(const collective_call& together, list<target> columns, const positions& ranks,
-                    bool keeps_order) {
+std::size_t migrate(const collective_call& together, const migrants& table,
+                    const positions& ranks) {
   const profiler_range named(together.operation);
   std::optional<migration> job;
   std::size_t kept = 0;
-  work_together(together, [&] { job.emplace(together, columns, ranks, keeps_order); });
+  work_together(together, [&] { job.emplace(together, table, ranks); });
   job->tell_ranks();
   work_together(together, [&] { job->make_room(); });
   work_together(together, [&] { job->send_and_receive(); });

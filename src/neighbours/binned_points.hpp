@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <cuda/std/bit>
+#include <lanewise/detail/tile/search.hpp>
 #include <utility>
 
 #include "neighbours/cell_window.hpp"
@@ -12,7 +13,6 @@
 #include "sorting/sorted_pairs.hpp"
 #include "tools/map.hpp"
 #include "tools/positions.hpp"
-#include "tools/search.hpp"
 
 LANEWISE_BEGIN_NAMESPACE
 namespace detail {

@@ -1,11 +1,11 @@
 // A lane looks for the list of each stretch.
 #include <cstdint>
 #include <cuda/cmath>
+#include <lanewise/detail/tile/search.hpp>
 
 #include "ragged/entry_indexer.hpp"
 #include "tools/map.hpp"
 #include "tools/positions.hpp"
-#include "tools/search.hpp"
 
 LANEWISE_BEGIN_NAMESPACE
 namespace detail {

@@ -1,4 +1,4 @@
-// `reduce_into`, whose result stays on the device.
+// `reduce_into` and `transform_reduce_into`, whose results stay on the device.
 #include <lanewise/detail/abi/reductions.hpp>
 
 #include "core/call_frame.hpp"
@@ -8,8 +8,7 @@
 LANEWISE_BEGIN_NAMESPACE
 namespace detail {
 
-void reduce_to_device(target result, const reduction& job) {
-  constexpr const char* operation = "reduce_into";
+void reduce_to_device(const char* operation, target result, const reduction& job) {
   result.owner = nullptr;  // A container of another size is a mistake, and must not lose its data.
   write_targets(operation, stream_into(operation, result, job.inputs[0]), {&result, 1}, 1,
                 job.inputs, overlap::none, [&](const call_frame& frame, list<const range> written) {

@@ -10,43 +10,10 @@
 #include <lanewise/detail/types/operator_traits.hpp>
 #include <type_traits>
 
-#include "tools/with_integer.hpp"
+#include "tools/with_scalar.hpp"
 
 LANEWISE_BEGIN_NAMESPACE
 namespace detail {
-
-/// `__half` or `__nv_bfloat16` by its bits, since the host back end has no header for them.
-template <scalar_kind Kind>
-struct half_precision {
-  std::uint16_t bits;
-
-  LANEWISE_DEVICE_INLINE explicit operator float() const {
-    if constexpr (Kind == scalar_kind::half) {
-      return half_to_float(bits);
-    } else {
-      const std::uint32_t widened = std::uint32_t{bits} << 16;
-      return from_bytes<float>(&widened);
-    }
-  }
-
-  LANEWISE_DEVICE_INLINE explicit operator double() const { return static_cast<float>(*this); }
-};
-
-/// As `with_integer`, for any scalar.
-LANEWISE_CALLS_EITHER_SIDE
-template <class Use>
-LANEWISE_HOST_DEVICE void with_scalar(scalar_type type, const Use& use) {
-  switch (type.kind) {
-    case scalar_kind::half:
-      return use(half_precision<scalar_kind::half>{});
-    case scalar_kind::bfloat16:
-      return use(half_precision<scalar_kind::bfloat16>{});
-    case scalar_kind::floating:
-      return type.bytes == sizeof(float) ? use(float{}) : use(double{});
-    default:
-      return with_integer(type, use);
-  }
-}
 
 /// Writes an integer of that type, as a cast would give it.
 struct truncating_store {

@@ -1,10 +1,10 @@
 // A lane looks for each bin.
 #include <cstdint>
+#include <lanewise/detail/tile/search.hpp>
 
 #include "sorting/bin_search.hpp"
 #include "tools/map.hpp"
 #include "tools/positions.hpp"
-#include "tools/search.hpp"
 
 LANEWISE_BEGIN_NAMESPACE
 namespace detail {

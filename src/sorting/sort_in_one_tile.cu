@@ -1,13 +1,13 @@
 // A sort of so few pairs that one block checks them, sorts them by every digit in shared memory,
 // and finds the bins there. Neighbouring lanes read and write neighbouring entries.
 #include <cstdint>
+#include <lanewise/detail/tile/search.hpp>
 
 #include "sorting/bin_search.hpp"
 #include "sorting/key_verdict.hpp"
 #include "sorting/sorted_pairs.hpp"
 #include "sorting/tile_sort.hpp"
 #include "tools/positions.hpp"
-#include "tools/search.hpp"
 
 LANEWISE_BEGIN_NAMESPACE
 namespace detail {

@@ -1,173 +1,103 @@
-// The scan takes two launches over the same runs of the counts. The first sums each run, which also
-// checks them. The second goes through its run a tile at a time: neighbouring lanes read and write
-// neighbouring entries, and between the two each lane totals a few in shared memory.
+// The scan takes two launches over the same runs (scan_runs.hpp). The first sums each run, which
+// also checks counts. The second goes through its run a tile at a time: neighbouring lanes read and
+// write neighbouring entries, and between the two each lane totals a few in shared memory.
+//
+// No block waits for another, so floating-point sums have one order. A CPU keeps to that order by
+// running these very kernels, and has plain loops for integers.
 #include <cstdint>
-#include <cuda/cmath>
-#include <cuda/std/utility>
 #include <lanewise/detail/tile/unit_split.hpp>
-#include <lanewise/detail/types/element.hpp>
+#include <lanewise/detail/types/type_list.hpp>
 #include <type_traits>
-#include <utility>
 
 #include "backend/block_scan.hpp"
 #include "core/host_result.hpp"
 #include "tools/scan.hpp"
-#include "tools/tuning.hpp"
-#include "tools/with_integer.hpp"
+#include "tools/scan_runs.hpp"
 
 LANEWISE_BEGIN_NAMESPACE
 namespace detail {
 namespace {
 
-struct count_runs {
-  static constexpr int lanes = tuning::scan_lanes;
-  static constexpr int items = tuning::counts_per_lane;
-  static constexpr int tile_size = lanes * items;
+/// A total of counts must not wrap before it is checked.
+template <class Sum>
+using survey_of = run_survey<std::conditional_t<std::is_integral_v<Sum>, uint128, Sum>>;
 
-  strided<const std::byte> counts;
-  scalar_type type;
-  std::size_t size;
-  std::size_t run_size;
-
-  count_runs(const range& all, scalar_type count_type)
-      : counts(all.elements()),
-        type(count_type),
-        size(all.size),
-        run_size(cuda::ceil_div(size / tile_size + 1, tuning::scan_blocks) * tile_size) {}
-
-  /// A lane's entries in the tile from `first`, of a list that has `length`.
-  template <class Byte>
-  class lane_entries {
-   public:
-    LANEWISE_DEVICE_INLINE lane_entries(strided<Byte> all, std::size_t length, std::size_t first,
-                                        int lane)
-        : left_(static_cast<int>(lesser<std::size_t>(length - first, tile_size)) - lane),
-          own_{all[left_ > 0 ? first + lane : first], all.pitch * lanes} {}
-
-    [[nodiscard]] LANEWISE_DEVICE_INLINE bool has(int i) const { return i * lanes < left_; }
-    LANEWISE_DEVICE_INLINE Byte* operator[](int i) const { return own_[i]; }
-
-   private:
-    int left_;
-    strided<Byte> own_;
-  };
-
-  /// Calls `use(place, count)` for a lane's places in the tile from `first`, with zeros past the
-  /// end.
-  template <class Use>
-  LANEWISE_DEVICE_INLINE void for_each_count(std::size_t first, int lane, Use use) const {
-    const lane_entries<const std::byte> own(counts, size, first, lane);
-    std::uint64_t held[items];
-    with_integer(type, [&](auto kind) {  // Outside the loop, so that the loads go together.
-      LANEWISE_UNROLL
-      for (int i = 0; i < items; ++i) {
-        held[i] =
-            convert<std::uint64_t>(own.has(i) ? block<lanes>::load<decltype(kind)>(own[i]) : 0);
-      }
-    });
-    LANEWISE_UNROLL
-    for (int i = 0; i < items; ++i) {
-      use(i * lanes + lane, held[i]);
-    }
-  }
-
-  /// The total, which follows the last count, has a place too.
-  [[nodiscard]] std::size_t run_count() const { return size / run_size + 1; }
-
-  /// For a CPU, whose run is a thread's share: takes `step(state, row, count)` through it.
-  template <class Block, class State, class Step>
-  LANEWISE_DEVICE_INLINE State fold_run(const Block& block, State state, Step step) const {
-    with_integer(type, [&](auto kind) {
-      const strided<const std::byte> own = counts;  // Copies, which no store changes.
-      const Step own_step = step;
-      State now = state;
-      // Signed, so that the compiler steps the addresses instead of multiplying.
-      const auto [first, end] = std::pair<std::ptrdiff_t, std::ptrdiff_t>(block.share_of(size));
-      LANEWISE_UNROLL_ON_CPU
-      for (std::ptrdiff_t row = first; row < end; ++row) {
-        now = own_step(now, row,
-                       convert<std::uint64_t>(Block::template load<decltype(kind)>(own[row])));
-      }
-      state = now;
-    });
-    return state;
-  }
-
-  template <class Visit>
-  LANEWISE_DEVICE_INLINE void for_each_tile(unsigned run, Visit visit) const {
-    for (std::size_t first = run * run_size; first < lesser((run + 1) * run_size, size + 1);
-         first += tile_size) {
-      visit(first);
-    }
+struct join_surveys {
+  template <class Survey>
+  LANEWISE_DEVICE_INLINE Survey operator()(const Survey& a, const Survey& b) const {
+    return {a.total + b.total, lesser(a.first_above, b.first_above)};
   }
 };
 
-LANEWISE_DEVICE_INLINE count_survey join(const count_survey& a, const count_survey& b) {
-  return {a.total + b.total, lesser(a.first_above, b.first_above)};
-}
-
 /// Folds the surveys of the first `count` runs into lane 0's.
-template <int Lanes>
+template <class Sum, int Lanes>
 LANEWISE_DEVICE_INLINE void join_runs(const block<Lanes>& team,
-                                      per_lane<count_survey, Lanes>& surveys,
-                                      const count_survey* of_runs, int count, std::size_t size) {
+                                      per_lane<survey_of<Sum>, Lanes>& surveys,
+                                      const scan_runs<Sum>& runs, const survey_of<Sum>* of_runs,
+                                      int count) {
   team.each_lane(Lanes, [&](int lane) {
-    surveys[lane] = {0, size};
+    surveys[lane] = {runs.nothing, runs.size};
     for (int run = lane; run < count; run += Lanes) {
-      surveys[lane] = join(surveys[lane], of_runs[run]);
+      surveys[lane] = join_surveys{}(surveys[lane], of_runs[run]);
     }
   });
-  team.combine(surveys, Lanes, [](const auto& a, const auto& b) { return join(a, b); });
+  team.combine(surveys, Lanes, join_surveys{});
 }
 
+template <class Sum>
 struct run_total_kernel {
-  static constexpr int lanes = count_runs::lanes;
+  static constexpr int lanes = scan_runs<Sum>::lanes;
   static constexpr bool is_light = false;
-  using has_block_per_thread = std::true_type;
+  using has_block_per_thread = std::is_integral<Sum>;
+  using survey = survey_of<Sum>;
   struct shared_storage {};
 
-  count_runs runs;
-  count_survey* of_runs;
+  scan_runs<Sum> runs;
+  survey* of_runs;
   unsigned* arrivals;
   std::uint64_t limit;
-  count_survey* result;  // May be null.
+  survey* result;  // May be null.
 
   LANEWISE_DEVICE_INLINE void operator()(block<lanes> team, shared_storage& /*unused*/) const {
-    per_lane<count_survey, lanes> surveys;
+    per_lane<survey, lanes> surveys;
     team.each_lane(lanes, [&](int lane) {
-      surveys[lane] = {0, runs.size};
+      surveys[lane] = {runs.nothing, runs.size};
       runs.for_each_tile(team.index(), [&](std::size_t first) {
-        runs.for_each_count(first, lane, [&](int place, std::uint64_t count) {
-          add(surveys[lane], first + place, count);
-        });
+        survey of_tile{runs.nothing, runs.size};
+        runs.for_each_number(first, lane,
+                             [&](int place, Sum number) { add(of_tile, first + place, number); });
+        surveys[lane] = join_surveys{}(surveys[lane], of_tile);
       });
     });
-    team.combine(surveys, lanes, [](const auto& a, const auto& b) { return join(a, b); });
+    team.combine(surveys, lanes, join_surveys{});
     hand_in(team, surveys);
   }
 
-  LANEWISE_DEVICE_INLINE void add(count_survey& survey, std::size_t row,
-                                  std::uint64_t count) const {
-    survey.total += count;
-    if (count > limit) {
-      survey.first_above = lesser(survey.first_above, row);
+  LANEWISE_DEVICE_INLINE void add(survey& found, [[maybe_unused]] std::size_t row,
+                                  Sum number) const {
+    found.total += number;
+    if constexpr (std::is_integral_v<Sum>) {
+      if (number > limit) {
+        found.first_above = lesser(found.first_above, row);
+      }
     }
   }
 
   /// Lane 0 has the run's survey.
   LANEWISE_DEVICE_INLINE void hand_in(const block<lanes>& team,
-                                      per_lane<count_survey, lanes>& surveys) const {
+                                      per_lane<survey, lanes>& surveys) const {
     team.once([&] { of_runs[team.index()] = surveys[0]; });
     if (result != nullptr && team.arrives_last(arrivals)) {
-      join_runs(team, surveys, of_runs, team.count(), runs.size);
+      join_runs(team, surveys, runs, of_runs, team.count());
       team.once([&] { *result = surveys[0]; });
     }
   }
 };
 
 template <class Block>
-LANEWISE_DEVICE_INLINE void cpu_loop(const run_total_kernel& kernel, const Block& block) {
-  per_lane<count_survey, run_total_kernel::lanes> surveys;
+LANEWISE_DEVICE_INLINE void cpu_loop(const run_total_kernel<std::uint64_t>& kernel,
+                                     const Block& block) {
+  per_lane<count_survey, tuning::scan_lanes> surveys;
   surveys[0] = {0, kernel.runs.size};
   if (kernel.result != nullptr) {
     surveys[0] = kernel.runs.fold_run(block, surveys[0], [&](auto survey, auto row, auto count) {
@@ -181,124 +111,159 @@ LANEWISE_DEVICE_INLINE void cpu_loop(const run_total_kernel& kernel, const Block
   kernel.hand_in(block, surveys);
 }
 
-struct offset_kernel {
-  static constexpr int lanes = count_runs::lanes;
+/// Which numbers an entry of the result adds up. Offsets have one entry more, for the total.
+enum class scan_kind : unsigned char { before_own, with_own };
+
+template <class Sum, scan_kind Kind>
+struct running_sum_kernel {
+  static constexpr int lanes = scan_runs<Sum>::lanes;
   static constexpr bool is_light = false;
-  static constexpr int items = count_runs::items;
-  using has_block_per_thread = std::true_type;
+  static constexpr int items = scan_runs<Sum>::items;
+  using has_block_per_thread = std::is_integral<Sum>;
   struct shared_storage {
-    std::uint64_t tile[count_runs::tile_size];
-    std::uint64_t before_run;
+    Sum tile[scan_runs<Sum>::tile_size];
+    Sum before_run;
   };
 
-  count_runs runs;
-  const count_survey* of_runs;
-  strided<std::byte> offsets;
-  int offset_bytes;
+  scan_runs<Sum> runs;
+  const survey_of<Sum>* of_runs;
+  strided<std::byte> sums;
+  int sum_bytes;
 
   LANEWISE_DEVICE_INLINE void operator()(block<lanes> team, shared_storage& shared) const {
-    per_lane<count_survey, lanes> earlier;
-    join_runs(team, earlier, of_runs, team.index(), runs.size);
-    team.once([&] { shared.before_run = static_cast<std::uint64_t>(earlier[0].total); });
+    per_lane<survey_of<Sum>, lanes> earlier;
+    join_runs(team, earlier, runs, of_runs, team.index());
+    team.once([&] { shared.before_run = static_cast<Sum>(earlier[0].total); });
     team.barrier();
 
-    std::uint64_t before = shared.before_run;
+    Sum within_run = runs.nothing;
     runs.for_each_tile(team.index(), [&](std::size_t first) {
       team.each_lane(lanes, [&](int lane) {
-        runs.for_each_count(first, lane,
-                            [&](int place, std::uint64_t count) { shared.tile[place] = count; });
+        runs.for_each_number(first, lane,
+                             [&](int place, Sum number) { shared.tile[place] = number; });
       });
       team.barrier();
-      before += scan_tile(team, shared.tile, before);
+      within_run += scan_tile(team, shared.tile, shared.before_run + within_run);
       team.barrier();
-      team.each_lane(lanes, [&](int lane) { write_offsets(shared.tile, first, lane); });
+      team.each_lane(lanes, [&](int lane) { write_sums(shared.tile, first, lane); });
     });
   }
 
  private:
-  LANEWISE_DEVICE_INLINE void write_offsets(const std::uint64_t* totals, std::size_t first,
-                                            int lane) const {
-    const count_runs::lane_entries<std::byte> own(offsets, runs.size + 1, first, lane);
-    with_unit(offset_bytes, [&](auto width) {
+  LANEWISE_DEVICE_INLINE void write_sums(const Sum* tile, std::size_t first, int lane) const {
+    const typename scan_runs<Sum>::template lane_entries<std::byte> own(
+        sums, runs.size + (Kind == scan_kind::before_own ? 1 : 0), first, lane);
+    const auto store_as = [&](auto kind) {
       LANEWISE_UNROLL
       for (int i = 0; i < items; ++i) {
         if (own.has(i)) {
-          block<lanes>::store(own[i], static_cast<decltype(width)>(totals[i * lanes + lane]));
+          block<lanes>::store(own[i], static_cast<decltype(kind)>(tile[i * lanes + lane]));
         }
       }
-    });
+    };
+    if constexpr (std::is_integral_v<Sum>) {
+      with_unit(sum_bytes, store_as);
+    } else {
+      store_as(Sum{});
+    }
   }
 
-  /// Turns counts into running totals from `before`, and returns their sum.
-  static LANEWISE_DEVICE_INLINE std::uint64_t scan_tile(const block<lanes>& team,
-                                                        std::uint64_t* tile, std::uint64_t before) {
-    per_lane<std::uint64_t, lanes> sums;
+  /// Turns numbers into running sums from `before`, and returns their total. `before` is added
+  /// last, so that small numbers still count beside a large one.
+  static LANEWISE_DEVICE_INLINE Sum scan_tile(const block<lanes>& team, Sum* tile, Sum before) {
+    per_lane<Sum, lanes> running;
     team.each_lane(lanes, [&](int lane) {
-      sums[lane] = 0;
+      running[lane] = scan_runs<Sum>::nothing;
       for (int i = 0; i < items; ++i) {
-        sums[lane] += tile[lane * items + i];
+        running[lane] += tile[lane * items + i];
       }
     });
-    const std::uint64_t total = exclusive_scan(team, sums);
+    const Sum total = exclusive_scan(team, running);
     team.each_lane(lanes, [&](int lane) {
-      std::uint64_t running = before + sums[lane];
       for (int i = 0; i < items; ++i) {
-        running += cuda::std::exchange(tile[lane * items + i], running);
+        const Sum with_own = running[lane] + tile[lane * items + i];
+        tile[lane * items + i] = before + (Kind == scan_kind::with_own ? with_own : running[lane]);
+        running[lane] = with_own;
       }
     });
     return total;
   }
 };
 
-template <class Block>
-LANEWISE_DEVICE_INLINE void cpu_loop(const offset_kernel& kernel, const Block& block) {
+template <scan_kind Kind, class Block>
+LANEWISE_DEVICE_INLINE void cpu_loop(const running_sum_kernel<std::uint64_t, Kind>& kernel,
+                                     const Block& block) {
   std::uint64_t before = 0;
   for (unsigned run = 0; run < block.index(); ++run) {
     before += static_cast<std::uint64_t>(kernel.of_runs[run].total);
   }
-  with_unit(kernel.offset_bytes, [&](auto width) {
-    const auto write = [offsets = kernel.offsets](std::uint64_t sum, std::size_t row,
-                                                  std::uint64_t count) {
-      Block::store(offsets[row], static_cast<decltype(width)>(sum));
-      return sum + count;
+  with_unit(kernel.sum_bytes, [&](auto width) {
+    const auto write = [sums = kernel.sums](std::uint64_t sum, std::size_t row, std::uint64_t own) {
+      Block::store(sums[row],
+                   static_cast<decltype(width)>(Kind == scan_kind::with_own ? sum + own : sum));
+      return sum + own;
     };
     const std::uint64_t total = kernel.runs.fold_run(block, before, write);
-    if (block.index() + 1 == block.count()) {
+    if (Kind == scan_kind::before_own && block.index() + 1 == block.count()) {
       write(total, kernel.runs.size, 0);
     }
   });
 }
 
+/// Returns the runs' surveys.
+template <class Sum>
+loan launch_run_totals(const call_frame& frame, const scan_runs<Sum>& runs,
+                       std::uint64_t limit = UINT64_MAX, survey_of<Sum>* result = nullptr) {
+  static_assert(tuning::scan_blocks * sizeof(survey_of<Sum>) <= largest_kept_bytes);
+  loan totals = frame.borrow({runs.run_count(), sizeof(survey_of<Sum>)});
+  launch(
+      frame.caller(),
+      run_total_kernel<Sum>{runs, totals.data<survey_of<Sum>>(), totals.counters(), limit, result},
+      runs.run_count());
+  return totals;
+}
+
+template <scan_kind Kind, class Sum>
+void launch_sums(const call& caller, const scan_runs<Sum>& runs, const loan& totals,
+                 const range& sums) {
+  launch(
+      caller,
+      running_sum_kernel<Sum, Kind>{runs, totals.data<survey_of<Sum>>(), sums.elements<std::byte>(),
+                                    static_cast<int>(sums.element_bytes)},
+      runs.run_count());
+}
+
+using count_runs = scan_runs<std::uint64_t>;
+
 }  // namespace
 
-count_scan::count_scan(const call_frame& frame, const range& counts, scalar_type type)
-    : caller_(frame.caller()), counts_(counts), type_(type) {
-  launch_totals(frame, UINT64_MAX, nullptr);
+void launch_running_sums(const call_frame& frame, const range& sums, scalar_type type,
+                         const range& numbers, scalar_type number_type) {
+  const auto add_as = [&](auto sum) {
+    const scan_runs<decltype(sum)> runs(numbers, number_type);
+    launch_sums<scan_kind::with_own>(frame.caller(), runs, launch_run_totals(frame, runs), sums);
+  };
+  type.kind == scalar_kind::floating ? with_type_of_size<float, double>(type.bytes, add_as)
+                                     : add_as(std::uint64_t{});
 }
+
+count_scan::count_scan(const call_frame& frame, const range& counts, scalar_type type)
+    : caller_(frame.caller()),
+      counts_(counts),
+      type_(type),
+      totals_(launch_run_totals(frame, count_runs(counts, type))) {}
 
 count_scan::count_scan(const call_frame& frame, const range& counts, scalar_type type,
                        std::uint64_t limit, count_survey& found)
     : caller_(frame.caller()), counts_(counts), type_(type) {
   host_result result(caller_, sizeof found);
-  launch_totals(frame, limit, reinterpret_cast<count_survey*>(result.data()));
+  totals_ = launch_run_totals(frame, count_runs(counts, type), limit,
+                              reinterpret_cast<count_survey*>(result.data()));
   result.read(&found, 0);
 }
 
-void count_scan::launch_totals(const call_frame& frame, std::uint64_t limit, count_survey* result) {
-  static_assert(tuning::scan_blocks * sizeof(count_survey) <= largest_kept_bytes);
-  const count_runs runs(counts_, type_);
-  totals_ = frame.borrow({runs.run_count(), sizeof(count_survey)});
-  launch(caller_,
-         run_total_kernel{runs, totals_.data<count_survey>(), totals_.counters(), limit, result},
-         runs.run_count());
-}
-
 void count_scan::launch_offsets(const range& offsets) const {
-  const count_runs runs(counts_, type_);
-  launch(caller_,
-         offset_kernel{runs, totals_.data<count_survey>(), offsets.elements<std::byte>(),
-                       static_cast<int>(offsets.element_bytes)},
-         runs.run_count());
+  launch_sums<scan_kind::before_own>(caller_, count_runs(counts_, type_), totals_, offsets);
 }
 
 }  // namespace detail

@@ -1,4 +1,4 @@
-// Turns counts into the offsets at which they start.
+// Running sums: of counts, which gives the offsets at which they start, or of any numbers.
 #pragma once
 
 #include <cstdint>
@@ -10,10 +10,18 @@
 LANEWISE_BEGIN_NAMESPACE
 namespace detail {
 
-struct count_survey {
-  uint128 total;
+template <class Total>
+struct run_survey {
+  Total total;
   std::uint64_t first_above;  ///< Where a count first passes the limit, or the number of counts.
 };
+
+using count_survey = run_survey<uint128>;
+
+/// The sums up to and with each of one number or more. They may take the numbers' place. For
+/// `float` and `double`, the length alone fixes the order of the additions.
+void launch_running_sums(const call_frame& frame, const range& sums, scalar_type type,
+                         const range& numbers, scalar_type number_type);
 
 /// It has two steps, so that a caller can refuse the counts before anything is written.
 class count_scan {
@@ -29,8 +37,6 @@ class count_scan {
   void launch_offsets(const range& offsets) const;
 
  private:
-  void launch_totals(const call_frame& frame, std::uint64_t limit, count_survey* result);
-
   call caller_;
   range counts_;
   scalar_type type_;

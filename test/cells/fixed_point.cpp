@@ -103,7 +103,9 @@ BOOST_AUTO_TEST_CASE(a_subspan_counts_from_its_first_cell) {
   const support::stream stream;
   support::counting_resource resource;
   fixed_point_array<double> made(1000, 1, stream, &resource);
-  BOOST_TEST(resource.peak_bytes == 2 * sizeof(double) * 1000);
+  BOOST_TEST((resource.peak_bytes <= 1 << 20 && made.resource() == &resource));
+  static_cast<void>(fixed_point_array<double>(100000, 1, stream, &resource));
+  BOOST_TEST(resource.peak_bytes == resource.live_bytes + 2 * sizeof(double) * 100000);
 
   fixed_point_array<double> grid = std::move(made);
   const lanewise::fixed_point_span<double> part = grid.subspan(997, 3).subspan(1, 2);

@@ -39,7 +39,7 @@ void check_totals(std::size_t size, std::size_t most, std::mt19937_64& random) {
 BOOST_AUTO_TEST_CASE(are_the_running_totals) {
   std::mt19937_64 random(1);
   namespace tuning = lanewise::detail::tuning;
-  constexpr int tile = tuning::scan_lanes * tuning::counts_per_lane;
+  constexpr int tile = tuning::scan_lanes * tuning::scanned_per_lane;
   for (const std::size_t size : {0, 1, 255, tile - 1, tile, tile + 1, 2 * tile, 50001}) {
     check_totals<int, int>(size, 1000, random);
     check_totals<std::uint16_t, std::int8_t>(size, 1, random);

@@ -303,4 +303,26 @@ BOOST_AUTO_TEST_CASE(so_many_values_that_they_are_surveyed_first,
   }
 }
 
+BOOST_AUTO_TEST_CASE(one_value_for_every_index_makes_a_histogram) {
+  std::mt19937_64 random(9);
+  for (const std::size_t bin_count : {3, 50000}) {
+    std::vector<int> bins(20001);
+    std::vector<std::int16_t> counts(bin_count, 1);
+    std::vector<double> weights(bin_count);
+    for (int& bin : bins) {
+      bin = static_cast<int>(random() % bin_count);
+      ++counts[bin];
+      weights[bin] += 0.25;
+    }
+    const lanewise::device_array<int> indices(bins);
+    lanewise::device_array<std::int16_t> counted(bin_count, 1);
+    lanewise::device_array<double> weighed(bin_count);
+    counted.scatter_add_from(1, indices);
+    weighed.scatter_add_from(0.25F, indices, lanewise::unchecked);
+    BOOST_TEST(support::throws<std::out_of_range>(
+        [&] { counted.subspan(0, 2).scatter_add_from(1, indices); }));
+    BOOST_TEST((support::holds(counted, counts) && support::holds(weighed, weights)));
+  }
+}
+
 BOOST_AUTO_TEST_SUITE_END()

@@ -262,4 +262,25 @@ BOOST_AUTO_TEST_CASE(so_does_an_allocation_that_fails) {
   BOOST_TEST((holds(a, {1, 2}) && holds(b, {3, 4}) && a.capacity() == 2));
 }
 
+BOOST_AUTO_TEST_CASE(reserves_clears_and_waits_for_all_its_members) {
+  const support::stream own;
+  support::counting_resource resource;
+  lanewise::device_array<int> ids({1, 2}, own);
+  lanewise::device_array<double> masses({3, 4}, {}, &resource);
+  const lanewise::column_set both(ids, masses);
+  BOOST_TEST(both.stream() == lanewise::stream_ref(own));
+  resource.limit_bytes = resource.live_bytes;
+  BOOST_TEST(support::throws<lanewise::out_of_memory>([&] { both.reserve(100); }));
+  BOOST_TEST(ids.capacity() == 2U);
+  resource.limit_bytes = SIZE_MAX;
+  both.reserve(100);
+  both.synchronize();
+  BOOST_TEST((ids.capacity() >= 100 && masses.capacity() >= 100 && support::holds(ids, {1, 2}) &&
+              support::holds(masses, {3, 4})));
+  BOOST_TEST(support::throws<std::invalid_argument>(
+      [&] { lanewise::column_set(ids, masses.view()).clear(); }));
+  both.clear();
+  BOOST_TEST((ids.empty() && masses.empty() && masses.capacity() >= 100));
+}
+
 BOOST_AUTO_TEST_SUITE_END()

@@ -196,4 +196,30 @@ BOOST_AUTO_TEST_CASE(views_check_their_arguments) {
       throws<std::invalid_argument>([&] { return device_span<int>(crooked, 3); }, {"align"}));
 }
 
+BOOST_AUTO_TEST_CASE(resize_takes_a_value_for_each_column) {
+  support::counting_resource resource;
+  lanewise::device_array<int> numbers({1}, {}, &resource);
+  numbers.resize(3, 7);
+  numbers.resize(2, 8);
+  lanewise::soa<bool, double> table(1);
+  table.resize(2, true, 0.5);
+  BOOST_TEST((support::holds(numbers, {1, 7}) && support::holds(table.first(), {false, true}) &&
+              support::holds(table.second(), {0, 0.5})));
+  BOOST_TEST(
+      (numbers.resource() == &resource && table.resource() == lanewise::default_memory_resource()));
+  BOOST_TEST(lanewise::ragged<int>({}, &resource).resource() == &resource);
+}
+
+BOOST_AUTO_TEST_CASE(a_field_and_a_reversed_view_come_to_the_host) {
+  struct record {
+    bool is_set;
+    double mass;
+  };
+  const lanewise::device_array<record> records{{true, 1}, {false, 2}};
+  BOOST_TEST((records.field(&record::mass).to_host() == std::vector<double>{1, 2}));
+  BOOST_TEST((records.field(&record::is_set).to_host() == std::vector{true, false}));
+  BOOST_TEST(records.subspan(0, 0).field(&record::mass).to_host().empty());
+  BOOST_TEST(records.reversed().to_host().at(0).mass == 2);
+}
+
 BOOST_AUTO_TEST_SUITE_END()

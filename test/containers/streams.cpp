@@ -58,4 +58,22 @@ BOOST_AUTO_TEST_CASE(host_values_are_free_on_return) {
   BOOST_TEST(holds(array, {value - 2, value - 1}));
 }
 
+BOOST_AUTO_TEST_CASE(an_owned_stream_is_ordered_with_the_default_one) {
+  std::array<lanewise::stream, 2> owned;
+  const lanewise::stream_ref first = owned[0];
+  BOOST_TEST((first != lanewise::stream_ref() && first != lanewise::stream_ref(owned[1])));
+  owned[1] = std::move(owned[0]);
+  BOOST_TEST((lanewise::stream_ref(owned[0]) == lanewise::stream_ref() &&
+              lanewise::stream_ref(owned[1]) == first));
+
+  lanewise::device_array<int> numbers(3, 1, owned[1]);
+  lanewise::fixed_point_array<float> grid(3, 1, owned[1]);
+  slow.delay();
+  owned[1].wait_for(slow);
+  numbers.fill(2);
+  BOOST_TEST(lanewise::device_span(numbers.data(), 3).reduce() == 6);
+  owned[1].synchronize();
+  grid.synchronize();
+}
+
 BOOST_AUTO_TEST_SUITE_END()

@@ -117,6 +117,10 @@ struct marks_before {
   LANEWISE_HOST_DEVICE std::size_t operator()(std::size_t i) const { return (i + 2) / 3; }
 };
 
+struct marks_up_to {
+  LANEWISE_HOST_DEVICE std::size_t operator()(std::size_t i) const { return i / 3 + 1; }
+};
+
 struct exclusive_or {
   LANEWISE_HOST_DEVICE int operator()(int a, int b) const { return a ^ b; }
 };
@@ -174,6 +178,57 @@ struct next_list {
 struct within_period {
   LANEWISE_HOST_DEVICE void operator()(std::size_t /*list*/, std::uint32_t& row) const {
     row %= offsets_per_period;
+  }
+};
+
+using marked_row = lanewise::row_editor<std::uint8_t, std::uint8_t, std::uint16_t>;
+
+struct add_mark {
+  LANEWISE_HOST_DEVICE void operator()(std::uint8_t mark, std::uint8_t /*flags*/,
+                                       std::uint16_t& count) const {
+    count += mark;
+  }
+};
+
+struct count_of_row {
+  LANEWISE_HOST_DEVICE std::int64_t operator()(std::uint8_t /*mark*/, std::uint8_t /*flags*/,
+                                               std::uint16_t count) const {
+    return count;
+  }
+};
+
+struct mark_of_row {
+  LANEWISE_HOST_DEVICE int operator()(std::uint8_t mark, std::uint8_t /*flags*/,
+                                      std::uint16_t /*count*/) const {
+    return mark;
+  }
+};
+
+struct be_reborn_if_marked {
+  LANEWISE_HOST_DEVICE void operator()(marked_row& row, std::uint8_t mark, std::uint8_t flags,
+                                       std::uint16_t count) const {
+    if (mark != 0) {
+      row.remove();
+      row.add(mark, flags, count);
+    }
+  }
+};
+
+struct copy_row_to {
+  lanewise::soa_span<std::uint8_t, std::uint16_t> rows;
+
+  LANEWISE_HOST_DEVICE void operator()(marked_row& row, std::uint8_t /*mark*/, std::uint8_t flags,
+                                       std::uint16_t count) const {
+    rows.first()[row.index()] = flags;
+    rows.second()[row.index()] = count;
+  }
+};
+
+struct set_to_square {
+  lanewise::device_span<std::uint16_t> counts;
+
+  LANEWISE_HOST_DEVICE void operator()(std::size_t i) const {
+    counts[i] = static_cast<std::uint16_t>(square_of_place{}(i));
   }
 };
 
@@ -371,6 +426,53 @@ void find_neighbours(Access on) {
   on.lists().for_each(within_period{});
 }
 
+/// The population, holding the marks and the target's rows.
+template <class Access>
+marked_population& populate(Access on) {
+  marked_population& crowd = on.all.template get<people>();
+  crowd.clear();
+  crowd.append(lanewise::soa_span<std::uint8_t, std::uint8_t, std::uint16_t>(
+      on.marks(), on.target().first(), on.target().second()));
+  return crowd;
+}
+
+template <class Access>
+void fold_population(Access on) {
+  marked_population& crowd = populate(on);
+  crowd.for_each(holding<add_mark>(on));
+  crowd.transform_reduce_into(on.result(), std::int64_t{0}, lanewise::plus{},
+                              holding<count_of_row>(on));
+}
+
+template <class Access>
+void update_population(Access on) {
+  marked_population& crowd = populate(on);
+  crowd.update(holding<be_reborn_if_marked>(on));
+  crowd.update(copy_row_to{on.target()});
+}
+
+template <class Access>
+void sort_population(Access on) {
+  marked_population& crowd = populate(on);
+  if (on.all.size() > 0) {
+    crowd.sort_by(holding<mark_of_row>(on), 2, on.positions().subspan(0, 3));
+  }
+  crowd.update(copy_row_to{on.target()});
+}
+
+template <class Access>
+void reserve_population(Access on) {
+  marked_population& crowd = populate(on);
+  crowd.reserve(on.all.size() + 1);
+  on.give(crowd.size());
+}
+
+template <class Access>
+double sum_of_field_on_host(Access on) {
+  const std::vector<std::uint16_t> counts = on.source_records().field(&record::count).to_host();
+  return std::accumulate(counts.begin(), counts.end(), 0.0);
+}
+
 std::vector<operation> list_operations() {
   // clang-format off
   return {
@@ -455,6 +557,18 @@ std::vector<operation> list_operations() {
     entry("reduce_lists", sizes_target, [](auto on) { on.sums().reduce_lists_from(on.source_lists(), 1, lanewise::plus{}, low_byte{}); }),
     entry("reduce_lists_holding_a_view", sizes_target, [](auto on) { on.sums().reduce_lists_from(on.source_lists(), 0, lanewise::maximum{}, holding<low_byte>(on)); }),
     entry("neighbours_from", waits | allocates | sizes_target, [](auto on) { find_neighbours(on); }),
+    entry("population_fold", adds_up, [](auto on) { fold_population(on); }),
+    entry("population_update", bulky, [](auto on) { update_population(on); }, [](const operands& on) { return on.holds_rows(on.size(), marked_reborn{on.size()}); }),
+    entry("population_sort_by", bulky, [](auto on) { sort_population(on); }, is_sorted),
+    entry("population_rows", waits, [](auto on) { on.target().first().copy_from(populate(on).rows().template column<0>()); }),
+    entry("population_reserve", waits | allocates | adds_up, [](auto on) { reserve_population(on); }),
+    entry("for_each_index", returns_at_once, [](auto on) { lanewise::for_each_index(on.all.size(), set_to_square{on.target().second()}, on.target().stream()); }),
+    entry("generate_with_size", sizes_target, [](auto on) { on.positions().generate(on.all.size(), square_of_place{}); }),
+    entry("transform_reduce_into", adds_up, [](auto on) { on.source().transform_reduce_into(on.result(), std::int64_t{0}, lanewise::plus{}, exclusive_or{}); }),
+    entry("scan_from", sizes_target, [](auto on) { on.positions().scan_from(on.marks()); }, [](const operands& on) { return on.holds_positions(on.size(), marks_up_to{}); }),
+    entry("scatter_add_one_value", bulky, [](auto on) { on.cells().scatter_add_from(1, on.indices(), unchecked); }),
+    entry("field_to_host", waits | adds_up | transfers, [](auto on) { on.give(sum_of_field_on_host(on)); }),
+    entry("column_set_reserve", allocates, [](auto on) { lanewise::column_set(on.owner()).reserve(on.all.size() + 1); }),
     entry("for_each_holding_a_view", returns_at_once, [](auto on) { on.target().second().for_each(holding<increment>(on)); }),
     entry("generate_holding_a_view", returns_at_once, [](auto on) { on.target().second().generate(holding<square_of_place>(on)); }),
     entry("transform_from_holding_a_view", returns_at_once, [](auto on) { on.target().second().transform_from(holding<exclusive_or>(on), on.target()); }),

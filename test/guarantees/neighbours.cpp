@@ -71,6 +71,24 @@ BOOST_AUTO_TEST_CASE(a_launch_that_is_refused_changes_nothing) {
   BOOST_TEST(support::holds(numbers, {1, 2, 3}));
 }
 
+BOOST_AUTO_TEST_CASE(an_update_that_is_cut_short_stops_its_population) {
+  const auto is_update = [](const operation& each) {
+    return std::string(each.name) == "population_update";
+  };
+  const operation& update = *std::find_if(catalogue().begin(), catalogue().end(), is_update);
+  const reference plain(update);
+  for (const long launches : {4, 5}) {  // Three fill the population.
+    operands on(plain.setting_for(2));
+    spy.launches_left = launches;
+    BOOST_TEST(runs_out(on, update));
+    spy.launches_left = LONG_MAX;
+    BOOST_TEST(support::throws<std::runtime_error>([&] { return on.get<people>().size(); },
+                                                   {"refused a launch"}));
+    update.on_containers(on);
+    BOOST_TEST(plain.matches(on));
+  }
+}
+
 BOOST_AUTO_TEST_CASE(no_rows_leave_no_error) {
   for (const operation& each : catalogue()) {
     if (!each.has(needs_a_row)) {

@@ -130,6 +130,9 @@ operands::operands(const setting& chosen)
                   make<float_array>(chosen, cells, size_), make_lists(chosen, lists),
                   lanewise::fixed_point_array<float>(chosen.parts[grid] ? size_ : 0, 64,
                                                      chosen.target_stream, chosen.resource),
+                  chosen.parts[people]
+                      ? marked_population(size_, chosen.target_stream, chosen.resource)
+                      : marked_population(),
                   make<table>(chosen, source, size_),
                   make<wide_table>(chosen, wide_source, chosen.periods * wide_rows_per_period),
                   make<lanewise::device_array<record>>(chosen, source_records, size_),

@@ -38,6 +38,9 @@ using float_array = lanewise::device_array<float>;
 /// It starts with a list for each segment.
 using list_table = lanewise::ragged<std::uint32_t>;
 
+/// It has room for a mark and a row of the table, for each of the rows.
+using marked_population = lanewise::population<std::uint8_t, std::uint8_t, std::uint16_t>;
+
 /// Which containers an operation uses: first those that it may write, and then its inputs.
 enum part : unsigned char {
   target,
@@ -49,7 +52,8 @@ enum part : unsigned char {
   sums,  ///< One for each segment.
   cells,
   lists,
-  grid,  ///< Each use starts by zeroing it, so it is never compared.
+  grid,  ///< Each use starts by emptying this and the next, so they are never compared.
+  people,
   source,
   wide_source,
   source_records,
@@ -135,9 +139,9 @@ class operands {
   std::tuple<table, lanewise::device_array<record>, byte_array,
              lanewise::device_array<std::int64_t>, wide_table,
              lanewise::device_array<std::uint64_t>, float_array, float_array, list_table,
-             lanewise::fixed_point_array<float>, table, wide_table, lanewise::device_array<record>,
-             list_table, float_array, byte_array, lanewise::device_array<std::uint64_t>,
-             lanewise::device_array<std::int64_t>>
+             lanewise::fixed_point_array<float>, marked_population, table, wide_table,
+             lanewise::device_array<record>, list_table, float_array, byte_array,
+             lanewise::device_array<std::uint64_t>, lanewise::device_array<std::int64_t>>
       containers_;
 };
 

@@ -48,16 +48,25 @@ struct marked_last {
   }
 };
 
-struct holes_filled {
+/// Rows from the end take the places of the marked ones, which follow in their order.
+struct marked_reborn {
   std::size_t size;
 
   LANEWISE_HOST_DEVICE std::size_t operator()(std::size_t i) const {
     const std::size_t kept = size / 3 * 2;
-    const std::size_t holes = (kept + 2) / 3;
-    if (size >= 1 << 20) {
-      return unmarked{}(i);  // So many would move that they keep their order.
+    if (i >= kept) {
+      return marked{}(i - kept);
     }
-    return i % 3 != 0 ? i : unmarked{}(kept - holes + i / 3);
+    return i % 3 != 0 ? i : unmarked{}(kept - (kept + 2) / 3 + i / 3);
+  }
+};
+
+struct holes_filled {
+  std::size_t size;
+
+  LANEWISE_HOST_DEVICE std::size_t operator()(std::size_t i) const {
+    // From 2^20 so many would move that they keep their order.
+    return size >= 1 << 20 ? unmarked{}(i) : marked_reborn{size}(i);
   }
 };
 

@@ -91,6 +91,18 @@ void use_numbers(const device_array<int>& offsets) {
   lanewise::reverse(numbers.begin(), numbers.end());
 }
 
+struct on_population {
+  LANEWISE_HOST_DEVICE std::uint8_t operator()(std::size_t i) const { return i > 0 ? 1 : 0; }
+
+  LANEWISE_HOST_DEVICE void operator()(lanewise::row_editor<std::size_t>& row,
+                                       lanewise::row_adder<float, float>& points,
+                                       std::size_t& id) const {
+    row.remove();
+    row.add(row.index() + id);
+    points.add(0, 1);
+  }
+};
+
 }  // namespace
 
 void use_everything() {  // NOLINT(misc-use-internal-linkage): nothing calls it.
@@ -126,7 +138,19 @@ void use_everything() {  // NOLINT(misc-use-internal-linkage): nothing calls it.
   near.for_each(on_lists{grid});
   masses.reduce_lists_from(near, 0, lanewise::plus{}, on_lists{grid});
 
+  lanewise::population<std::size_t> crowd(1);
+  lanewise::population<float, float> places(1);
+  device_array<int> bins;
+  crowd.append(near.entries());
+  crowd.update(on_population{}, places);
+  crowd.for_each(on_population{});
+  crowd.sort_by(on_population{}, 2, bins);
+  crowd.transform_reduce_into(masses, 0.0, lanewise::plus{}, on_population{});
+  lanewise::for_each_index(1, on_population{});
+  masses.scatter_add_from(1, offsets);
+
 #if defined(OMPI_SKIP_MPICXX)
+  lanewise::mpi::migrate(crowd, offsets, MPI_COMM_WORLD);
   lanewise::mpi::domain(grid, MPI_COMM_WORLD).migrate(points, points);
   masses.set(0, lanewise::mpi::exact_sum(masses, same{}, MPI_COMM_WORLD));
   records.set(0, lanewise::mpi::reduce(records, ion{}, heavier{}, MPI_COMM_WORLD));

@@ -22,7 +22,7 @@ BOOST_AUTO_TEST_CASE(a_replay_follows_as_many_lists_that_fit_the_same_memory) {
   const stream own;
   lanewise::ragged<int> table(own);
   lanewise::device_array<int> sums(3, own);
-  write_numbered(table, {9000, 0, 0});
+  table.reserve(3, 9000);
   write_numbered(table, {300, 2, 900});
   const graph steps(own.get(), [&] {
     table.for_each(become_own_number{});

@@ -7,7 +7,6 @@
 #include <lanewise/detail/mpi/communicator.hpp>
 #include <lanewise/detail/mpi/rows.hpp>
 #include <lanewise/mpi/halo.hpp>
-#include <type_traits>
 #include <utility>
 
 LANEWISE_BEGIN_NAMESPACE
@@ -32,15 +31,11 @@ class domain {
   /// that stay. The points may be columns of the table, and `any_order` may follow.
   template <class Table, class Points, class... Tags>
   std::size_t migrate(Table&& table, const Points& points, Tags... /*tags*/) const {
-    static_assert((std::is_same_v<Tags, any_order_t> && ...),
-                  "lanewise: only lanewise::any_order may follow the points.");
-    const detail::mpi_communicator ranks("mpi::domain::migrate", comm_);
-    const detail::collective_call together{
-        ranks.operation(), detail::signature_of(detail::types_of(table)), ranks, "types"};
-    auto columns = detail::erase_together(
-        together, true, [&] { return detail::owned_targets(std::forward<Table>(table)); });
-    return blocks_.migrate(together, columns, detail::coordinates_of<T, Dimensions>(points),
-                           sizeof...(Tags) == 0);
+    return detail::migrate_by<Tags...>(
+        detail::mpi_communicator("mpi::domain::migrate", comm_), std::forward<Table>(table),
+        [&](const detail::collective_call& together, const detail::migrants& rows) {
+          return blocks_.migrate(together, rows, detail::coordinates_of<T, Dimensions>(points));
+        });
   }
 
   /// The halo of the rows whose cells touch another rank's block, each once for each such rank and

@@ -72,9 +72,9 @@ class halo {
                     "lanewise: a grid's ghosts are added to a grid of the same type.");
       const auto types = detail::erase_types(detail::type_list<number>{});
       auto cells = detail::as_targets(detail::access::ranges(target));
-      detail::add_ghosts(use(ranks, types, target.quantum(), tags...),
-                         detail::access::ranges(ghosts), cells, {types, ghosts.quantum()},
-                         {types, target.quantum()});
+      detail::add_ghosts(
+          use(ranks, types, target.quantum(), tags...), detail::access::ranges(ghosts), cells,
+          {types, ghosts.quantum(), detail::access::copies(ghosts)}, {types, target.quantum()});
     } else {
       static_assert(
           detail::has_columns<Target>,

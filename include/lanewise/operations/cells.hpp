@@ -57,6 +57,16 @@ struct cell_members : segment_members<Self> {
                         scalar_type_of<typename Counts::value_type>());
   }
 
+  /// For integers, `float` and `double`: element `i` becomes the sum of the source's up to and with
+  /// its own, in this type, which must hold each of them. Integers wrap. The bits depend on the
+  /// source's values and their order alone. `source` may be a field, a reversed view, or the very
+  /// same range. Does not wait.
+  template <class Source>
+  void scan_from(const Source& source) LANEWISE_CONST_IF_VIEW {
+    running_sums(targets_of<Self>(this)[0], scalar_type_of<T>(), access::ranges(source)[0],
+                 summand_type_of<T, Source>(column_types_of<Source>{}));
+  }
+
   /// Element `i` becomes the fold of `init` and what `function(i, Ts&...)` gives for each entry of
   /// list `i` of a `ragged`, in this type and under `transform_reduce`'s rules. Its bits depend on
   /// those values and their order alone. The function is called once for each entry, and may change
@@ -72,14 +82,23 @@ struct cell_members : segment_members<Self> {
   /// or `double` is taken to 8 bits or more below the last bit of the largest that its cell gets,
   /// and the cell is rounded once. It never resizes, and borrows at most 24 bytes a cell, or
   /// 112 a value where those are far fewer. Throws
-  /// `std::out_of_range` for a bad index.
+  /// `std::out_of_range` for a bad index. `values` may also be one number for every index, which is
+  /// converted to this type. With 1 that is a histogram.
   template <class Values, class Indices, class... Tags>
   void scatter_add_from(const Values& values, const Indices& indices, Tags... tags)
       LANEWISE_CONST_IF_VIEW {
     static_assert((is_integer<T> && !std::is_same_v<T, bool>) || is_any_of<T, float, double>,
                   "lanewise: scatter_add_from is for integers, float and double.");
-    scatter_add(fixed_targets_of<Self>(this)[0], scalar_type_of<T>(), values_for<T>(values),
-                positions_of(indices, tags...));
+    const target cells = fixed_targets_of<Self>(this)[0];
+    if constexpr (is_scalar<Values>) {
+      static_assert(is_integer<Values> || !is_integer<T>,
+                    "lanewise: the target's integers cannot hold a floating-point value.");
+      const T value = convert<T>(values);
+      scatter_add_one(cells, scalar_type_of<T>(), &value, positions_of(indices, tags...));
+    } else {
+      scatter_add(cells, scalar_type_of<T>(), values_for<T>(values),
+                  positions_of(indices, tags...));
+    }
   }
 };
 

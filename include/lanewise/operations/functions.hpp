@@ -7,6 +7,7 @@
 #include <lanewise/operations/families.hpp>  // It reads the rest of this file, and says how.
 #else
 
+#include <cstddef>
 #include <lanewise/detail/containers/row_functions.hpp>
 #include <type_traits>
 
@@ -26,7 +27,13 @@ struct function_members {
   /// or a record.
   template <class Function>
   void generate(Function function) LANEWISE_CONST_IF_VIEW {
-    generate_rows<traits_of<Self>::kind, Ts...>(fixed_targets_of<Self>(this), function);
+    generate(whole<Self>(this).size(), function);
+  }
+
+  /// The same for `size` rows, which a container takes and a view must have.
+  template <class Function>
+  void generate(std::size_t size, Function function) LANEWISE_CONST_IF_VIEW {
+    generate_rows<traits_of<Self>::kind, Ts...>(targets_of<Self>(this), size, function);
   }
 
   /// Calls `function(Ts&...)` on each row, in any order.

@@ -1,6 +1,6 @@
 // Reductions. They only read, so one reading of this file serves containers, views and fields.
 //
-// All but `reduce_into` wait, for their own stream alone, and throw `cuda_error` during graph
+// All but the `_into` forms wait, for their own stream alone, and throw `cuda_error` during graph
 // capture. Those that take your own function or type need a file that nvcc compiles.
 #pragma once
 
@@ -26,6 +26,15 @@ struct row_reductions {
   [[nodiscard]] Init transform_reduce(Init init, Op op, Function function) const {
     return fold_rows("transform_reduce", type_list<Ts...>{}, ranges_of<Self>(this), init, op,
                      function, init_use::counted);
+  }
+
+  /// The same into `result`, a view or container of one `Init`, without waiting.
+  /// Throws `std::invalid_argument` if it has another size or lies among the elements.
+  template <class Result, class Init, class Op, class Function>
+  void transform_reduce_into(Result&& result, Init init, Op op, Function function) const {
+    const row_fold<Init, Op, Function, Ts...> fold{init, op, function};
+    reduce_to_device("transform_reduce_into", result_target<Init>(std::forward<Result>(result)),
+                     reduction_of(ranges_of<Self>(this), init, fold));
   }
 
   /// The exact sum of the `float`s or `double`s that `function` gives, rounded once. If it gives a
@@ -59,10 +68,8 @@ struct column_reductions : row_reductions<Self, T> {
   template <class Result, class Init, class Op = plus>
   void reduce_into(Result&& result, Init init, Op op = {}) const {
     require_no_narrowing<T, Init>();
-    static_assert(is_array<Result> && are_alike<Result, device_span<Init>>,
-                  "lanewise: the result of reduce_into must be a device_span of init's type.");
     const column_fold<T, Init, Op> fold{init, op};
-    reduce_to_device(access::targets(std::forward<Result>(result))[0],
+    reduce_to_device("reduce_into", result_target<Init>(std::forward<Result>(result)),
                      reduction_of(column(), init, fold));
   }
 

@@ -36,6 +36,10 @@ class storage_members {
   /// Where its operations run.
   [[nodiscard]] stream_ref stream() const noexcept { return buffers_[0].elements().where.stream; }
 
+  /// Where its memory comes from; never null. Adopted columns each keep their own, and this is the
+  /// first one's.
+  [[nodiscard]] memory_resource* resource() const noexcept { return buffers_[0].resource(); }
+
   /// The size that it can take without allocating.
   [[nodiscard]] std::size_t capacity() const noexcept {
     std::size_t least = buffers_[0].capacity();
@@ -47,6 +51,9 @@ class storage_members {
 
   /// Keeps the old elements and value-initialises the new ones. Capacity grows geometrically.
   void resize(std::size_t size) { resize_and_initialize("resize", size); }
+
+  /// The same, but the new ones are copies of `values`, one for each column.
+  void resize(std::size_t size, const Ts&... values) { resize_and_fill("resize", size, values...); }
 
   /// The same, but leaves the new elements unspecified.
   void resize(std::size_t size, no_init_t /*tag*/) { detail::resize("resize", buffers_, size); }

@@ -6,12 +6,11 @@
 #else
 
 #include <cstddef>
-#include <cstring>
 #include <lanewise/detail/abi/transfers.hpp>
 #include <lanewise/detail/containers/access.hpp>
+#include <lanewise/detail/containers/host_copy.hpp>
 #include <lanewise/detail/types/host_value.hpp>
 #include <memory>
-#include <type_traits>
 #include <vector>
 
 LANEWISE_BEGIN_NAMESPACE
@@ -20,20 +19,7 @@ namespace detail::LANEWISE_MEMBERS_OF {
 template <class Self, class T>
 struct transfer_members {
   /// The elements, on the host.
-  [[nodiscard]] std::vector<T> to_host() const {
-    const range source = ranges_of<Self>(this)[0];
-    if constexpr (std::is_same_v<T, bool>) {  // std::vector<bool> holds bits.
-      std::vector<unsigned char> bytes(source.size);
-      detail::copy_to_host("to_host", bytes.data(), source);
-      return {bytes.begin(), bytes.end()};
-    } else {
-      host_value<T> zeros;  // `T` need not have a default constructor.
-      std::memset(zeros.address(), 0, sizeof(T));
-      std::vector<T> elements(source.size, zeros.get());
-      detail::copy_to_host("to_host", elements.data(), source);
-      return elements;
-    }
-  }
+  [[nodiscard]] std::vector<T> to_host() const { return host_copy_of<T>(ranges_of<Self>(this)[0]); }
 
   /// Copies `size()` elements to `host`. Throws `std::invalid_argument` if that is null.
   void copy_to_host(T* host) const {

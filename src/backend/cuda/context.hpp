@@ -17,6 +17,8 @@
 LANEWISE_BEGIN_NAMESPACE
 namespace detail {
 
+struct stop_alarm;
+
 enum class memory_kind : unsigned char { pooled, direct, pinned };
 
 /// Frees at once. It waits for the device, unless the block is the pool's.
@@ -92,6 +94,7 @@ class context : public std::enable_shared_from_this<context> {
   spares<cudaEvent_t> events;
   spare_blocks pinned_blocks;
   spare_blocks device_blocks;
+  spares<stop_alarm*> alarms;
 
  private:
   struct graph_block {

@@ -4,6 +4,7 @@
 
 #include <lanewise/detail/backend/held_views.hpp>
 #include <lanewise/errors.hpp>
+#include <lanewise/stream.hpp>
 #include <stdexcept>
 
 #include "backend/cuda/capture.hpp"
@@ -158,5 +159,16 @@ void transfer(const call& caller, void* destination, const void* source, std::si
   wait(caller);
 }
 
+void stream_deleter::operator()(native_stream handle) const noexcept {
+  ignore(cudaStreamDestroy(handle), in_clean_up);
+}
+
 }  // namespace detail
+
+stream::stream() {
+  cudaStream_t made = nullptr;
+  detail::check(cudaStreamCreate(&made), "stream", "cudaStreamCreate");
+  handle_.reset(made);
+}
+
 LANEWISE_END_NAMESPACE

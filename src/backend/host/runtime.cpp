@@ -7,6 +7,7 @@
 #include <cstring>
 #include <lanewise/detail/backend/host_threads.hpp>
 #include <lanewise/detail/types/held_grid_adds.hpp>
+#include <lanewise/stream.hpp>
 
 LANEWISE_BEGIN_NAMESPACE
 namespace detail {
@@ -79,5 +80,13 @@ void transfer(const call& caller, void* destination, const void* source, std::si
   start_transfer(caller, destination, source, bytes);
 }
 
+void stream_deleter::operator()(native_stream handle) const noexcept {
+  delete reinterpret_cast<std::byte*>(handle);
+}
+
 }  // namespace detail
+
+// Its address only tells it from other streams.
+stream::stream() : handle_(reinterpret_cast<detail::native_stream>(new std::byte)) {}
+
 LANEWISE_END_NAMESPACE

@@ -5,6 +5,7 @@
 #include <cstdlib>
 #include <cstring>
 #include <cuda/std/bit>
+#include <lanewise/detail/types/census.hpp>
 
 #include "backend/memory.hpp"
 #include "backend/spares.hpp"
@@ -33,6 +34,10 @@ block_lease::block_lease(const call& /*caller*/, std::size_t bytes, block_kind /
 }
 
 block_lease::~block_lease() { origin_ != nullptr ? origin_->put(memory_) : std::free(memory_); }
+
+std::shared_ptr<stop_alarm> take_alarm(const call& /*caller*/) {
+  return std::make_shared<stop_alarm>();
+}
 
 }  // namespace detail
 LANEWISE_END_NAMESPACE

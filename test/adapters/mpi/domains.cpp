@@ -129,4 +129,34 @@ BOOST_AUTO_TEST_CASE(every_rank_hears_of_a_bad_grid_or_point) {
   }
 }
 
+BOOST_AUTO_TEST_CASE(a_population_migrates_as_a_table_does_but_does_not_grow) {
+  const cube grid({0, 0, 0}, {32, 32, 32}, 1);
+  std::vector<point> all(300);
+  for (point& place : all) {
+    std::generate(place.begin(), place.end(), [&] { return static_cast<double>(random() % 32); });
+  }
+  atoms table = rows_of(all, split(all.size()));
+  lanewise::population<int, point> crowd(all.size());
+  crowd.append(table);
+  const mpi::domain domain(grid, comm);
+  BOOST_TEST(domain.migrate(crowd, crowd.rows().second()) == domain.migrate(table, table.second()));
+  BOOST_TEST(holds(crowd.rows().first(), table.first().to_host()));
+
+  lanewise::population<int> few(2);
+  few.append(device_array<int>{rank, rank});
+  mpi::migrate(few, device_array<int>{next_rank(), mpi::drop}, comm, lanewise::any_order);
+  few.append(device_array<int>{7});
+  if (ranks > 1) {
+    BOOST_TEST(throws<std::length_error>([&] { mpi::migrate(few, device_array<int>{0, 0}, comm); },
+                                         {"capacity of", "has 2"}));
+  }
+  BOOST_TEST(holds(few.rows().column<0>(), {previous_rank(), 7}));
+
+  if (is_last()) {
+    few.append(device_array<int>{8});
+  }
+  BOOST_TEST(throws<std::length_error>([&] { mpi::migrate(few, device_array<int>(2, rank), comm); },
+                                       {"capacity of 3"}));
+}
+
 BOOST_AUTO_TEST_SUITE_END()

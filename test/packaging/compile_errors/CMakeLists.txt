@@ -36,6 +36,11 @@ if(LANEWISE_BACKEND STREQUAL "cuda")
   # CUDA 13 no longer knows the architecture that is the default of 12.9.
   expect_compile_error(old_architecture "architecture is too old" -E -o/dev/null -D__CUDA_ARCH__=520)
 else() # These are the same on both back ends.
+  expect_compile_error(update_without_its_adder "a row_adder for each of the other")
+  expect_compile_error(update_of_a_const_population "populations that are not const")
+  expect_compile_error(population_sorted_by_floats "must be integers or enums")
+  expect_compile_error(scan_into_a_narrower_type "cannot hold every element")
+  expect_compile_error(fraction_added_to_integers "cannot hold a floating-point value")
   expect_compile_error(int_init_over_floats "cannot hold every element")
   expect_compile_error(int_init_over_int64 "cannot hold every element")
   expect_compile_error(float_init_over_doubles "cannot hold every element")

@@ -229,6 +229,19 @@ struct holds_a_set {
 #elif defined(changing_const_lists)
   const lanewise::ragged<int> lists;
   floats.reduce_lists_from(lists, 0, lanewise::plus{}, [](std::size_t, int&) { return 1.0F; });
+#elif defined(update_without_its_adder)
+  lanewise::population<int> others;
+  lanewise::population<int>().update([](lanewise::row_editor<int>&, int&) {}, others);
+#elif defined(update_of_a_const_population)
+  const lanewise::population<int> others;
+  lanewise::population<int>().update([](auto&, auto&, int&) {}, others);
+#elif defined(population_sorted_by_floats)
+  lanewise::device_array<int> offsets;
+  lanewise::population<float>().sort_by([](float x) { return x; }, 1, offsets);
+#elif defined(scan_into_a_narrower_type)
+  floats.scan_from(lanewise::device_array<double>());
+#elif defined(fraction_added_to_integers)
+  lanewise::device_array<int>().scatter_add_from(0.5, lanewise::device_array<int>());
 #elif defined(exact_sum_of_integers)
   floats.set(0, lanewise::device_array<int>().exact_sum());
 #elif defined(min_of_records)

@@ -6,6 +6,7 @@
 #include <cuda/cmath>
 #include <lanewise/detail/abi/range.hpp>
 #include <lanewise/detail/abi/reductions.hpp>
+#include <lanewise/detail/types/fixed_point.hpp>
 #include <lanewise/detail/types/scalar.hpp>
 
 LANEWISE_BEGIN_NAMESPACE
@@ -14,6 +15,9 @@ namespace detail {
 /// Both are integers of any width, and the counts lie at any pitch.
 void offsets_from_counts(target offsets, scalar_type type, const positions& counts,
                          scalar_type count_type);
+
+/// The numbers lie at any pitch, and `type` holds each of them.
+void running_sums(target sums, scalar_type type, const range& numbers, scalar_type number_type);
 
 /// Where segments begin: at listed offsets or, if there are none, every `width` elements.
 struct segment_starts {
@@ -77,7 +81,12 @@ void launch_scalar_segments(const call& caller, const segment_job& job,
 /// The values have the cells' type, and lie at any pitch.
 void scatter_add(target cells, scalar_type type, const range& values, const positions& indices);
 
-// The cells of these are `grid_cell<Float>`s.
+/// The same with one `value`, on the host, for every index.
+void scatter_add_one(target cells, scalar_type type, const void* value, const positions& indices);
+
+grid_copies copies_for(std::size_t cell_count, std::size_t cell_bytes);
+
+// The cells of these are `grid_cell<Float>`s, and the first copy of them.
 
 /// Throws `std::invalid_argument` unless `bound` is positive and finite.
 template <class Float>
@@ -90,7 +99,14 @@ template <class Float>
 void add_to_grid(target cells, Float bound, const range& values, const positions& indices);
 
 template <class Float>
-void round_grid(target numbers, const range& cells, Float bound);
+void round_grid(target numbers, const range& cells, grid_copies copies, Float bound);
+
+template <class Float>
+void zero_grid(target cells, grid_copies copies);
+
+/// Moves what the other copies hold into the first, which changes no cell's sum.
+template <class Float>
+void collect_copies(const char* operation, target cells, grid_copies copies);
 
 }  // namespace detail
 LANEWISE_END_NAMESPACE

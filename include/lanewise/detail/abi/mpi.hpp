@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <lanewise/detail/abi/range.hpp>
 #include <lanewise/detail/types/column_type.hpp>
+#include <lanewise/detail/types/fixed_point.hpp>
 #include <lanewise/detail/types/grid_shape.hpp>
 #include <memory>
 #include <optional>
@@ -16,6 +17,8 @@ LANEWISE_BEGIN_NAMESPACE
 class exact_accumulator;
 
 namespace detail {
+
+struct population_ref;
 
 /// One message, to or from `rank`.
 struct parcel {
@@ -75,9 +78,16 @@ void add_across(const collective_call& together, list<exact_accumulator> totals,
 
 void reverse_across(const collective_call& together, list<target> columns);
 
-/// `columns` are an owner's, and `ranks` lie at any pitch. Returns the number of rows that stay.
-std::size_t migrate(const collective_call& together, list<target> columns, const positions& ranks,
-                    bool keeps_order);
+/// A table whose rows are to move between ranks.
+struct migrants {
+  list<target> columns;  ///< An owner's.
+  bool keeps_order;
+  const population_ref*
+      population;  ///< Null unless the columns are a population's, and cannot grow.
+};
+
+/// `ranks` lie at any pitch. Returns the number of rows that stay.
+std::size_t migrate(const collective_call& together, const migrants& table, const positions& ranks);
 
 /// The rank that stands for none. No slip gives it: it is not small, as -1 and `MPI_PROC_NULL` are,
 /// nor what a NaN or a float out of range converts to.
@@ -111,8 +121,8 @@ struct split_grid {
 
   // Points are a column for each axis, at any pitch.
 
-  [[nodiscard]] std::size_t migrate(const collective_call& together, list<target> columns,
-                                    list<const range> points, bool keeps_order) const;
+  [[nodiscard]] std::size_t migrate(const collective_call& together, const migrants& table,
+                                    list<const range> points) const;
   [[nodiscard]] planned_halo plan_halo(const collective_call& together,
                                        list<const range> points) const;
 };
@@ -139,6 +149,7 @@ constexpr addition addition_for(scalar_kind kind) {
 struct summand_types {
   list<const column_type> columns;
   std::optional<double> quantum;  ///< If it is a fixed-point grid.
+  grid_copies copies = {};
 };
 
 void add_ghosts(const halo_call& use, list<const range> ghosts, list<target> targets,

@@ -10,7 +10,7 @@
 LANEWISE_BEGIN_NAMESPACE
 namespace detail {
 
-void reduce_to_device(target result, const reduction& job);
+void reduce_to_device(const char* operation, target result, const reduction& job);
 
 struct scalar_reduction {
   scalar_type element;

@@ -8,7 +8,8 @@
 LANEWISE_BEGIN_NAMESPACE
 namespace detail {
 
-// These four take owners.
+// These five take owners.
+void reserve_rows(list<target> columns, std::size_t capacity);
 void resize_rows(list<target> columns, std::size_t size);
 void append(list<target> columns, list<const range> sources);
 void append_records(list<target> columns, const range& records, const record_layout& layout);

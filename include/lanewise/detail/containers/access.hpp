@@ -127,6 +127,17 @@ struct access {
     return grid.shape_.in_three_dimensions();
   }
 
+  template <class Grid>
+  static auto copies(const Grid& grid) {
+    return grid.copies();
+  }
+
+  /// The `population_ref` of a population.
+  template <class Population>
+  static auto ref(const Population& rows) {
+    return rows.ref();
+  }
+
   /// The `list_source` of a `ragged` that has these columns.
   template <class Source, class Lists>
   static Source source(const Lists& lists, list<const range> columns) {

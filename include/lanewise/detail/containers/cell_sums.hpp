@@ -30,6 +30,18 @@ positions counts_of(const Counts& counts, Tags... /*tags*/) {
           sizeof...(Tags) == 0};
 }
 
+/// The type of the numbers whose running sums are to be `Sum`s.
+template <class Sum, class Source, class First, class... Rest>
+constexpr scalar_type summand_type_of(type_list<First, Rest...> /*columns*/) {
+  static_assert((is_integer<Sum> && !std::is_same_v<Sum, bool>) || is_any_of<Sum, float, double>,
+                "lanewise: scan_from is for integers, float and double.");
+  static_assert(traits_of<Source>::kind == layout::array && is_scalar<First>,
+                "lanewise: the source of a scan must be one column of numbers.");
+  static_assert(!narrows<First, Sum>(),
+                "lanewise: the target's type cannot hold every element of the source.");
+  return scalar_type_of<First>();
+}
+
 /// Stands for an `init` that is left out.
 struct zero_of_each {};
 

@@ -138,20 +138,46 @@ struct column_fold {
   }
 };
 
-/// Folds `init` and what `function` gives for each row. Waits.
+/// Whether this file can fold what `Function` gives for rows of `Elements`.
+template <class Total, class Op, class Function, class... Elements>
+constexpr bool can_fold_rows() {
+  if constexpr (can_call_on_rows<Function, const Elements&...>()) {
+    return can_compute_in<Total>() && can_fold_with<own_operator_t<Total, Op>, Total>();
+  } else {
+    return false;
+  }
+}
+
+/// Launches the fold of `init` and what `function` gives for each row.
+template <class Total, class Op, class Function, class... Elements>
+struct row_fold {
+  const Total& init;
+  const Op& op;
+  const Function& function;
+  init_use use = init_use::counted;
+
+  void operator()(const call& caller, const reduce_job& job) const {
+    if constexpr (can_fold_rows<Total, Op, Function, Elements...>()) {
+      launch_reduce<Elements...>(caller, job, init, own_operator<Total>(op), function, use);
+    }
+  }
+};
+
+/// Waits for the result of that fold.
 template <class... Elements, class Total, class Op, class Function>
 Total fold_rows(const char* operation, type_list<Elements...> /*types*/, list<const range> columns,
                 Total init, const Op& op, const Function& function, init_use use) {
-  if constexpr (!can_call_on_rows<Function, const Elements&...>()) {
-    return init;
-  } else if constexpr (can_compute_in<Total>() &&
-                       can_fold_with<own_operator_t<Total, Op>, Total>()) {
-    const auto launch = [&](const call& caller, const reduce_job& job) {
-      launch_reduce<Elements...>(caller, job, init, own_operator<Total>(op), function, use);
-    };
-    reduce_to_host(operation, reduction_of(columns, init, launch));
-  }
+  const row_fold<Total, Op, Function, Elements...> fold{init, op, function, use};
+  reduce_to_host(operation, reduction_of(columns, init, fold));
   return init;
+}
+
+/// Where a result of that type goes on the device.
+template <class Total, class Result>
+target result_target(Result&& result) {
+  static_assert(is_array<Result> && are_alike<Result, device_span<Total>>,
+                "lanewise: the result must be a device_span or a device_array of init's type.");
+  return access::targets(std::forward<Result>(result))[0];
 }
 
 template <class Sum>

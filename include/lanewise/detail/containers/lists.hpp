@@ -10,7 +10,6 @@
 #include <lanewise/detail/containers/row_functions.hpp>
 #include <lanewise/list_writer.hpp>
 #include <type_traits>
-#include <utility>
 
 #if LANEWISE_COMPILES_KERNELS
 #include <lanewise/detail/kernels/ragged/for_each_entry.hpp>
@@ -41,15 +40,9 @@ template <class... Ts>
 type_list<const Ts...> entry_types(const ragged<Ts...>*);
 type_list<> entry_types(const void*);
 
-template <class... Ts, std::size_t... Is>
-cuda::std::tuple<Ts*...> entry_pointers(list<const range> columns,
-                                        std::index_sequence<Is...> /*all*/) {
-  return cuda::std::tuple<Ts*...>(reinterpret_cast<Ts*>(columns[Is + 1].data)...);
-}
-
 template <class... Ts>
 cuda::std::tuple<Ts*...> entry_pointers(list<const range> columns) {
-  return entry_pointers<Ts...>(columns, std::index_sequence_for<Ts...>{});
+  return row_pointers<Ts...>::of(&columns[1]).columns;
 }
 
 template <class Function, class... Ts>
@@ -70,7 +63,7 @@ template <class Function, class... Ts>
 struct list_maker {
   Function function;
   const std::int64_t* offsets = nullptr;  ///< Null in the pass that counts.
-  cuda::std::tuple<Ts*...> columns = {};
+  row_pointers<Ts...> columns = {};
 
   LANEWISE_DEVICE_INLINE std::uint64_t operator()(const std::size_t& number) {
     const bool writes = offsets != nullptr;
@@ -94,7 +87,7 @@ void generate_entries(const list_target& lists, std::size_t count, const Functio
                        list_maker<Function, Ts...> maker{function};
                        if (columns.size() > 0) {
                          maker.offsets = reinterpret_cast<const std::int64_t*>(columns[0].data);
-                         maker.columns = entry_pointers<Ts...>(columns);
+                         maker.columns = {entry_pointers<Ts...>(columns)};
                        }
                        launch_generate<layout::array, std::uint64_t>(caller, {&results, 1}, maker);
                      });

@@ -11,6 +11,7 @@
 #include <type_traits>
 
 #if LANEWISE_COMPILES_KERNELS
+#include <lanewise/detail/kernels/functions/for_each_index.hpp>
 #include <lanewise/detail/kernels/functions/generate.hpp>
 #include <lanewise/detail/kernels/functions/transform.hpp>
 #endif
@@ -29,6 +30,9 @@ void launch_transform(const call& caller, type_list<Outputs...> outputs,
 
 template <layout Layout, class... Ts, class Function>
 void launch_generate(const call& caller, list<const range> columns, const Function& function);
+
+template <class Function>
+void launch_for_each_index(const call& caller, std::size_t count, const Function& function);
 
 /// Whether `Function` gives a table its row as a record, and not as a tuple.
 template <layout Layout, class Function, class... Inputs>
@@ -72,9 +76,9 @@ void transform_into(Target& destination, const Function& function, const Inputs&
   if constexpr (can_transform<kind, Function>(column_types_of<Target>{}, input_types{})) {
     require_plain_result<kind, Function>("transform_from", column_types_of<Target>{},
                                          input_types{});
-    run_on_rows("transform_from", destination.stream(), access::targets(destination),
-                concatenate(access::ranges(inputs)...),
-                [&](const call& caller, list<const range> operands) {
+    const auto read = concatenate(access::ranges(inputs)...);
+    run_on_rows("transform_from", destination.stream(), access::targets(destination), read[0].size,
+                read, [&](const call& caller, list<const range> operands) {
                   launch_transform<kind, std::max({form_of<Inputs>...})>(
                       caller, column_types_of<Target>{}, input_types{}, operands, function);
                 });
@@ -82,14 +86,15 @@ void transform_into(Target& destination, const Function& function, const Inputs&
 }
 
 template <layout Layout, class... Ts, class Function>
-void generate_rows(std::array<target, sizeof...(Ts)> targets, const Function& function) {
+void generate_rows(std::array<target, sizeof...(Ts)> targets, std::size_t size,
+                   const Function& function) {
   constexpr bool takes_index = can_call<Function, const std::size_t&>;
   static_assert(takes_index, "lanewise: generate's function must take a row's index.");
   if constexpr (takes_index) {
     if constexpr (can_transform<Layout, Function>(type_list<Ts...>{}, type_list<std::size_t>{})) {
       require_plain_result<Layout, Function>("generate", type_list<Ts...>{},
                                              type_list<std::size_t>{});
-      run_on_rows("generate", targets[0].where.stream, targets, {},
+      run_on_rows("generate", targets[0].where.stream, targets, size, {},
                   [&](const call& caller, list<const range> columns) {
                     launch_generate<Layout, Ts...>(caller, columns, function);
                   });
@@ -109,7 +114,7 @@ void for_each_row(const std::array<range, sizeof...(Ts)>& columns, const Functio
   }
   if constexpr (can_call_on_rows<Function, Ts&...>()) {
     run_on_rows("for_each", columns[0].where.stream, {targets.data(), target_count},
-                {inputs.data(), input_count},
+                columns[0].size, {inputs.data(), input_count},
                 [&](const call& caller, list<const range> /*sorted*/) {
                   launch_in_place<Ts...>(caller, columns, function);
                 });

@@ -1,8 +1,12 @@
 // Checks the types of what moves between ranks, and then erases them.
 #pragma once
 
+#include <array>
+#include <cstddef>
 #include <lanewise/detail/abi/mpi.hpp>
 #include <lanewise/detail/containers/arguments.hpp>
+#include <lanewise/detail/containers/populations.hpp>
+#include <lanewise/detail/mpi/communicator.hpp>
 #include <lanewise/detail/types/column_type.hpp>
 #include <lanewise/fixed_point_array.hpp>
 #include <type_traits>
@@ -30,6 +34,39 @@ auto erase_together(const collective_call& together, bool is_checked, Erase eras
       work_together(together, [] { throw; });
     }
     throw;
+  }
+}
+
+/// Waits, and gives the columns as a table's.
+template <std::size_t Count>
+std::array<target, Count> present_targets(const char* operation, const population_ref& rows) {
+  const std::size_t size = population_size(operation, rows);
+  std::array<target, Count> columns{};
+  for (std::size_t i = 0; i < Count; ++i) {
+    rows.columns[i].set_size(size);
+    columns[i] = {rows.columns[i].elements(), &rows.columns[i]};
+  }
+  return columns;
+}
+
+/// Returns `move(together, migrants)` for a container, a set of them, or a population.
+template <class... Tags, class Table, class Move>
+std::size_t migrate_by(const mpi_communicator& ranks, Table&& table, Move move) {
+  static_assert((std::is_same_v<Tags, any_order_t> && ...),
+                "lanewise: only lanewise::any_order may follow the arguments of migrate.");
+  const auto run = [&](list<const column_type> types, const population_ref* population,
+                       auto erase) {
+    const collective_call together{ranks.operation(), signature_of(types), ranks, "types"};
+    auto columns = erase_together(together, true, erase);
+    return move(together, migrants{columns, sizeof...(Tags) == 0, population});
+  };
+  using own_types = population_types_of<Table>;
+  if constexpr (own_types::size > 0) {
+    const population_ref rows = access::ref(table);
+    return run(erase_types(own_types{}), &rows,
+               [&] { return present_targets<own_types::size>(ranks.operation(), rows); });
+  } else {
+    return run(types_of(table), nullptr, [&] { return owned_targets(std::forward<Table>(table)); });
   }
 }
 

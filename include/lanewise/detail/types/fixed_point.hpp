@@ -108,6 +108,19 @@ struct grid_cell {
   }
 };
 
+/// The L2 cache updates one line at a time, so a small grid would have its adds wait for each
+/// other. It keeps several copies of its cells, and each warp adds to one. A cell is the exact sum
+/// of its copies.
+struct grid_copies {
+  std::uint32_t count = 1;  ///< A power of two.
+  std::uint32_t pitch = 0;  ///< The cells from one copy to the next, if there are several.
+
+  /// The cells from the first copy to this thread's.
+  [[nodiscard]] LANEWISE_HOST_DEVICE std::uint32_t own_offset() const {
+    return (static_cast<std::uint32_t>(own_thread().number) / warp_lanes & (count - 1)) * pitch;
+  }
+};
+
 /// The quantum for numbers up to some largest one, which then has as many bits as a whole `Float`.
 template <class Float>
 struct fixed_scale {

@@ -12,7 +12,6 @@
 //   void store(void* result, total)        in one instruction, if the result is a number
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
 #include <cuda/cmath>
 #include <lanewise/detail/abi/reduce_job.hpp>
@@ -44,9 +43,10 @@ struct reduce_kernel {
   reduce_memory memory;
   Fold how;
 
-  [[nodiscard]] std::size_t block_count() const {
-    return std::min({tiles.block_count(tuning::reduce_tiles_per_block), Fold::max_blocks,
-                     tuning::reduce_max_partial_bytes / sizeof(total)});
+  [[nodiscard]] LANEWISE_HOST_DEVICE std::size_t block_count() const {
+    constexpr std::size_t most =
+        lesser(Fold::max_blocks, tuning::reduce_max_partial_bytes / sizeof(total));
+    return lesser(tiles.block_count(tuning::reduce_tiles_per_block), most);
   }
 
   LANEWISE_DEVICE_INLINE void operator()(block_type block, shared_storage& /*unused*/) const {

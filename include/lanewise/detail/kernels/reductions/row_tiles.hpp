@@ -77,9 +77,10 @@ class row_tiles {
   }
 
   /// A block for each tile while they are few, and then for each `tiles_per_block`.
-  [[nodiscard]] std::size_t block_count(std::size_t tiles_per_block) const {
-    return std::max(lesser(count(), tuning::reduce_least_blocks),
-                    cuda::ceil_div(count(), tiles_per_block));
+  [[nodiscard]] LANEWISE_HOST_DEVICE std::size_t block_count(std::size_t tiles_per_block) const {
+    const std::size_t few = lesser(count(), tuning::reduce_least_blocks);
+    const std::size_t many = cuda::ceil_div(count(), tiles_per_block);
+    return few < many ? many : few;
   }
 
   /// For each of the block's tiles, calls `add(lane, share, first)` on the lanes that get a row of

@@ -1,4 +1,4 @@
-// `offsets_from`: a scan, and the check that its total fits.
+// `scan_from`, and `offsets_from`, which is the same scan with a check that its total fits.
 #include <cstdint>
 #include <lanewise/detail/abi/cells.hpp>
 #include <stdexcept>
@@ -29,6 +29,13 @@ void require_fit(const char* operation, const count_survey& found, const positio
 }
 
 }  // namespace
+
+void running_sums(target sums, scalar_type type, const range& numbers, scalar_type number_type) {
+  write_targets("scan_from", sums.where.stream, {&sums, 1}, numbers.size, {&numbers, 1},
+                overlap::same_range, [&](const call_frame& frame, list<const range> written) {
+                  launch_running_sums(frame, written[0], type, numbers, number_type);
+                });
+}
 
 void offsets_from_counts(target offsets, scalar_type type, const positions& counts,
                          scalar_type count_type) {

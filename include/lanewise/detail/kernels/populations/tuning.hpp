@@ -1,0 +1,20 @@
+// The tuned constants of populations.
+#pragma once
+
+#include <cstddef>
+#include <lanewise/detail/backend/config.hpp>
+
+LANEWISE_BEGIN_NAMESPACE
+namespace detail::tuning {
+
+/// The host knows only the capacity, and a block with no rows still takes its time. So there are at
+/// most so many, and each takes every so-many-th tile.
+inline constexpr std::size_t population_blocks = 4096;
+
+/// The blocks that move one population's rows at the end of an update. They fill an H100, and
+/// are fewer where the capacity does not give each so many rows.
+inline constexpr std::size_t settle_blocks = 1024;
+inline constexpr std::size_t settled_rows_per_block = 4096;
+
+}  // namespace detail::tuning
+LANEWISE_END_NAMESPACE
