@@ -1,4 +1,4 @@
-// The command line of the demo and the simulation.
+// The command line of the demo and the simulations.
 #pragma once
 
 #include <charconv>

@@ -133,6 +133,43 @@ trial deposit_trial(int side, bool is_sorted, double goal) {
                       adds(cells, expected, atomic_tolerance), goal})}};
 }
 
+template <class T>
+struct add_pair {
+  lanewise::fixed_point_span<T> grid;
+  __device__ void operator()(T value, std::uint32_t cell) const { grid.add(cell, value); }
+};
+
+constexpr std::size_t grid_adds = 1 << 24;
+
+/// A run zeroes the grid, adds values in random order, and rounds the cells.
+template <class T>
+contender grid_entrant(const char* name, std::size_t cell_count, double goal) {
+  const auto pairs = make_room<lanewise::soa<T, std::uint32_t>>(grid_adds);
+  pairs->first().generate(random_number<T>{});
+  pairs->second().generate(random_cell{cell_count});
+  const auto expected = std::make_shared<array<double>>(cell_count);
+  thrust_loop(grid_adds,
+              deposit_pair<T, precise_grid>{
+                  {expected->data()}, pairs->first().data(), pairs->second().data()},
+              {})
+      .run();
+  const auto cells = make_room<array<T>>(cell_count);
+  const auto fixed = std::make_shared<lanewise::fixed_point_array<T>>(cell_count, 1);
+  const auto run = [=] {
+    fixed->zero();
+    pairs->for_each(add_pair<T>{fixed->view()});
+    fixed->copy_to(*cells);
+  };
+  return {name, run, adds(cells, expected, own_tolerance), goal};
+}
+
+template <class T>
+trial small_grid_trial(std::size_t cell_count) {
+  return {grid_adds * (sizeof(T) + sizeof(std::uint32_t)),
+          grid_entrant<T>("lanewise", cell_count, 0),
+          {yardstick(grid_entrant<T>("10^5-cells", 100'000, 0.6))}};
+}
+
 /// Ratios to `atomicAdd`.
 struct goals {
   double sorted_deposit;
@@ -143,6 +180,10 @@ struct goals {
 
 template <class T>
 void add_for(const std::string& type, goals aim) {
+  for (const std::size_t count : {1, 2, 5, 16, 64, 500, 4096}) {
+    add_row("small_grid/" + type + "/" + std::to_string(count) + "_cells/2^24", time_with_waits,
+            [=] { return small_grid_trial<T>(count); });
+  }
   for (const bool is_sorted : {true, false}) {
     const std::string name = type + (is_sorted ? "/sorted/" : "/random/");
     for (const int side : {64, 128, 256}) {

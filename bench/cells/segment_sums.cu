@@ -3,7 +3,6 @@
 #include <thrust/iterator/transform_iterator.h>
 #include <thrust/scan.h>
 
-#include <cub/device/device_scan.cuh>
 #include <cub/device/device_segmented_reduce.cuh>
 
 #include "support/lengths.hpp"
@@ -188,27 +187,6 @@ trial any_kernel_trial(double mean) {
       bytes, {"lanewise", ours, check}, {plain_sum(bytes, 0), {"cub", by_cub, check, peer_goal}}};
 }
 
-trial offset_trial() {
-  constexpr std::size_t size = 1 << 26;
-  const auto counts = std::make_shared<offset_array>(size + 1);
-  counts->subspan(0, size).generate(length_of{spread::uniform, 8, size});
-  const auto starts = make_room<offset_array>(size + 1);
-  const auto expected = make_room<offset_array>(size + 1);
-  thrust::exclusive_scan(thrust::device, counts->begin(), counts->end(), expected->begin());
-  const checker check = [=](const std::function<void()>& run) {
-    starts->fill(-1);
-    run();
-    return thrust::equal(thrust::device, starts->begin(), starts->end(), expected->begin());
-  };
-  const auto cub_scan = with_scratch([=](void* scratch, std::size_t& bytes) {
-    require(cub::DeviceScan::ExclusiveSum(scratch, bytes, counts->data(), starts->data(),
-                                          int{size + 1}));
-  });
-  return {2 * size * sizeof(int),
-          {"lanewise", [=] { starts->offsets_from(counts->subspan(0, size)); }, check},
-          {{"cub", cub_scan, check, peer_goal}}};
-}
-
 }  // namespace
 
 void add_segment_sum_rows() {
@@ -220,7 +198,6 @@ void add_segment_sum_rows() {
     add_row("segment_sums/float_in_double/" + std::to_string(mean) + "/1GiB", time_with_waits,
             [=] { return segment_trial<float, double>(spread::uniform, mean); });
   }
-  add_row("offsets/2^26", time_with_waits, offset_trial);
 }
 
 }  // namespace bench

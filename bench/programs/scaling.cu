@@ -44,8 +44,8 @@ void add_scaling_rows() {
   }
   for (const operation& each : guarantees::catalogue()) {
     const std::string name = each.name;
-    const bool moves_little =
-        name == "get" || name == "set" || name == "synchronize" || name == "reserve";
+    const bool moves_little = name == "get" || name == "set" || name == "synchronize" ||
+                              name.find("reserve") != std::string::npos;
     if (!moves_little && name != "shrink_to_fit" &&
         !each.has(guarantees::transfers | guarantees::launches_nothing)) {
       add_row("scaling/" + name, event_time, [&each] {

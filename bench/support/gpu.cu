@@ -198,12 +198,14 @@ std::string add_rows() {
   add_reduction_rows();
   add_several_sum_rows();
   add_segment_sum_rows();
+  add_scan_rows();
   add_deposit_rows();
+  add_population_rows();
   add_ragged_rows();
   add_neighbour_rows();
   add_small_rows();
   add_drop_in_rows();
-  add_simulation_rows();
+  add_plasma_rows();
 #if defined(BENCH_HAS_MPI)
   add_melt_rows();
 #endif

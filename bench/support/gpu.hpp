@@ -97,7 +97,9 @@ void add_interleave_rows();
 void add_sum_rows();
 void add_reduction_rows();
 void add_segment_sum_rows();
+void add_scan_rows();
 void add_deposit_rows();
+void add_population_rows();
 void add_several_sum_rows();
 void add_scaling_rows();
 void add_ragged_rows();
@@ -105,7 +107,7 @@ void add_neighbour_rows();
 void add_melt_rows();  ///< Only where there is MPI.
 void add_small_rows();
 void add_drop_in_rows();
-void add_simulation_rows();
+void add_plasma_rows();
 void add_textbook_rows();
 
 }  // namespace bench

@@ -7,20 +7,23 @@ foreach(name 1_arrays 2_tables 3_functions 4_thrust 5_rows 6_cells 8_contacts)
                      $<TARGET_FILE:${name}>)
 endforeach()
 
-# It fails by itself if the energy drifts.
-set(stars_and_cycles 5003 2)
-set(serial $<TARGET_FILE:particles_serial> ${stars_and_cycles})
-add_skippable_test(examples.particles ${if_usable} ${serial})
+set(plasma $<TARGET_FILE:lanewise_plasma>)
+set(plasma_figures ${CMAKE_CURRENT_SOURCE_DIR}/plasma_figures ${plasma})
+add_skippable_test(examples.plasma ${same_output} ${plasma_figures} discharge 20000 200 graph --
+                   ${CMAKE_COMMAND} -E env OMP_NUM_THREADS=3 ${plasma} discharge 20000 200 plain)
+if(LANEWISE_SANITIZE)
+  add_skipped_test(examples.plasma.landau "too slow under the sanitizers")
+else()
+  add_skippable_test(examples.plasma.landau ${if_usable} ${plasma_figures} landau)
+endif()
 
-if(NOT TARGET particles_mpi)
-  add_skipped_test(examples.particles_mpi "found no MPI")
+if(NOT TARGET lanewise_melt)
+  add_skipped_test(examples.on_ranks "found no MPI")
   return()
 endif()
 foreach(ranks 1 2 3)
   add_mpi_test(examples.7_ranks.${ranks} ${same_output} cat ${CMAKE_CURRENT_SOURCE_DIR}/7_ranks.txt --
                ${on_ranks} ${ranks} $<TARGET_FILE:7_ranks>)
-  add_mpi_test(examples.particles.${ranks}_ranks ${same_output} ${serial} -- ${on_ranks} ${ranks}
-               $<TARGET_FILE:particles_mpi> ${stars_and_cycles})
 endforeach()
 
 # A box whose blocks have two cells a side on eight ranks, and enough steps for new lists.
