@@ -13,14 +13,14 @@ namespace detail {
 
 /// Gives each lane the sum of the values of the lanes before it, and returns the sum of all. It
 /// ends with a barrier.
-template <class T, int Lanes, std::enable_if_t<std::is_integral_v<T>, int> = 0>
+template <class T, int Lanes, std::enable_if_t<!std::is_floating_point_v<T>, int> = 0>
 LANEWISE_DEVICE_INLINE T exclusive_scan(const block<Lanes>& team, per_lane<T, Lanes>& values) {
-  T total = 0;
+  T total{};
 #if defined(LANEWISE_BACKEND_HOST)
   for (int lane = 0; lane < Lanes; ++lane) {
     const T own = values[lane];
     values[lane] = total;
-    total += own;
+    total = total + own;
   }
 #else
   using scan = cub::BlockScan<T, Lanes, cub::BLOCK_SCAN_WARP_SCANS>;

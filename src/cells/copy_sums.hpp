@@ -1,12 +1,15 @@
-// Adds up the copies of a small grid's cells. A block takes a few neighbouring cells, which fill a
-// line of each copy, and its lanes share out the copies.
+// Adds up the copies of a small grid's cells. Neighbouring lanes take neighbouring cells. Where the
+// copies are many, several teams of lanes share them out, so that each lane loads only a few.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cuda/cmath>
 #include <lanewise/detail/tile/stage.hpp>
 #include <lanewise/detail/types/fixed_point.hpp>
 #include <type_traits>
+
+#include "cells/tuning.hpp"
 
 LANEWISE_BEGIN_NAMESPACE
 namespace detail {
@@ -17,43 +20,49 @@ struct copy_sum_kernel {
   using sum = std::remove_const_t<Cell>;
   static constexpr int lanes = tuning::move_lanes;
   static constexpr bool is_light = false;
-  static constexpr int tile_cells = 16;
-  static constexpr int teams = lanes / tile_cells;
+  static constexpr int copies_per_lane = tuning::summed_copies_per_lane;
   struct shared_storage {
-    sum parts[teams][tile_cells];
+    sum parts[lanes];
   };
 
   std::size_t size;
   Cell* cells;
   grid_copies copies;
+  int team_lanes;  ///< A power of two.
   Write write;
 
   LANEWISE_DEVICE_INLINE void operator()(move_block block, shared_storage& shared) const {
-    const std::size_t first = std::size_t{block.index()} * tile_cells;
-    const auto count = static_cast<int>(lesser<std::size_t>(size - first, tile_cells));
+    const std::size_t first = std::size_t{block.index()} * team_lanes;
     block.each_lane(lanes, [&](int lane) {
-      const int team = lane / tile_cells;
-      if (const int own = lane % tile_cells; own < count) {
-        shared.parts[team][own] = sum_of_copies(cells + first + own, team);
-      }
+      const std::size_t own = first + lane % team_lanes;
+      shared.parts[lane] =
+          own < size ? sum_of_copies(cells + own, lane / team_lanes * copies_per_lane) : sum{};
     });
-    block.barrier();
-    block.each_lane(count, [&](int own) {
-      sum total = shared.parts[0][own];
-      for (unsigned team = 1; team < lesser<unsigned>(teams, copies.count); ++team) {
-        total = total + shared.parts[team][own];
-      }
-      write(first + own, total);
-    });
+    for (int half = lanes / 2; half >= team_lanes; half /= 2) {
+      block.barrier();
+      block.each_lane(half, [&](int lane) {
+        shared.parts[lane] = shared.parts[lane] + shared.parts[lane + half];
+      });
+    }
+    block.each_lane(static_cast<int>(lesser<std::size_t>(size - first, team_lanes)),
+                    [&](int lane) { write(first + lane, shared.parts[lane]); });
   }
 
  private:
-  LANEWISE_DEVICE_INLINE sum sum_of_copies(Cell* cell, unsigned team) const {
+  [[nodiscard]] LANEWISE_DEVICE_INLINE sum sum_of_copies(Cell* cell, unsigned first_copy) const {
+    sum held[copies_per_lane];
+    LANEWISE_UNROLL
+    for (unsigned i = 0; i < copies_per_lane; ++i) {
+      held[i] = i < copies.count ? cell[std::size_t{first_copy + i} * copies.pitch] : sum{};
+    }
     sum total{};
-    for (unsigned copy = team; copy < copies.count; copy += teams) {
-      total = total + cell[copy * copies.pitch];
+    LANEWISE_UNROLL
+    for (unsigned i = 0; i < copies_per_lane; ++i) {
+      total = total + held[i];
       if constexpr (!std::is_const_v<Cell>) {
-        cell[copy * copies.pitch] = {};
+        if (i < copies.count) {
+          cell[std::size_t{first_copy + i} * copies.pitch] = {};
+        }
       }
     }
     return total;
@@ -64,7 +73,11 @@ template <class Cell, class Write>
 void launch_copy_sums(const call& caller, std::size_t size, Cell* cells, grid_copies copies,
                       Write write) {
   using kernel = copy_sum_kernel<Cell, Write>;
-  launch(caller, kernel{size, cells, copies, write}, cuda::ceil_div(size, kernel::tile_cells));
+  static_assert(tuning::most_grid_copies.gpu <=
+                std::size_t{kernel::lanes} * kernel::copies_per_lane);
+  const int team_lanes =
+      kernel::lanes / std::max(static_cast<int>(copies.count) / kernel::copies_per_lane, 1);
+  launch(caller, kernel{size, cells, copies, team_lanes, write}, cuda::ceil_div(size, team_lanes));
 }
 
 }  // namespace detail

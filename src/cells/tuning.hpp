@@ -37,10 +37,14 @@ inline constexpr unsigned hot_cell_samples = 12;
 /// A CPU's thread has cells of its own, of any number, if it has at least so many values for each.
 inline constexpr std::size_t cpu_private_values_per_cell = 4;
 
-/// A small grid has copies that fill about this much, but no more than so many. A CPU's threads
-/// hold their adds back instead.
+/// A small grid has copies that fill about this much, but no more than so many. A quarter of
+/// the bytes loses up to 22%, and of the copies up to 57%. A CPU's threads hold their adds back
+/// instead.
 inline constexpr std::size_t grid_copies_bytes = std::size_t{1} << 20;
 inline constexpr per_processor<std::size_t> most_grid_copies{256, 1};
+
+/// What a lane loads at once where the copies are added up.
+inline constexpr int summed_copies_per_lane = 4;
 
 /// With so many cells for each value, only the cells that are named get scratch.
 inline constexpr std::size_t sparse_cells_per_value = 16;

@@ -15,6 +15,30 @@ LANEWISE_BEGIN_NAMESPACE
 namespace detail {
 namespace {
 
+struct change_counts {
+  std::uint64_t removed;
+  std::uint64_t born;
+
+  LANEWISE_HOST_DEVICE change_counts operator+(const change_counts& other) const {
+    return {removed + other.removed, born + other.born};
+  }
+};
+
+/// A list of each kind of count. Null stands for a kind that has not occurred.
+struct change_lists {
+  std::uint64_t* removed;
+  std::uint64_t* born;
+
+  LANEWISE_DEVICE_INLINE void store(std::size_t i, const change_counts& counts) const {
+    if (removed != nullptr) {
+      removed[i] = counts.removed;
+    }
+    if (born != nullptr) {
+      born[i] = counts.born;
+    }
+  }
+};
+
 struct change_plan_kernel {
   static constexpr int lanes = tuning::plan_lanes;
   static constexpr bool is_light = false;
@@ -34,122 +58,107 @@ struct change_plan_kernel {
       return;
     }
     const block<lanes> team = whole.among(0, run_count);
-    change_stripe* const stripes = log.target.ledger->stripes;
+    const change_stripe* const stripes = log.target.ledger->stripes;
     const bool has_removals = warp{}.vote([&](int i) { return stripes[i].has_removal != 0; }) != 0;
     const bool has_births = warp{}.vote([&](int i) { return stripes[i].claims != 0; }) != 0;
     if (!has_removals && !has_births) {
       if (team.index() == 0) {
-        write_plan(team, 0, 0, run_shift);
+        write_plan(team, {}, run_shift);
       }
       return;
     }
 
+    const change_lists of_groups{has_removals ? parents.removals.within_run : nullptr,
+                                 has_births ? log.births.within_run : nullptr};
+    const change_lists of_runs{has_removals ? parents.removals.before_run : nullptr,
+                               has_births ? log.births.before_run : nullptr};
     const std::size_t first = std::size_t{team.index()} << run_shift;
-    const std::size_t end = lesser(first + (std::size_t{1} << run_shift), group_count);
-    std::uint64_t removed = 0;
-    std::uint64_t born = 0;
-    if (has_removals) {
-      removed = total_run(team, parents.removals, first, end, [&](std::size_t group) {
-        return cuda::std::popcount(parents.removed[group]);
-      });
-    }
-    if (has_births) {
-      born = total_run(team, log.births, first, end,
-                       [&](std::size_t group) { return log.births.within_run[group]; });
-    }
+    change_counts total = scan(
+        team, of_groups, first, lesser(first + (std::size_t{1} << run_shift), group_count),
+        [&](std::size_t group) {
+          return change_counts{static_cast<std::uint64_t>(
+                                   cuda::std::popcount(has_removals ? parents.removed[group] : 0U)),
+                               has_births ? of_groups.born[group] : 0};
+        });
+    team.once([&] { of_runs.store(team.index(), run_count > 1 ? total : change_counts{}); });
     if (run_count > 1) {
       if (!team.arrives_last(&log.target.ledger->arrivals)) {
         return;
       }
-      removed = has_removals ? total_runs(team, parents.removals) : 0;
-      born = has_births ? total_runs(team, log.births) : 0;
+      total = scan(team, of_runs, 0, run_count, [&](std::size_t run) {
+        return change_counts{has_removals ? of_runs.removed[run] : 0,
+                             has_births ? of_runs.born[run] : 0};
+      });
     }
-    write_plan(team, removed, born, run_shift);
+    write_plan(team, total, run_shift);
   }
 
  private:
-  /// Replaces `count_of(i)` for `[first, end)` by the sum of those before it, and returns the
+  /// Stores the sum of `counts_of` those before it for each of `[first, end)`, and returns the
   /// total.
-  template <class CountOf>
-  static LANEWISE_DEVICE_INLINE std::uint64_t scan(const block<lanes>& team, std::uint64_t* sums,
-                                                   std::size_t first, std::size_t end,
-                                                   CountOf count_of) {
-    std::uint64_t total = 0;
+  template <class CountsOf>
+  static LANEWISE_DEVICE_INLINE change_counts scan(const block<lanes>& team,
+                                                   const change_lists& sums, std::size_t first,
+                                                   std::size_t end, CountsOf counts_of) {
+    struct lane_counts {
+      change_counts each[items];
+    };
+    change_counts total{};
     for (; first < end; first += step_groups) {
-      struct lane_counts {
-        std::uint64_t of_group[items];
-      };
       per_lane<lane_counts, lanes> held;
-      per_lane<std::uint64_t, lanes> before;
+      per_lane<change_counts, lanes> before;
       team.each_lane(lanes, [&](int lane) {
-        before[lane] = 0;
         LANEWISE_UNROLL
         for (int i = 0; i < items; ++i) {
           const std::size_t place = first + lane * items + i;
-          before[lane] += held[lane].of_group[i] = place < end ? count_of(place) : 0;
+          held[lane].each[i] = place < end ? counts_of(place) : change_counts{};
+        }
+        before[lane] = {};
+        for (const change_counts& own : held[lane].each) {
+          before[lane] = before[lane] + own;
         }
       });
-      const std::uint64_t of_step = exclusive_scan(team, before);
+      const change_counts of_step = exclusive_scan(team, before);
       team.each_lane(lanes, [&](int lane) {
         LANEWISE_UNROLL
         for (int i = 0; i < items; ++i) {
           if (const std::size_t place = first + lane * items + i; place < end) {
-            sums[place] = total + before[lane];
+            sums.store(place, total + before[lane]);
           }
-          before[lane] += held[lane].of_group[i];
+          before[lane] = before[lane] + held[lane].each[i];
         }
       });
-      total += of_step;
+      total = total + of_step;
     }
     return total;
   }
 
-  /// A lone run has nothing before it, and any other leaves its total for `total_runs`.
-  template <class CountOf>
-  static LANEWISE_DEVICE_INLINE std::uint64_t total_run(const block<lanes>& team,
-                                                        const group_totals& totals,
-                                                        std::size_t first, std::size_t end,
-                                                        CountOf count_of) {
-    const std::uint64_t total = scan(team, totals.within_run, first, end, count_of);
-    team.once([&] { totals.before_run[team.index()] = team.count() > 1 ? total : 0; });
-    return total;
-  }
-
-  static LANEWISE_DEVICE_INLINE std::uint64_t total_runs(const block<lanes>& team,
-                                                         const group_totals& totals) {
-    return scan(team, totals.before_run, 0, team.count(),
-                [&](std::size_t run) { return totals.before_run[run]; });
-  }
-
   /// It also leaves the stripes zero for the next update.
-  LANEWISE_DEVICE_INLINE void write_plan(const block<lanes>& team, std::uint64_t removed,
-                                         std::uint64_t born, int run_shift) const {
-    change_plan& plan = *log.plan;
+  LANEWISE_DEVICE_INLINE void write_plan(const block<lanes>& team, const change_counts& total,
+                                         int run_shift) const {
     team.for_each_warp(1, [&](int /*only*/, warp own) {
       per_lane<std::uint64_t, warp_lanes> claims;
+      own.each_lane([&](int i) { claims[i] = log.target.ledger->stripes[i].claims; });
+      const bool fits =
+          own.vote([&](int lane) { return lane == 0 && resize(total, run_shift); }) != 0;
       own.each_lane([&](int i) {
-        change_stripe& stripe = log.target.ledger->stripes[i];
-        claims[i] = stripe.claims;
-        if (removed + born > 0) {
-          stripe.claims = 0;
-          stripe.has_removal = 0;
+        log.plan->staged[i] = fits ? lesser<std::uint64_t>(claims[i], log.stripe_slots) : 0;
+        if (total.removed + total.born > 0) {
+          log.target.ledger->stripes[i].claims = 0;
+          log.target.ledger->stripes[i].has_removal = 0;
         }
       });
-      const bool fits = own.vote([&](int lane) { return lane == 0 && resize(removed, born); }) != 0;
-      own.each_lane([&](int i) {
-        plan.staged[i] = fits ? lesser<std::uint64_t>(claims[i], log.stripe_slots) : 0;
-      });
-      own.once([&] { plan.run_shift = run_shift; });
     });
   }
 
-  [[nodiscard]] LANEWISE_DEVICE_INLINE bool resize(std::uint64_t removed,
-                                                   std::uint64_t born) const {
+  [[nodiscard]] LANEWISE_DEVICE_INLINE bool resize(const change_counts& total,
+                                                   int run_shift) const {
     const std::size_t size = log.target.present();
-    const bool fits = try_resize(log.target, size - removed + born);
+    const bool fits = try_resize(log.target, size - total.removed + total.born);
     log.plan->old_size = fits ? size : 0;
-    log.plan->kept = fits ? size - removed : 0;
-    log.plan->born = fits ? born : 0;
+    log.plan->kept = fits ? size - total.removed : 0;
+    log.plan->born = fits ? total.born : 0;
+    log.plan->run_shift = run_shift;
     return fits;
   }
 };

@@ -79,8 +79,8 @@ BOOST_AUTO_TEST_CASE(is_the_serial_model) {
 
 BOOST_AUTO_TEST_CASE(on_several_runs_of_rows_and_any_number_of_threads) {
   with_each_thread_count([] { check_steps(70001, {100, 50, 3}, 0); });
-  check_steps(32768, {1, 0}, 300000);
-  check_steps(32769, {0, 1}, 0);
+  check_steps(65536, {1, 0}, 300000);
+  check_steps(65537, {0, 1}, 0);
 }
 
 BOOST_AUTO_TEST_CASE(gives_these_very_rows_on_both_back_ends) {

@@ -17,6 +17,7 @@
 #include <lanewise/detail/tile/stage.hpp>
 #include <lanewise/detail/types/row_pointers.hpp>
 #include <lanewise/detail/types/type_list.hpp>
+#include <type_traits>
 #include <utility>
 
 LANEWISE_BEGIN_NAMESPACE
@@ -89,10 +90,15 @@ struct settlement {
   }
 
  private:
+  template <class T>
+  using held = std::conditional_t<sizeof(T) <= tuning::held_element_bytes, T, const T&>;
+
+  /// Small elements are all loaded before the first is stored, so that the loads go together.
   LANEWISE_DEVICE_INLINE void move(std::size_t to, const row_pointers<Ts...>& source,
                                    std::size_t from) const {
-    source.with_row(from,
-                    [&](const Ts&... elements) { rows.store(to, read_element(elements)...); });
+    source.with_row(from, [&](const Ts&... elements) {
+      rows.store(to, static_cast<held<Ts>>(read_element(elements))...);
+    });
   }
 
   /// Calls `job(i)` for this block's share of `[first, end)`, as one of `count`.

@@ -9,12 +9,15 @@ namespace detail::tuning {
 
 /// The host knows only the capacity, and a block with no rows still takes its time. So there are at
 /// most so many, and each takes every so-many-th tile.
-inline constexpr std::size_t population_blocks = 4096;
+inline constexpr std::size_t population_blocks = 8192;
 
 /// The blocks that move one population's rows at the end of an update. They fill an H100, and
 /// are fewer where the capacity does not give each so many rows.
 inline constexpr std::size_t settle_blocks = 1024;
 inline constexpr std::size_t settled_rows_per_block = 4096;
+
+/// Larger elements would not fit the registers.
+inline constexpr std::size_t held_element_bytes = 64;
 
 }  // namespace detail::tuning
 LANEWISE_END_NAMESPACE
