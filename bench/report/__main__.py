@@ -28,7 +28,6 @@ def _card_texts(runs: Sequence[Run], sectors: Sectors) -> dict[str, str]:
         "rows": tables.over_copy_and_peer(jobs.ROWS, runs),
         "cells": tables.ratios(jobs.CELLS, runs),
         "your-code": tables.ratios(jobs.YOUR_CODE, runs),
-        "simulation": tables.ratios(jobs.SIMULATION, runs, with_times=True),
         "small": tables.ratios(jobs.SMALL, runs, with_times=True),
         "halos": tables.ratios(jobs.HALOS, runs),
         "drop-ins": tables.ratios(jobs.DROP_INS, runs),
@@ -40,6 +39,9 @@ def _card_texts(runs: Sequence[Run], sectors: Sectors) -> dict[str, str]:
         texts["lists"] = tables.ratios(jobs.LISTS, with_lists)
         texts["searches"] = tables.milliseconds(jobs.SEARCHES, jobs.SEARCHED_POINTS, with_lists[0])
         texts["melt"] = tables.melt(with_lists[0])
+    if with_populations := [run for run in runs if run.matching("plasma/.*")]:
+        texts["populations"] = tables.ratios(jobs.POPULATIONS, with_populations)
+        texts["plasma"] = tables.ratios(jobs.PLASMA, with_populations, with_times=True)
     for name, lines in jobs.TEXTBOOK.items():
         texts[f"textbook-{name}"] = tables.textbook(lines, runs, sectors)
     return texts

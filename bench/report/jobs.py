@@ -89,10 +89,15 @@ DROP_INS = [
     Job("`lanewise::reduce`", r"drop_in/reduce/.*"),
 ]
 
-SIMULATION = [
-    Job(f"10^{power} stars, over {title}", f"simulation/{10**power}", name)
+POPULATIONS = [
+    Job("`update` that changes no count, over `for_each`", r"update/no_change/.*", "for_each"),
+    Job("A tenth die and are born, over the calls that wait", r"update/a_tenth.*", "waiting"),
+]
+
+PLASMA = [
+    Job(f"10^{power} particles, over {title}", f"plasma/{10**power}", name)
     for power in range(4, 8)
-    for title, name in [("the default policy", "thrust"), ("the tuned one", "thrust-tuned")]
+    for title, name in [("tables and calls that wait", "waiting"), ("Thrust", "thrust-tuned")]
 ]
 
 SCALING = [Job("One call on 10 GiB, over ten on 1 GiB", r"scaling/.*", "10x1GiB")]
@@ -180,7 +185,9 @@ CELLS = [
         ]
         for number in ("float", "double")
     ),
-    Job("`offsets_from`, over CUB's unchecked scan", r"offsets/.*"),
+    Job("A grid of 1 to 4,096 cells, over one of 10^5", r"small_grid/.*", "10^5-cells"),
+    Job("`offsets_from` of 1 GiB, over CUB's unchecked scan", r"offsets/.*"),
+    Job("`scan_from` of 1 GiB, over CUB's scan", r"scan/.*"),
     Job("Four exact sums, over four calls", r"four_exact_sums/.*", "four-calls"),
 ]
 

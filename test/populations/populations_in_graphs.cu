@@ -13,9 +13,8 @@ BOOST_AUTO_TEST_CASE(thousands_of_replays_with_sorts_are_the_serial_model) {
   const lanewise::stream own;
   id_rows ids = some_ids(3000);
   const id_rows newcomers = some_ids(40);
-  const auto inflow = table_of(newcomers);
-  lanewise::soa<std::uint64_t, std::uint8_t, float> source(own);
-  source.copy_from(inflow);
+  auto source = table_of(newcomers);
+  source.set_stream(own);
   people crowd = people_of(ids, 40000, own);
   device_array<int> offsets(601, own);
   device_array<float> mass(1, own);

@@ -51,7 +51,7 @@ inline constexpr int exact_double_adds = 256;
 inline constexpr int exact_float_adds = 128;
 
 /// These nearly fill a large card. There are that many as soon as each has two tiles, which speeds
-/// the particle simulation by 4% to 10%, and costs a plain column of 32 MiB 2%.
+/// a step of a simulation by 4% to 10%, and costs a plain column of 32 MiB 2%.
 inline constexpr std::size_t exact_full_blocks = 512;
 inline constexpr std::size_t exact_least_tiles_per_block = 2;
 
