@@ -134,7 +134,7 @@ trial deposit_trial(int side, bool is_sorted, double goal) {
 }
 
 template <class T>
-struct add_pair {
+struct add_to_own_cell {
   lanewise::fixed_point_span<T> grid;
   __device__ void operator()(T value, std::uint32_t cell) const { grid.add(cell, value); }
 };
@@ -157,7 +157,7 @@ contender grid_entrant(const char* name, std::size_t cell_count, double goal) {
   const auto fixed = std::make_shared<lanewise::fixed_point_array<T>>(cell_count, 1);
   const auto run = [=] {
     fixed->zero();
-    pairs->for_each(add_pair<T>{fixed->view()});
+    pairs->for_each(add_to_own_cell<T>{fixed->view()});
     fixed->copy_to(*cells);
   };
   return {name, run, adds(cells, expected, own_tolerance), goal};

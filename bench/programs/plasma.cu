@@ -278,7 +278,7 @@ void add_plasma_rows() {
   for (const auto& [particles, aim] :
        {std::pair{10'000, 2.0}, {100'000, 2.0}, {1'000'000, 1.5}, {10'000'000, 1.05}}) {
     add_row("plasma/" + std::to_string(particles), time_per_step,
-            [count = std::size_t(particles), goal = aim] {
+            [count = static_cast<std::size_t>(particles), goal = aim] {
               const setup box = setup::discharge(count / 2);
               // A step reads a position twice and a velocity once, and writes both.
               return trial{count * 5 * sizeof(double),

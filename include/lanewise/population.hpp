@@ -23,7 +23,7 @@ LANEWISE_BEGIN_NAMESPACE
 /// can know without waiting.
 template <class... Ts>
 class population {
-  static_assert(sizeof(soa<Ts...>) > 0, "It has a table's elements, whose checks this makes.");
+  static_assert(detail::are_column_types<Ts...>());
 
  public:
   /// Has no room. It makes no CUDA call, and takes its device when it first allocates.

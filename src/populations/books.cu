@@ -128,9 +128,10 @@ void open_books(const char* operation, const population_ref& rows) {
 }  // namespace
 
 std::vector<target> all_room(const population_ref& rows) {
-  std::vector<target> columns(rows.columns.size());
-  for (std::size_t i = 0; i < columns.size(); ++i) {
-    columns[i] = rows.room(i);
+  std::vector<target> columns;
+  columns.reserve(rows.columns.size());
+  for (std::size_t i = 0; i < rows.columns.size(); ++i) {
+    columns.push_back(rows.room(i));
   }
   return columns;
 }

@@ -168,7 +168,7 @@ struct change_plan_kernel {
 void launch_change_plans(const call& caller, const parent_log& parents,
                          list<const update_part> parts) {
   const std::size_t most_groups = cuda::ceil_div(parts[0].log.target.capacity, group_rows);
-  const std::size_t blocks = lesser<std::size_t>(
+  const auto blocks = lesser<std::size_t>(
       cuda::ceil_div(most_groups, change_plan_kernel::step_groups), change_plan_kernel::lanes);
   launch_for_columns<change_plan_kernel>(caller, parts.size(), [&](std::size_t i, auto add) {
     add(change_plan_kernel{parents, parts[i].log}, blocks);

@@ -23,8 +23,9 @@ enum trait : std::uint16_t {
   resizes = 512,    ///< Changes a size by some rows, within the capacity.
   replaces = 1024,  ///< Puts another container in its target's place.
   runs_with_inputs =
-      2048,           ///< On their stream, and reaches its target through a view that it holds.
-  must_borrow = 4096  ///< Needs scratch from a resource.
+      2048,               ///< On their stream, and reaches its target through a view that it holds.
+  must_borrow = 4096,     ///< Needs scratch from a resource.
+  names_no_device = 8192  ///< Its only operand is a stream.
 };
 
 struct operation {

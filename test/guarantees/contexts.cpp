@@ -198,7 +198,9 @@ BOOST_AUTO_TEST_CASE(a_thread_with_no_context_is_left_with_none) {
           run(on);
           afterwards = current_context();
         }).join();
-        BOOST_TEST(afterwards == nullptr, catalogue()[i].name);
+        const bool names_nothing =
+            catalogue()[i].has(names_no_device) && chosen.target_stream == lanewise::stream_ref();
+        BOOST_TEST((afterwards == nullptr) != names_nothing, catalogue()[i].name);
       }
     }
   }

@@ -40,7 +40,7 @@ void run_past_32_bits(bool the_bulky) {
 std::vector<byte_array> fill_the_card() {
   std::vector<byte_array> blocks;
   for (auto* resource : {lanewise::cuda_malloc_resource(), lanewise::default_memory_resource()}) {
-    for (std::size_t bytes = support::free_device_bytes() + (64 << 20); bytes >= 1024;) {
+    for (std::size_t bytes = support::free_device_bytes() + (64 << 20); bytes >= 256;) {
       try {
         blocks.emplace_back(bytes, lanewise::no_init, lanewise::stream_ref(), resource);
       } catch (const lanewise::out_of_memory&) {

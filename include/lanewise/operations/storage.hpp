@@ -11,7 +11,6 @@
 #include <lanewise/detail/types/element.hpp>
 #include <lanewise/detail/types/host_value.hpp>
 #include <lanewise/tags.hpp>
-#include <type_traits>
 #include <utility>
 
 LANEWISE_BEGIN_NAMESPACE
@@ -22,9 +21,7 @@ namespace detail {
 /// views. Neither that nor a `resize` to another size can be captured in a graph.
 template <template <class...> class View, template <class...> class Owner, class... Ts>
 class storage_members {
-  static_assert((is_element<Ts> && ...), "lanewise: elements must be trivially copyable.");
-  static_assert(!(std::is_const_v<Ts> || ...),
-                "lanewise: a container's element type cannot be const; make the container const.");
+  static_assert(are_column_types<Ts...>());
 
  public:
   /// The number of elements, or of rows.

@@ -27,6 +27,15 @@ template <class T>
 constexpr bool is_element = std::disjunction_v<std::bool_constant<is_packed_halves<T>>,
                                                std::is_trivially_copyable<T>, moves_as_bytes<T>>;
 
+/// Whether a container can hold them. If not, one sentence says why.
+template <class... Ts>
+constexpr bool are_column_types() {
+  static_assert((is_element<Ts> && ...), "lanewise: elements must be trivially copyable.");
+  static_assert(!(std::is_const_v<Ts> || ...),
+                "lanewise: a container's element type cannot be const; make the container const.");
+  return true;
+}
+
 __extension__ using int128 = __int128;
 __extension__ using uint128 = unsigned __int128;
 
