@@ -42,6 +42,8 @@ def _card_texts(runs: Sequence[Run], sectors: Sectors) -> dict[str, str]:
     if with_populations := [run for run in runs if run.matching("plasma/.*")]:
         texts["populations"] = tables.ratios(jobs.POPULATIONS, with_populations)
         texts["plasma"] = tables.ratios(jobs.PLASMA, with_populations, with_times=True)
+    if with_calls := [run for run in runs if run.matching("drop_in/sort_by_key/.*")]:
+        texts["drop-in-calls"] = tables.drop_in_calls(with_calls[0])
     for name, lines in jobs.TEXTBOOK.items():
         texts[f"textbook-{name}"] = tables.textbook(lines, runs, sectors)
     return texts

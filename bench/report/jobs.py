@@ -86,8 +86,30 @@ DROP_INS = [
     Job("`lanewise::reverse`, `par_nosync`", r"drop_in/reverse/nosync/.*"),
     Job("`lanewise::reverse_copy`, waiting", r"drop_in/reverse_copy/par/.*"),
     Job("`lanewise::reverse_copy`, `par_nosync`", r"drop_in/reverse_copy/nosync/.*"),
-    Job("`lanewise::reduce`", r"drop_in/reduce/.*"),
+    Job("`lanewise::reduce`", r"drop_in/reduce/(par|pool)/.*"),
 ]
+
+# A policy and a number of elements follow each of these.
+DROP_IN_CALLS = [
+    Job("`sort_by_key` of cell numbers, with indices", "drop_in/sort_by_key/cells/int"),
+    Job("The same with `float3`s", "drop_in/sort_by_key/cells/float3"),
+    Job("The same with a zip of ten columns, up to 10^7", "drop_in/sort_by_key/cells/table"),
+    Job("`sort_by_key` of random keys", r"drop_in/sort_by_key/random/\w+"),
+    Job("`transform_reduce`, of a column or a zip", r"drop_in/transform_reduce/\w+"),
+    Job("`reduce` of structs", "drop_in/reduce/struct"),
+    Job("`min_element`", r"drop_in/min_element/\w+"),
+    Job("`copy_if` with a stencil", "drop_in/copy_if/(stencil|counting)"),
+    Job("`remove_if` with a stencil", "drop_in/remove_if/stencil"),
+    Job("Either with no stencil", r"drop_in/\w+/no_stencil"),
+    Job("`fill` of numbers", "drop_in/fill/converted"),
+    Job("`fill` of structs", "drop_in/fill/struct"),
+]
+DROP_IN_USES = {
+    "As written, 10^3 to 10^6": "plain/10{3,6}",
+    "10^7": "plain/10{7}",
+    "10^8": "plain/10{8}",
+    "With a pool, 10^3 to 10^8": "pool/.*",
+}
 
 POPULATIONS = [
     Job("`update` that changes no count, over `for_each`", r"update/no_change/.*", "for_each"),

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from .counters import Sectors
-from .jobs import LAMMPS_ATOM_STEPS, OPERATIONS, Job
+from .jobs import DROP_IN_CALLS, DROP_IN_USES, LAMMPS_ATOM_STEPS, OPERATIONS, Job
 from .runs import SIZE, Row, Run
 
 
@@ -94,6 +94,14 @@ def ratios(jobs: Sequence[Job], runs: Sequence[Run], with_times: bool = False) -
         ],
         ([job.title, *(cell for run in runs for cell in cells(job, run))] for job in jobs),
     )
+
+
+def drop_in_calls(run: Run) -> str:
+    def line(job: Job) -> list[str]:
+        patterns = (f"{job.rows}/{use}" for use in DROP_IN_USES.values())
+        return [job.title, *(ratio_range(run, p, None) if run.matching(p) else "" for p in patterns)]
+
+    return markdown([f"On the {run.card}", *DROP_IN_USES], map(line, DROP_IN_CALLS))
 
 
 def milliseconds(jobs: Sequence[Job], sizes: Sequence[int], run: Run) -> str:

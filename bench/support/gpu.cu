@@ -205,6 +205,7 @@ std::string add_rows() {
   add_neighbour_rows();
   add_small_rows();
   add_drop_in_rows();
+  add_drop_in_call_rows();
   add_plasma_rows();
 #if defined(BENCH_HAS_MPI)
   add_melt_rows();

@@ -107,6 +107,7 @@ void add_neighbour_rows();
 void add_melt_rows();  ///< Only where there is MPI.
 void add_small_rows();
 void add_drop_in_rows();
+void add_drop_in_call_rows();
 void add_plasma_rows();
 void add_textbook_rows();
 

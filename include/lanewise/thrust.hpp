@@ -1,5 +1,4 @@
-// Drop-ins for Thrust's `reverse`, `reverse_copy` and `reduce`, and a policy for the rest of
-// Thrust.
+// Drop-ins for some of Thrust's algorithms, and a policy for the rest of Thrust.
 //
 // The drop-ins have Thrust's signatures, results and exceptions, run on the policy's stream, and
 // wait where Thrust would. They are objects, since argument-dependent lookup would find functions
@@ -9,24 +8,55 @@
 #include <cstddef>
 #include <lanewise/detail/abi/buffer.hpp>
 #include <lanewise/detail/backend/thrust_system.hpp>
+#include <lanewise/detail/thrust/extremes.hpp>
+#include <lanewise/detail/thrust/fill.hpp>
 #include <lanewise/detail/thrust/reduce.hpp>
 #include <lanewise/detail/thrust/reverse.hpp>
 #include <lanewise/detail/thrust/reverse_copy.hpp>
+#include <lanewise/detail/thrust/select.hpp>
+#include <lanewise/detail/thrust/sort_by_key.hpp>
 #include <lanewise/memory_resource.hpp>
 #include <lanewise/stream_ref.hpp>
 #include <utility>
 
 LANEWISE_BEGIN_NAMESPACE
 
-/// `reverse([policy,] first, last)`
-LANEWISE_GLOBAL_CONSTANT detail::reverse_function reverse{};
+/// `sort_by_key([policy,] first, last, values[, compare])`
+LANEWISE_GLOBAL_CONSTANT detail::drop_in<detail::sort_by_key_algorithm<false>> sort_by_key{};
 
-/// `reverse_copy([policy,] first, last, result)`
-LANEWISE_GLOBAL_CONSTANT detail::reverse_copy_function reverse_copy{};
+/// `stable_sort_by_key([policy,] first, last, values[, compare])`
+LANEWISE_GLOBAL_CONSTANT detail::drop_in<detail::sort_by_key_algorithm<true>> stable_sort_by_key{};
+
+/// `fill([policy,] first, last, value)`
+LANEWISE_GLOBAL_CONSTANT detail::drop_in<detail::fill_algorithm> fill{};
+
+/// `fill_n([policy,] first, count, value)`
+LANEWISE_GLOBAL_CONSTANT detail::drop_in<detail::fill_n_algorithm> fill_n{};
 
 /// `reduce([policy,] first, last[, init[, op]])`. As in Thrust, and unlike the containers' member,
 /// it adds up in the elements' own type if there is no `init`.
-LANEWISE_GLOBAL_CONSTANT detail::reduce_function reduce{};
+LANEWISE_GLOBAL_CONSTANT detail::drop_in<detail::reduce_algorithm> reduce{};
+
+/// `transform_reduce([policy,] first, last, function, init, op)`, in Thrust's order of arguments.
+LANEWISE_GLOBAL_CONSTANT detail::drop_in<detail::transform_reduce_algorithm> transform_reduce{};
+
+/// `min_element([policy,] first, last[, compare])`
+LANEWISE_GLOBAL_CONSTANT detail::drop_in<detail::extreme_algorithm<false>> min_element{};
+
+/// `max_element([policy,] first, last[, compare])`
+LANEWISE_GLOBAL_CONSTANT detail::drop_in<detail::extreme_algorithm<true>> max_element{};
+
+/// `copy_if([policy,] first, last[, stencil], result, predicate)`
+LANEWISE_GLOBAL_CONSTANT detail::drop_in<detail::copy_if_algorithm> copy_if{};
+
+/// `remove_if([policy,] first, last[, stencil], predicate)`
+LANEWISE_GLOBAL_CONSTANT detail::drop_in<detail::remove_if_algorithm> remove_if{};
+
+/// `reverse([policy,] first, last)`
+LANEWISE_GLOBAL_CONSTANT detail::drop_in<detail::reverse_algorithm> reverse{};
+
+/// `reverse_copy([policy,] first, last, result)`
+LANEWISE_GLOBAL_CONSTANT detail::drop_in<detail::reverse_copy_algorithm> reverse_copy{};
 
 namespace detail {
 

@@ -119,10 +119,16 @@ struct position_fold {
   static constexpr std::size_t max_blocks = tuning::search_max_blocks;
 
   key flip;
+  key minus_zero;  // The key that it counts as: its own, which is -1, or that of +0.
+
+  [[nodiscard]] LANEWISE_DEVICE_INLINE key rank_of(key own) const {
+    return (std::is_floating_point_v<Element> && own == static_cast<key>(-1) ? minus_zero : own) ^
+           flip;
+  }
 
   [[nodiscard]] LANEWISE_DEVICE_INLINE share map(int place, Element element) const {
     const key own = order::key_of(element);
-    return share::of(order::is_nan(own) ? share::lowest : own ^ flip, place);
+    return share::of(order::is_nan(own) ? share::lowest : rank_of(own), place);
   }
 
   static LANEWISE_DEVICE_INLINE total widen(share found, std::size_t first) {
@@ -167,7 +173,8 @@ LANEWISE_DEVICE_INLINE void cpu_loop(const reduce_kernel<position_fold<Element>,
   if (kernel.tiles.is_contiguous()) {
     const auto note = [&](auto found, std::size_t first) {
       const bool has_nan = order::is_nan(found.least) || order::is_nan(found.greatest);
-      const auto least = lesser(found.least ^ kernel.how.flip, found.greatest ^ kernel.how.flip);
+      const auto least =
+          lesser(kernel.how.rank_of(found.least), kernel.how.rank_of(found.greatest));
       best = kernel.how(best, typename fold::total{has_nan ? fold::share::lowest : least, first});
     };
     kernel.tiles.fold_serially(block, extremes_fold<Element>{}, note, [&](std::size_t first) {
@@ -199,16 +206,20 @@ std::array<std::uint64_t, 2> find_extremes(const char* operation, const range& c
 }
 
 std::size_t find_position(const char* operation, const range& column, scalar_type type,
-                          bool of_greatest) {
+                          bool of_greatest, search_rules rules) {
+  const bool is_thrusts = rules == search_rules::thrusts;
   std::uint64_t index = column.size;
   const auto launch = [&](const call& caller, const reduce_job& job) {
     with_scalar(type, [&](auto element) {
       using fold = position_fold<decltype(element)>;
-      launch_fold<decltype(element)>(caller, job,
-                                     fold{static_cast<typename fold::key>(of_greatest ? -1 : 0)});
+      using key = typename fold::key;
+      launch_fold<decltype(element)>(
+          caller, job,
+          fold{static_cast<key>(of_greatest ? -1 : 0), static_cast<key>(is_thrusts ? 0 : -1)});
     });
   };
-  reduce_to_host(operation, {{&column, 1}, &index, sizeof index, sizeof index, launch});
+  reduce_to_host(operation, {{&column, 1}, &index, sizeof index, sizeof index, launch},
+                 is_thrusts ? wait_for::stream : wait_for::results);
   return index;
 }
 

@@ -1,5 +1,6 @@
-// Makes a `row_set` in two launches: one counts within each group of rows, and one across them. A
-// user's function, or flags of more than a byte, take a launch before those to become bits.
+// Makes a `row_set` in two steps: one counts within each group of rows, and one across them. They
+// are one launch while the groups are few. A user's function, or flags of more than a byte, take a
+// launch before that to become bits.
 #include <cuda/cmath>
 #include <lanewise/detail/kernels/selections/mark.hpp>
 #include <lanewise/detail/tile/register_shuffles.hpp>
@@ -14,6 +15,32 @@ LANEWISE_BEGIN_NAMESPACE
 namespace detail {
 namespace {
 
+/// One block turns the groups' counts into their ordinals, and sends the totals to the host.
+struct group_totaller {
+  row_set set;
+  std::size_t size;
+  std::size_t group_count;
+  counted_selection::totals* result;
+
+  template <int Lanes>
+  LANEWISE_DEVICE_INLINE void operator()(const block<Lanes>& team) const {
+    std::size_t chosen = 0;
+    for (std::size_t done = 0; done < group_count; done += Lanes) {
+      const auto groups = static_cast<int>(lesser<std::size_t>(group_count - done, Lanes));
+      per_lane<unsigned, Lanes> ordinals;
+      team.each_lane(Lanes, [&](int lane) {
+        ordinals[lane] = lane < groups ? static_cast<unsigned>(set.group_ordinals[done + lane]) : 0;
+      });
+      const unsigned count = exclusive_scan(team, ordinals);
+      team.each_lane(groups,
+                     [&](int lane) { set.group_ordinals[done + lane] = chosen + ordinals[lane]; });
+      chosen += count;
+    }
+    team.barrier();
+    team.once([&] { *result = {chosen, set.ordinal(size - chosen)}; });
+  }
+};
+
 /// A block counts one group, a mask for each lane. Flags of one byte are staged in whole lines, and
 /// packed from there.
 struct count_kernel {
@@ -21,14 +48,16 @@ struct count_kernel {
   static constexpr bool is_light = true;
   using shared_storage = staging_area<row_set::group_rows + word_bytes>;
 
-  row_set set;
-  std::size_t size;
+  group_totaller totals;
   const std::byte* flags;  // If null, the masks are already written.
+  unsigned* arrivals;      // Unless it is null, the block that finishes last finds the totals.
 
   LANEWISE_DEVICE_INLINE void operator()(move_block block, shared_storage& shared) const {
+    const row_set& set = totals.set;
     const std::size_t first = std::size_t{block.index()} * row_set::group_rows;
     const std::size_t first_mask = std::size_t{block.index()} * lanes;
-    const auto rows = static_cast<int>(lesser<std::size_t>(size - first, row_set::group_rows));
+    const auto rows =
+        static_cast<int>(lesser<std::size_t>(totals.size - first, row_set::group_rows));
     const std::byte* staged = nullptr;
     if (flags != nullptr) {
       const staged_range own{shared.bytes, flags + first, rows};
@@ -54,6 +83,12 @@ struct count_kernel {
       set.ordinals_in_group[first_mask + lane] = static_cast<std::uint16_t>(ordinals[lane]);
     });
     block.once([&] { set.group_ordinals[block.index()] = count; });
+    if (arrivals != nullptr) {
+      block.barrier();
+      if (block.arrives_last(arrivals)) {
+        totals(block);
+      }
+    }
   }
 
  private:
@@ -76,39 +111,24 @@ struct count_kernel {
   }
 };
 
-/// One block turns the groups' counts into their ordinals, and sends the totals to the host.
 struct total_kernel {
   static constexpr int lanes = 1024;
   static constexpr bool is_light = false;
   struct shared_storage {};
 
-  row_set set;
-  std::size_t size;
-  std::size_t group_count;
-  counted_selection::totals* result;
+  group_totaller totals;
 
   LANEWISE_DEVICE_INLINE void operator()(block<lanes> team, shared_storage& /*unused*/) const {
-    std::size_t chosen = 0;
-    for (std::size_t done = 0; done < group_count; done += lanes) {
-      const auto groups = static_cast<int>(lesser<std::size_t>(group_count - done, lanes));
-      per_lane<unsigned, lanes> ordinals;
-      team.each_lane(lanes, [&](int lane) {
-        ordinals[lane] = lane < groups ? static_cast<unsigned>(set.group_ordinals[done + lane]) : 0;
-      });
-      const unsigned count = exclusive_scan(team, ordinals);
-      team.each_lane(groups,
-                     [&](int lane) { set.group_ordinals[done + lane] = chosen + ordinals[lane]; });
-      chosen += count;
-    }
-    team.barrier();
-    team.once([&] { *result = {chosen, set.ordinal(size - chosen)}; });
+    totals(team);
   }
 };
 
-struct is_nonzero {
+struct flag_test {
+  bool chooses_zeros;
+
   template <class Flag>
   LANEWISE_DEVICE_INLINE bool operator()(Flag flag) const {
-    return flag != 0;
+    return (flag == 0) == chooses_zeros;
   }
 };
 
@@ -135,24 +155,30 @@ counted_selection::counted_selection(const call_frame& frame, const selection& c
   const std::byte* byte_flags = nullptr;
   if (chosen.function != nullptr) {
     (*chosen.function)(caller, chosen.inputs, memory);
-  } else if (first.pitch == 1) {
+  } else if (first.pitch == 1 && !chosen.chooses_zeros) {
     byte_flags = first.data;
   } else {
     with_type_of_size<std::uint8_t, std::uint16_t, std::uint32_t, std::uint64_t, uint128>(
         first.element_bytes, [&](auto flag) {
-          launch_mark<decltype(flag)>(caller, chosen.inputs, is_nonzero{}, memory);
+          launch_mark<decltype(flag)>(caller, chosen.inputs, flag_test{chosen.chooses_zeros},
+                                      memory);
         });
   }
-  launch(caller, count_kernel{rows_, first.size, byte_flags}, group_count);
-  launch(caller,
-         total_kernel{rows_, first.size, group_count, reinterpret_cast<totals*>(result_.data())},
-         1);
+  const group_totaller totaller{rows_, first.size, group_count,
+                                reinterpret_cast<totals*>(result_.data())};
+  unsigned* const arrivals =
+      room_.elements().size <= largest_kept_bytes ? room_.counters() : nullptr;
+  launch(caller, count_kernel{totaller, byte_flags, arrivals}, group_count);
+  if (arrivals == nullptr) {
+    launch(caller, total_kernel{totaller}, 1);
+  }
 }
 
 counted_selection::totals counted_selection::read_totals() {
-  totals found{};
-  result_.read(&found, sizeof found.chosen);
-  return found;
+  if (!found_) {
+    result_.read(&found_.emplace(), sizeof found_->chosen);
+  }
+  return *found_;
 }
 
 }  // namespace detail

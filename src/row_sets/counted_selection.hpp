@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <lanewise/detail/abi/selection.hpp>
+#include <optional>
 
 #include "core/call_frame.hpp"
 #include "core/host_result.hpp"
@@ -30,6 +31,7 @@ class counted_selection {
  private:
   loan room_;
   host_result result_;
+  std::optional<totals> found_;
   row_set rows_;
   std::byte* extra_ = nullptr;
 };

@@ -91,15 +91,19 @@ void cpu_loop(const digit_count_kernel<Key, Row>& kernel, const Block& block) {
   const digit_pass<Key, Row> pass = kernel.pass;
   std::array<std::size_t, sort_lanes> counts{};
   Key greatest = 0;
+  Key differing = 0;
+  const Key model = pass.keys[0];
   for (std::size_t i = pass.start_of(block.index()), end = i + pass.size_of(block.index()); i < end;
        ++i) {
     greatest = std::max(greatest, pass.keys[i]);
+    differing |= pass.keys[i] ^ model;
     ++counts[pass.digit.of(pass.keys[i])];
   }
   std::copy_n(counts.begin(), pass.digit.value_count(), pass.of_share(block.index()));
   std::fill_n(pass.before_tile(block.index()), pass.digit.value_count(), 0);
-  if (kernel.faults != nullptr) {
-    kernel.faults[block.index()] = greatest > kernel.greatest ? 1 : 0;
+  if (kernel.reports != nullptr) {
+    report_keys(kernel.reports + block.index(), greatest > kernel.greatest,
+                cuda::std::bit_width(differing));
   }
 }
 

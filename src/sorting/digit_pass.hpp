@@ -11,6 +11,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "sorting/key_verdict.hpp"
 #include "sorting/tile_sort.hpp"
 #include "sorting/tuning.hpp"
 #include "tools/positions.hpp"
@@ -87,15 +88,18 @@ struct digit_count_kernel {
   struct shared_storage {
     std::uint32_t counts[lanes];
     std::uint32_t has_fault;
+    std::uint32_t bits;
   };
 
   digit_pass<Key, Row> pass;
-  Key greatest;           ///< A key above it is a fault.
-  std::uint32_t* faults;  ///< Gets whether each share has one, unless it is null.
+  Key greatest;         ///< A key above it is a fault.
+  key_report* reports;  ///< Gets one for each share, unless it is null.
 
   LANEWISE_DEVICE_INLINE void operator()(block<lanes> team, shared_storage& shared) const {
-    team.each_lane(lanes, [&](int value) { shared.counts[value] = 0; });
-    team.once([&] { shared.has_fault = 0; });
+    per_lane<Key, lanes> differing;
+    const Key model = pass.keys[0];
+    team.each_lane(lanes, [&](int value) { differing[value] = shared.counts[value] = 0; });
+    team.once([&] { shared.has_fault = shared.bits = 0; });
     const unsigned first = team.index() * pass.share_tiles;
     for (unsigned index = first; index < lesser(first + pass.share_tiles, pass.tile_count);
          ++index) {
@@ -110,14 +114,21 @@ struct digit_count_kernel {
         held[lane].check(greatest, shared.has_fault);
         held[lane].for_each(size, lane, [&](int /*offset*/, Key key) {
           atomic_add(&shared.counts[pass.digit.of(key)], 1U);
+          differing[lane] |= key ^ model;
         });
       });
       team.barrier();
     }
     team.each_lane(pass.digit.value_count(),
                    [&](int value) { pass.of_share(team.index())[value] = shared.counts[value]; });
-    if (faults != nullptr) {
-      team.once([&] { faults[team.index()] = shared.has_fault; });
+    if (reports != nullptr) {
+      team.each_lane(lanes, [&](int lane) {
+        atomic_raise(&shared.bits, cuda::std::bit_width(differing[lane]));
+      });
+      team.barrier();
+      team.once([&] {
+        report_keys(reports + team.index(), shared.has_fault != 0, static_cast<int>(shared.bits));
+      });
     }
   }
 };
@@ -176,12 +187,11 @@ struct digit_move_kernel {
  private:
   LANEWISE_DEVICE_INLINE void move(const block<lanes>& team, shared_storage& shared,
                                    int size) const {
-    tile pairs(team, shared.pairs, size);
+    tile pairs(team, shared.pairs, size, pass.digit);
     pairs.load([&](int i) { return pair_at(pass.start_of(team.index()), i); });
     per_lane<Row, lanes> starts;
     find_starts(team, starts);
-    pairs.sort(pass.digit,
-               [&](int value, int start) { shared.shifts[value] = starts[value] - start; });
+    pairs.sort([&](int value, int start) { shared.shifts[value] = starts[value] - start; });
     team.each_lane(lanes, [&](int lane) { store(shared, lane, size); });
   }
 

@@ -11,10 +11,15 @@ LANEWISE_BEGIN_NAMESPACE
 namespace detail {
 
 key_order::key_order(const call_frame& frame, const sort_keys& keys, const sort_bins* bins,
-                     bool waits, bool wants_sample, const sort_targets& targets) {
-  radix_keys plain = radix_keys::of(
-      frame, keys, bins != nullptr ? std::optional(bins->count) : std::nullopt, waits);
-  const bool is_long = keys.size >= tuning::sort_by_runs_from_rows.here();
+                     bool waits, bool wants_sample, const sort_targets& targets)
+    : key_order(frame,
+                radix_keys::of(frame, keys,
+                               bins != nullptr ? std::optional(bins->count) : std::nullopt, waits),
+                waits, wants_sample, targets) {}
+
+key_order::key_order(const call_frame& frame, radix_keys plain, bool waits, bool wants_sample,
+                     const sort_targets& targets) {
+  const bool is_long = plain.values.size >= tuning::sort_by_runs_from_rows.here();
   std::optional<key_sample> sample;
   if (waits && (wants_sample || is_long)) {
     sample.emplace(frame.caller(), plain.values);

@@ -15,6 +15,10 @@ class key_order {
   key_order(const call_frame& frame, const sort_keys& keys, const sort_bins* bins, bool waits,
             bool wants_sample, const sort_targets& targets = {});
 
+  /// The same for keys that are unsigned already.
+  key_order(const call_frame& frame, radix_keys plain, bool waits, bool wants_sample,
+            const sort_targets& targets = {});
+
   // The rest are for a sort with no targets.
 
   [[nodiscard]] position_list rows() const;

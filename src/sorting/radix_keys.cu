@@ -1,27 +1,17 @@
 #include <algorithm>
 #include <cuda/std/bit>
 #include <lanewise/detail/types/float_format.hpp>
-#include <lanewise/detail/types/type_list.hpp>
 #include <stdexcept>
 
 #include "backend/fail.hpp"
 #include "core/position_checks.hpp"
+#include "sorting/key_copy.hpp"
 #include "sorting/radix_keys.hpp"
-#include "tools/map.hpp"
 #include "tools/positions.hpp"
 
 LANEWISE_BEGIN_NAMESPACE
 namespace detail {
 namespace {
-
-template <class Bits>
-struct key_reader {
-  strided<const std::byte> keys;
-
-  LANEWISE_DEVICE_INLINE std::uint64_t operator[](std::size_t i) const {
-    return move_block::load<Bits>(keys[i]);
-  }
-};
 
 /// Writes the unsigned integer that sorts as a key should.
 struct radix_key_writer {
@@ -63,18 +53,6 @@ int bits_in_use(const sort_keys& keys, std::optional<std::size_t> bin_count) {
   return bin_count ? std::clamp<int>(cuda::std::bit_width(*bin_count - 1), 1, all) : all;
 }
 
-void launch_key_copy(const call& caller, const sort_keys& keys, const radix_key_writer& write) {
-  const auto launch_as = [&](auto bits) {
-    launch_map(caller, keys.size, key_reader<decltype(bits)>{keys.elements()}, write);
-  };
-  if (keys.kind == scalar_kind::boolean) {
-    launch_as(bool{});
-  } else {
-    with_type_of_size<std::uint8_t, std::uint16_t, std::uint32_t, std::uint64_t>(keys.element_bytes,
-                                                                                 launch_as);
-  }
-}
-
 }  // namespace
 
 std::uint64_t bin_check::greatest() const { return limit_for(keys, bin_count) - 1; }
@@ -103,8 +81,9 @@ radix_keys radix_keys::of(const call_frame& frame, const sort_keys& keys,
     result.values = position_list::of(result.copy.elements());
     launch_key_copy(
         frame.caller(), keys,
-        {position_writer::of(result.copy.elements()),
-         has_sign ? std::uint64_t{1} << (8 * keys.element_bytes - 1) : 0, infinity_of(keys)});
+        radix_key_writer{position_writer::of(result.copy.elements()),
+                         has_sign ? std::uint64_t{1} << (8 * keys.element_bytes - 1) : 0,
+                         infinity_of(keys)});
   }
   return result;
 }

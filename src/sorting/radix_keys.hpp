@@ -27,7 +27,10 @@ struct radix_keys {
   position_list values;
   int bits;  ///< Only so many of the lowest can differ.
   std::optional<bin_check> check;
-  loan copy;  ///< Holds the values, unless those are the keys themselves.
+  loan copy;                ///< Holds the values, unless those are the keys themselves.
+  std::uint64_t flips = 0;  ///< The bits in which a 1 sorts before a 0.
+  /// The sort may wait to learn that fewer `bits` differ. It then has no targets.
+  bool finds_bits = false;
 
   /// For one key or more, which are integers if they have a `bin_count`. The sort checks them
   /// against that if they are `is_checked`.

@@ -1,5 +1,5 @@
-// A sort of so few pairs that one block checks them, sorts them by every digit in shared memory,
-// and finds the bins there. Neighbouring lanes read and write neighbouring entries.
+// A sort of so few pairs that one block checks them, sorts them in shared memory by every digit
+// that differs, and finds the bins there. Neighbouring lanes read and write neighbouring entries.
 #include <cstdint>
 #include <lanewise/detail/tile/search.hpp>
 
@@ -21,14 +21,15 @@ struct one_tile_kernel {
   struct shared_storage {
     typename tile::shared_storage pairs;
     std::uint32_t has_fault;
+    std::uint32_t bits;
   };
 
   const Key* keys;
   int size;
   int key_bits;
   radix_digit lowest;
-  Key greatest;          // A key above it is a fault, after which nothing is written.
-  std::uint32_t* fault;  // Gets whether there is one, unless it is null.
+  Key greatest;        // A key above it is a fault, after which nothing is written.
+  key_report* report;  // May be null.
   position_writer write_row;
   Key* sorted_keys;  // May be null.
   position_writer write_offset;
@@ -36,31 +37,36 @@ struct one_tile_kernel {
 
   LANEWISE_DEVICE_INLINE void operator()(block<lanes> team, shared_storage& shared) const {
     auto& pairs = shared.pairs.sorted;
-    team.once([&] { shared.has_fault = 0; });
+    team.once([&] { shared.has_fault = shared.bits = 0; });
     team.barrier();
     team.each_lane(lanes, [&](int lane) {
       spread_keys<Key, tile::pairs_per_lane> held;
       held.load(keys, size, lane);
       held.check(greatest, shared.has_fault);
+      const Key model = keys[0];
+      Key differing = 0;
       held.for_each(size, lane, [&](int row, Key key) {
+        differing |= key ^ model;
         pairs.keys[row] = key;
         pairs.rows[row] = row;
       });
+      atomic_raise(&shared.bits, cuda::std::bit_width(differing));
     });
     team.barrier();
-    if (fault != nullptr) {
-      team.once([&] { *fault = shared.has_fault; });
+    const int bits = lesser(key_bits, static_cast<int>(shared.bits));
+    if (report != nullptr) {
+      team.once([&] { report_keys(report, shared.has_fault != 0, bits); });
     }
     if (shared.has_fault != 0) {
       return;
     }
 
-    for (radix_digit digit = lowest; digit.shift < key_bits; digit = digit.next()) {
-      tile sorter(team, shared.pairs, size);
+    for (radix_digit digit = lowest; digit.shift < bits; digit = digit.next()) {
+      tile sorter(team, shared.pairs, size, digit);
       sorter.load(
           [&](int i) { return sort_pair<Key, std::uint32_t>{pairs.keys[i], pairs.rows[i]}; });
       team.barrier();
-      sorter.sort(digit, [](int /*value*/, int /*start*/) {});
+      sorter.sort([](int /*value*/, int /*start*/) {});
     }
 
     team.for_each(size, [&](int i) {
@@ -87,17 +93,17 @@ sorted_pairs sort_tile_of(const call_frame& frame, const radix_keys& keys,
                            ? sorted_pairs::borrow(frame, keys.values.size, sizeof(Key) == 8, false)
                            : sorted_pairs{};
 
-  key_verdict<Key> verdict(caller, keys.check, 1);
-  launch(caller,
-         one_tile_kernel<Key>{static_cast<const Key*>(keys.values.data),
-                              static_cast<int>(keys.values.size), keys.bits,
-                              radix_digit::lowest(keys.bits), verdict.greatest(), verdict.faults(),
-                              targets.order != nullptr ? position_writer::of(*targets.order)
-                                                       : position_writer::of(pairs.order),
-                              pairs.memory.data<Key>(),
-                              finds_bins ? position_writer::of(*offsets) : position_writer{},
-                              finds_bins ? static_cast<int>(offsets->size) : 0},
-         1);
+  key_verdict<Key> verdict(caller, keys.check, false, 1);
+  launch(
+      caller,
+      one_tile_kernel<Key>{
+          static_cast<const Key*>(keys.values.data), static_cast<int>(keys.values.size), keys.bits,
+          radix_digit::lowest(0, keys.bits, keys.flips), verdict.greatest(), verdict.reports(),
+          targets.order != nullptr ? position_writer::of(*targets.order)
+                                   : position_writer::of(pairs.order),
+          pairs.memory.data<Key>(), finds_bins ? position_writer::of(*offsets) : position_writer{},
+          finds_bins ? static_cast<int>(offsets->size) : 0},
+      1);
   verdict.require_good();
   if (offsets != nullptr && !finds_bins) {
     launch_bin_search(caller, pairs.keys, *offsets);

@@ -1,5 +1,5 @@
-// A radix sort from the least digit up. The first pass reads the keys where they lie and checks
-// them, and the last writes the order where it is wanted.
+// A radix sort from the least digit up. The first pass reads the keys where they lie, checks
+// them and notes which bits differ, and the last writes the order where it is wanted.
 #include <algorithm>
 #include <cstdint>
 #include <cuda/cmath>
@@ -33,17 +33,18 @@ template <class Key, class Row>
 sorted_pairs sort_as(const call_frame& frame, radix_keys& keys, const sort_targets& targets) {
   const call& caller = frame.caller();
   const tile_plan plan = plan_tiles(caller, keys.values.size, tile_sort<Key, Row>::capacity);
-  radix_digit digit = radix_digit::lowest(keys.bits);
+  radix_digit digit = radix_digit::lowest(
+      0, keys.finds_bits ? std::min(keys.bits, tuning::sort_digit_bits) : keys.bits, keys.flips);
   const std::size_t share_bytes =
       (plan.share_count + std::size_t{1}) * digit.value_count() * sizeof(Row);
   const std::size_t tile_bytes =
       std::size_t{plan.tile_count} * digit.value_count() * sizeof(std::uint32_t);
-  key_verdict<Key> verdict(caller, keys.check, plan.share_count);
+  key_verdict<Key> verdict(caller, keys.check, keys.finds_bits, plan.share_count);
 
   sorted_pairs from{keys.values, {}, std::move(keys.copy)};
   sorted_pairs to;
   std::byte* counts = nullptr;  // They lie behind the pairs of the first pass, to save a loan.
-  for (; digit.shift < keys.bits; digit = digit.next()) {
+  while (digit.shift < keys.bits) {
     const bool is_first = digit.shift == 0;
     const bool is_last = digit.next().shift >= keys.bits;
     if (to.order.data == nullptr) {
@@ -57,7 +58,7 @@ sorted_pairs sort_as(const call_frame& frame, radix_keys& keys, const sort_targe
                                     reinterpret_cast<std::uint32_t*>(counts + share_bytes)};
     launch(caller,
            digit_count_kernel<Key, Row>{pass, verdict.greatest(),
-                                        is_first ? verdict.faults() : nullptr},
+                                        is_first ? verdict.reports() : nullptr},
            plan.share_count);
     if (plan.scans_shares) {
       launch(caller, share_scan_kernel<Key, Row>{pass}, digit.value_count());
@@ -73,6 +74,12 @@ sorted_pairs sort_as(const call_frame& frame, radix_keys& keys, const sort_targe
                                        to.memory.data<Key>(), write_row},
            plan.tile_count);
     std::swap(from, to);
+    digit = digit.next();
+    if (is_first && keys.finds_bits) {  // The wait hides behind this pass.
+      verdict.require_good();
+      keys.bits = verdict.bits();
+      digit = radix_digit::lowest(digit.shift, keys.bits, keys.flips);
+    }
   }
   if (targets.offsets != nullptr) {
     launch_bin_search(caller, from.keys, *targets.offsets);

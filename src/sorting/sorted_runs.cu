@@ -236,8 +236,10 @@ std::optional<sorted_runs> sort_by_runs(const call_frame& frame, const radix_key
   }
   const position_list starts = position_list::of(listed->starts.elements());
   const position_list run_keys = position_list::of(listed->keys.elements());
-  sorted_runs result{
-      sort_pairs(frame, {run_keys, keys.bits, keys.check, std::move(listed->keys)}), {}, {}};
+  sorted_runs result{sort_pairs(frame, {run_keys, keys.bits, keys.check, std::move(listed->keys),
+                                        keys.flips, keys.finds_bits}),
+                     {},
+                     {}};
   result.places = place_runs(frame, {starts, result.runs.order, size});
   const position_list places = position_list::of(result.places.elements());
 

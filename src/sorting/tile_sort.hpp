@@ -24,19 +24,25 @@ inline constexpr int sort_lanes = 1 << tuning::sort_digit_bits;
 struct radix_digit {
   int shift;
   int bits;
+  std::uint64_t flips;  ///< As in `radix_keys`.
 
-  /// The lowest of as few digits as cover `key_bits`, which are all alike in width.
-  static radix_digit lowest(int key_bits) {
-    return {0, cuda::ceil_div(key_bits, cuda::ceil_div(key_bits, tuning::sort_digit_bits))};
+  /// The lowest of as few digits as cover the bits from `first` to `end`, which are all alike in
+  /// width.
+  static radix_digit lowest(int first, int end, std::uint64_t flips) {
+    const int count = end > first ? end - first : 1;
+    return {first, cuda::ceil_div(count, cuda::ceil_div(count, tuning::sort_digit_bits)), flips};
   }
 
-  [[nodiscard]] LANEWISE_HOST_DEVICE radix_digit next() const { return {shift + bits, bits}; }
+  [[nodiscard]] LANEWISE_HOST_DEVICE radix_digit next() const {
+    return {shift + bits, bits, flips};
+  }
 
   [[nodiscard]] LANEWISE_HOST_DEVICE int value_count() const { return 1 << bits; }
 
   template <class Key>
   [[nodiscard]] LANEWISE_DEVICE_INLINE unsigned of(Key key) const {
-    return static_cast<unsigned>(key >> shift) & (value_count() - 1);
+    return (static_cast<unsigned>(key >> shift) ^ static_cast<unsigned>(flips >> shift)) &
+           (value_count() - 1);
   }
 };
 
@@ -102,8 +108,13 @@ class tile_sort {
     } sorted;
   };
 
-  LANEWISE_DEVICE_INLINE tile_sort(const block<lanes>& team, shared_storage& shared, int size)
-      : team_(team), shared_(shared), size_(size), turns_(quotient<lanes>(size + lanes - 1)) {}
+  LANEWISE_DEVICE_INLINE tile_sort(const block<lanes>& team, shared_storage& shared, int size,
+                                   radix_digit digit)
+      : team_(team),
+        shared_(shared),
+        size_(size),
+        turns_(quotient<lanes>(size + lanes - 1)),
+        digit_(digit) {}
 
   /// Takes the pairs `read(i)` into registers. If those lie in `shared`, a barrier must follow.
   template <class Read>
@@ -114,8 +125,7 @@ class tile_sort {
   /// Leaves them in `shared.sorted`. It tells the lane of each value of the digit where those pairs
   /// start, by `note(value, start)`, and ends with a barrier.
   template <class Note>
-  LANEWISE_DEVICE_INLINE void sort(radix_digit digit, Note note) {
-    digit_ = digit;
+  LANEWISE_DEVICE_INLINE void sort(Note note) {
     team_.for_each_warp(warp_count, [&](int index, warp own) { number_within(own, index); });
     team_.barrier();
     find_starts(note);
@@ -151,17 +161,17 @@ class tile_sort {
     }
   }
 
-  /// The lanes past the tile's end hold the greatest key, which stays behind all others.
+  /// The lanes past the tile's end hold the key that sorts last, and so stay behind all others.
   template <class Read>
   LANEWISE_DEVICE_INLINE void load_lane(int lane, Read read) {
     const int in_warp = lane & (warp_lanes - 1);
     const int first = (lane - in_warp) * turns_ + in_warp;
     const int end = lesser(size_, first + turns_ * warp_lanes);
+    const sort_pair<Key, Row> spare{static_cast<Key>(~digit_.flips), 0};
     LANEWISE_UNROLL
     for (int i = 0; i < pairs_per_lane; ++i) {
       const int offset = first + i * warp_lanes;
-      const sort_pair<Key, Row> pair =
-          size_ == capacity || offset < end ? read(offset) : sort_pair<Key, Row>{~Key{0}, 0};
+      const sort_pair<Key, Row> pair = size_ == capacity || offset < end ? read(offset) : spare;
       held_[lane][i].key = pair.key;
       held_[lane][i].row = pair.row;
     }
@@ -220,7 +230,7 @@ class tile_sort {
   shared_storage& shared_;
   int size_;
   int turns_;  // The pairs that each lane holds.
-  radix_digit digit_{};
+  radix_digit digit_;
   per_lane<held_pairs, lanes> held_;
 };
 

@@ -56,5 +56,16 @@ inline constexpr int longest_run_rows = 256;
 /// fewer rounds or from records, and Linux may grant memory that it does not have.
 inline constexpr per_processor<bool> moves_whole_rows{true, false};
 
+// Where a drop-in leaves the sort to Thrust, which carries the values through every pass.
+
+/// With values of more bytes, or of several columns, that always loses to one gather.
+inline constexpr std::size_t most_carried_bytes = 16;
+
+/// From so many keys it wins on keys that use all their bits, if its temporaries cost it nothing.
+inline constexpr std::size_t pooled_thrust_from_keys = std::size_t{1} << 17;
+
+/// From so many it wins even with `cudaMalloc`, unless they are nearly sorted.
+inline constexpr std::size_t plain_thrust_from_keys = std::size_t{1} << 22;
+
 }  // namespace detail::tuning
 LANEWISE_END_NAMESPACE

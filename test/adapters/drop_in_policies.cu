@@ -1,5 +1,6 @@
 // The drop-ins under CUDA's policies and within kernels, and the containers with CUB.
 #include <thrust/device_vector.h>
+#include <thrust/equal.h>
 #include <thrust/scan.h>
 
 #include <cub/device/device_reduce.cuh>
@@ -23,6 +24,17 @@ using allocating_policy = decltype(thrust::cuda::par(allocator()).on(nullptr));
 struct derived_policy : allocating_policy {
   explicit derived_policy(cudaStream_t on)
       : allocating_policy(thrust::cuda::par(allocator()).on(on)) {}
+};
+
+struct falling_runs {
+  int size;
+  int run;
+
+  __device__ int operator()(std::size_t i) const { return (size - 1 - static_cast<int>(i)) / run; }
+};
+
+struct is_seven {
+  __host__ __device__ bool operator()(int number) const { return number == 7; }
 };
 
 /// Each drop-in must come after the work on `stream`, and wait for it just if Thrust's does.
@@ -56,6 +68,35 @@ void check_policy(const Policy& policy, const support::stream& stream) {
     int sum = 0;
     BOOST_TEST(waits([&] { sum = lanewise::reduce(policy, first, last); }));
     BOOST_TEST(sum == (size == 0 ? 0 : 7));
+
+    const bool fill_waits = waits([&] { thrust::fill(policy, first, last, 3); });
+    BOOST_TEST(waits([&] { lanewise::fill(policy, first, last, 3); }) == fill_waits);
+    BOOST_TEST(in.get(0) == (size == 0 ? 7 : 3));
+  }
+
+  // These return what they have found, and so always wait.
+  int* const first = in.data();
+  int* found = nullptr;
+  int sum = 0;
+  BOOST_TEST(waits([&] {
+    sum = lanewise::transform_reduce(policy, first, first + 4, is_seven{}, 0, cuda::std::plus<>());
+  }));
+  BOOST_TEST((waits([&] { found = lanewise::min_element(policy, first, first + 4); }) &&
+              found == first + 1));
+  BOOST_TEST((
+      waits([&] { found = lanewise::copy_if(policy, first, first + 4, out.data(), is_seven{}); }) &&
+      found == out.data() + 1));
+  BOOST_TEST((waits([&] { found = lanewise::remove_if(policy, first, first + 4, is_seven{}); }) &&
+              found == first + 3 && sum == 1));
+
+  // A sort waits where a fill does. Thrust's own may also wait as it frees its temporaries.
+  for (const std::size_t size : {4, 9000}) {
+    in.resize(size);
+    lanewise::soa_pair<int> rows(size, stream);
+    const bool sort_waits =
+        waits([&] { lanewise::sort_by_key(policy, in.begin(), in.end(), rows.begin()); });
+    BOOST_TEST(in.get(size - 1) == 7);
+    BOOST_TEST(sort_waits == waits([&] { thrust::fill_n(policy, out.data(), 1, 0); }));
   }
 }
 
@@ -67,6 +108,17 @@ __global__ void use_in_kernel(int* a, int* b, int* out) {
   lanewise::reverse_copy(thrust::seq, a, a + 2, out);
   lanewise::reverse_copy(thrust::device, b, b + 2, out + 2);
   out[4] = lanewise::reduce(thrust::seq, a, a + 4) + lanewise::reduce(thrust::device, b, b + 4);
+}
+
+__global__ void use_others_in_kernel(int* keys, int* out) {
+  lanewise::fill(thrust::device, out, out + 4, 7);
+  lanewise::fill_n(thrust::seq, out, 1, 1);
+  lanewise::sort_by_key(thrust::device, keys, keys + 3, out);
+  out[3] =
+      *lanewise::max_element(thrust::device, keys, keys + 3) +
+      lanewise::transform_reduce(thrust::device, out, out + 3, is_seven{}, 0, cuda::std::plus<>());
+  lanewise::copy_if(thrust::device, keys, keys + 3, out, out + 4, is_seven{});
+  lanewise::remove_if(thrust::device, keys, keys + 3, out, is_seven{});
 }
 
 }  // namespace
@@ -113,6 +165,11 @@ BOOST_AUTO_TEST_CASE(within_a_kernel) {
   use_in_kernel<<<1, 1>>>(a.data(), b.data(), out.data());
   BOOST_TEST((holds(a, {7, 9, 5, 3}) && holds(b, {70, 90, 30, 50})));
   BOOST_TEST(holds(out, {9, 7, 90, 70, 264}));
+
+  ints keys{5, -1, 2};
+  ints more(6);
+  use_others_in_kernel<<<1, 1>>>(keys.data(), more.data());
+  BOOST_TEST((keys.get(0) == 5 && holds(more, {7, 7, 1, 7, -1, 2})));
 }
 
 BOOST_AUTO_TEST_CASE(an_extended_lambda) { BOOST_TEST(largest_by_lambda(ints{4, 9, 2}) == 27); }
@@ -156,6 +213,40 @@ BOOST_AUTO_TEST_CASE(thrust_in_a_graph_replays_and_updates) {
   }
   lanewise::set_default_memory_resource(nullptr);
   BOOST_TEST(own.allocations == 0U);
+}
+
+BOOST_AUTO_TEST_CASE(a_sort_that_does_not_wait_can_be_captured) {
+  const support::stream stream;
+  const std::vector<int> rising = support::counting(9000, -4000);
+  ints keys(rising, stream);
+  lanewise::soa_pair<int> rows(keys.clone(), keys.clone());
+  const support::graph step(stream.get(), [&] {
+    lanewise::sort_by_key(lanewise::exec_policy(stream), keys.begin(), keys.end(), rows.begin(),
+                          cuda::std::greater<>());
+  });
+  step.replay(stream.get());
+  BOOST_TEST(
+      (holds(keys, support::reversed(rising)) && holds(rows.second(), support::reversed(rising))));
+}
+
+BOOST_AUTO_TEST_CASE(long_ranges_have_one_result_whoever_takes_them,
+                     *boost::unit_test::label("timing")) {
+  constexpr int size = (1 << 24) + 5;
+  for (const int run : {1, 64}) {  // Only long runs of equal keys stay with lanewise.
+    ints keys(size);
+    ints rows(size);
+    keys.generate(falling_runs{size, run});
+    rows.generate(falling_runs{size, 1});
+    ints expected = rows.clone();
+    expected.sort_by(keys);
+    lanewise::sort_by_key(keys.begin(), keys.end(), rows.begin());
+    BOOST_TEST(thrust::equal(rows.begin(), rows.end(), expected.begin()));
+    BOOST_TEST(lanewise::transform_reduce(keys.begin(), keys.end(), is_seven{}, 0,
+                                          cuda::std::plus<>()) == run);
+    BOOST_TEST((lanewise::min_element(keys.rbegin(), keys.rend()) - keys.rbegin() == size - run));
+    BOOST_TEST(
+        (lanewise::remove_if(keys.begin(), keys.end(), is_seven{}) - keys.begin() == size - run));
+  }
 }
 
 BOOST_AUTO_TEST_CASE(containers_with_cub) {

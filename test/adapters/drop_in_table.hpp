@@ -5,13 +5,33 @@
 #include <thrust/device_vector.h>
 #include <thrust/iterator/permutation_iterator.h>
 
+#include <complex>
+#include <iterator>
 #include <lanewise/thrust.hpp>
+#include <limits>
 
 #include "support/checks.hpp"
 
 namespace {  // NOLINT(misc-anonymous-namespace-in-header): each compiler must use its own copy.
 
 using device_numbers = lanewise::device_array<int>;
+
+template <class Range, class... Policy>
+void check_simulation_cells(Range range, const Policy&... policy) {
+  device_numbers keys{2, 1, 2};  // The same either way.
+  device_numbers values(3);
+  BOOST_TEST((lanewise::max_element(policy..., range(keys), range(keys) + 3) - range(keys) == 0));
+  BOOST_TEST((lanewise::min_element(policy..., range(keys), range(keys) + 3, std::less<>()) -
+                  range(keys) ==
+              1));
+  lanewise::fill(policy..., range(values), range(values) + 3, 7.5);
+  BOOST_TEST((lanewise::fill_n(policy..., range(values) + 1, 1, 'a') - range(values) == 2));
+  BOOST_TEST(support::holds(values, {7, 'a', 7}));
+  lanewise::sort_by_key(policy..., range(keys), range(keys) + 3, range(values));
+  BOOST_TEST((lanewise::min_element(policy..., range(keys), range(keys) + 3) - range(keys) == 0));
+  BOOST_TEST(
+      (lanewise::max_element(policy..., range(values), range(values) + 3) - range(values) == 0));
+}
 
 /// `range(array)` gives the start of three elements, and `policy` is one or none.
 template <class Range, class... Policy>
@@ -26,6 +46,40 @@ void check_column_cells(Range range, const Policy&... policy) {
   BOOST_TEST(lanewise::reduce(policy..., range(in), range(in) + 3) == 6);
   BOOST_TEST(lanewise::reduce(policy..., range(in), range(in) + 3, 0.5) == 6.5);
   BOOST_TEST(lanewise::reduce(policy..., range(in), range(in) + 3, 2, std::multiplies<>()) == 12);
+  check_simulation_cells(range, policy...);
+}
+
+template <class... Policy>
+void check_selection_cells(const Policy&... policy) {
+#if THRUST_MAJOR_VERSION < 3
+  const thrust::identity<bool> is_set;
+#else
+  const cuda::std::identity is_set;
+#endif
+  const lanewise::device_array<bool> flags{true, true, false, true};
+  lanewise::soa<int, int> table(device_numbers{1, 2, 3, 4}, device_numbers{5, 6, 7, 8});
+  const auto kept_end = lanewise::remove_if(policy..., table.begin(), table.end(), flags.begin(),
+                                            cuda::std::logical_not<bool>());
+  BOOST_TEST(
+      (kept_end - table.begin() == 3 && support::holds(table.second().subspan(0, 3), {5, 6, 8})));
+
+  // The output has room for just the chosen, and the input follows it.
+  device_numbers both{0, 0, 0, 1, 2, 3, 4};
+  BOOST_TEST((lanewise::copy_if(policy..., both.begin() + 3, both.end(), flags.rbegin(),
+                                both.begin(), is_set) -
+                  both.begin() ==
+              3));
+  BOOST_TEST(support::holds(both, {1, 3, 4, 1, 2, 3, 4}));
+  BOOST_TEST(support::throws<std::invalid_argument>(
+      [&] {
+        lanewise::copy_if(policy..., both.begin() + 3, both.end(), flags.begin(), both.begin() + 1,
+                          is_set);
+      },
+      {"overlap"}));
+  lanewise::device_array<std::int64_t> counts(4, 9);
+  const thrust::counting_iterator<int> from(-1);
+  lanewise::copy_if(policy..., from, from + 4, flags.begin(), counts.begin(), is_set);
+  BOOST_TEST(support::holds(counts, {-1, 0, 2, 9}));
 }
 
 template <class Range, class... Policy>
@@ -47,6 +101,7 @@ void check_device_cells(const Policy&... policy) {
   if constexpr (sizeof...(Policy) > 0) {
     check_column_cells([](auto& array) { return array.data(); }, policy...);
   }
+  check_selection_cells(policy...);
   check_zip_cells([](auto& table) { return table.begin(); }, policy...);
   check_zip_cells([](auto& table) { return table.rbegin(); }, policy...);
   check_zip_cells(
@@ -66,6 +121,18 @@ void check_host_cells(const Policy&... policy) {
   BOOST_TEST((in == std::vector{3, 2, 1} && out == std::vector{1, 2, 3}));
   BOOST_TEST(lanewise::reduce(policy..., in.data(), in.data() + 3) == 6);
 
+  std::vector<double> weights(3);
+  lanewise::fill(policy..., weights.begin(), weights.end(), 1);
+  lanewise::fill_n(policy..., weights.data(), 1, 2);
+  BOOST_TEST(*lanewise::max_element(policy..., weights.begin(), weights.end()) == 2);
+  BOOST_TEST(lanewise::transform_reduce(policy..., weights.begin(), weights.end(), std::negate<>(),
+                                        0.0, std::plus<>()) == -4);
+  const auto is_one = [](double weight) { return weight == 1; };
+  std::vector<double> ones;
+  lanewise::copy_if(policy..., weights.begin(), weights.end(), std::back_inserter(ones), is_one);
+  BOOST_TEST((ones.size() == 2 &&
+              lanewise::remove_if(policy..., ones.begin(), ones.end(), is_one) == ones.begin()));
+
   const auto rows = thrust::make_zip_iterator(in.begin(), out.begin());
   lanewise::reverse(policy..., rows, rows + 3);
   BOOST_TEST((in == std::vector{1, 2, 3} && out == std::vector{3, 2, 1}));
@@ -84,6 +151,20 @@ inline void check_every_cell() {
   check_host_cells();
   check_host_cells(thrust::host);
   check_host_cells(thrust::seq);
+
+  // The two zeros are equal.
+  const lanewise::device_array<double> zeros{0.0, -0.0, 0.0, -0.0};
+  BOOST_TEST((lanewise::min_element(zeros.begin(), zeros.end()) == zeros.begin() &&
+              lanewise::max_element(zeros.begin() + 1, zeros.end()) == zeros.begin() + 1));
+  const float nan = std::numeric_limits<float>::quiet_NaN();
+  const lanewise::device_array<float> spoilt{1, nan, -1, nan, 2};
+  BOOST_TEST((lanewise::min_element(spoilt.begin(), spoilt.end()) == spoilt.begin() + 1 &&
+              lanewise::max_element(spoilt.begin(), spoilt.end()) == spoilt.begin() + 1));
+
+  lanewise::soa<int, std::complex<float>> table(2);
+  lanewise::fill(table.begin(), table.end(), thrust::make_tuple(1.5, 2));
+  BOOST_TEST((lanewise::fill_n(table.first().begin(), -1, 9) == table.first().begin()));
+  BOOST_TEST((support::holds(table.first(), {1, 1}) && support::holds(table.second(), {2, 2})));
 
   // On a GPU, Thrust adds up in what the operator returns.
   const lanewise::device_array<float> floats{1e8F, 1, 1, -1e8F, 1};

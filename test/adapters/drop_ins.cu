@@ -1,4 +1,4 @@
-// `lanewise::reverse`, `reverse_copy` and `reduce` in each form that Thrust accepts.
+// The drop-ins on each kind of range and policy that Thrust accepts.
 #include <thrust/device_vector.h>
 #include <thrust/host_vector.h>
 #include <thrust/iterator/counting_iterator.h>
@@ -70,11 +70,13 @@ static_assert(detail::is_plain<device_ints::iterator> && detail::is_plain<const 
               detail::is_plain<device_ints::const_reverse_iterator> && detail::is_plain<zipped> &&
               detail::is_plain<lanewise::soa<int, char>::iterator> &&
               detail::is_plain<thrust::reverse_iterator<zipped>>);
-static_assert(detail::has_fast_copy<device_ints::const_iterator, int*> &&
-              detail::has_fast_copy<device_ints::reverse_iterator, int*> &&
-              detail::has_fast_copy<zipped, zipped>);
-static_assert(detail::has_fast_reduce<device_ints::iterator, std::int64_t, std::plus<>>() &&
-              detail::has_fast_reduce<device_ints::reverse_iterator, int, larger>());
+template <class Input, class Output>
+constexpr bool has_fast_copy =
+    detail::can_take<detail::reverse_copy_algorithm, Input, Input, Output>;
+static_assert(has_fast_copy<device_ints::const_iterator, int*> &&
+              has_fast_copy<device_ints::reverse_iterator, int*> && has_fast_copy<zipped, zipped>);
+static_assert(detail::is_column_of_numbers<device_ints::iterator, std::int64_t, std::plus<>>() &&
+              detail::is_column_of_numbers<device_ints::reverse_iterator, int, larger>());
 static_assert(detail::is_device_policy<std::decay_t<decltype(thrust::device)>> &&
               detail::is_device_policy<detail::system_of<zipped>> &&
               detail::is_device_policy<detail::pooled_policy> &&

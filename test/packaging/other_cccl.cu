@@ -28,6 +28,24 @@ bool reverses_a_reversed_array() {
   return copy.to_host() == numbers{1, 2, 3};
 }
 
+struct is_odd {
+  LANEWISE_HOST_DEVICE bool operator()(int number) const { return number % 2 != 0; }
+};
+
+bool drop_ins_work() {
+  lanewise::device_array<int> keys{3, -2, 1};
+  lanewise::device_array<int> rows(3);
+  const thrust::counting_iterator<int> zero(0);
+  lanewise::fill(rows.begin(), rows.end(), 7.0);
+  lanewise::copy_if(zero, zero + 3, keys.begin(), rows.begin(), is_odd{});
+  lanewise::sort_by_key(keys.begin(), keys.end(), rows.begin());
+  return rows.to_host() == numbers{2, 7, 0} &&
+         lanewise::max_element(rows.begin(), rows.end()) == rows.begin() + 1 &&
+         lanewise::transform_reduce(keys.begin(), keys.end(), is_odd{}, 0, cuda::std::plus<>()) ==
+             2 &&
+         lanewise::remove_if(keys.begin(), keys.end(), is_odd{}) == keys.begin() + 1;
+}
+
 #if CCCL_VERSION >= 3001000 && CCCL_VERSION < 3005000
 struct full_pool {
   template <class Stream>
@@ -60,5 +78,8 @@ const char* cudaGetErrorString(cudaError_t /*error*/) { return "out of memory"; 
 #endif
 
 int main() {  // NOLINT(bugprone-exception-escape): that fails the test.
-  return reverses_a_zip() && reverses_a_reversed_array() && a_full_pool_is_out_of_memory() ? 0 : 1;
+  return reverses_a_zip() && reverses_a_reversed_array() && drop_ins_work() &&
+                 a_full_pool_is_out_of_memory()
+             ? 0
+             : 1;
 }

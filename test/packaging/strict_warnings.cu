@@ -89,6 +89,7 @@ void use_numbers(const device_array<int>& offsets) {
   numbers.set(0, lanewise::reduce(numbers.begin(), numbers.end(), T{}));
   numbers.reduce_segments_from(numbers.clone(), offsets, 0, lanewise::maximum{});
   lanewise::reverse(numbers.begin(), numbers.end());
+  lanewise::fill_n(lanewise::min_element(numbers.begin(), numbers.end()), 1, T{});
 }
 
 struct on_population {
@@ -137,6 +138,11 @@ void use_everything() {  // NOLINT(misc-use-internal-linkage): nothing calls it.
   near.generate(1, on_lists{grid});
   near.for_each(on_lists{grid});
   masses.reduce_lists_from(near, 0, lanewise::plus{}, on_lists{grid});
+
+  lanewise::sort_by_key(masses.begin(), masses.end(), table.begin());
+  lanewise::remove_if(records.begin(), records.end(), masses.begin(), is_light{});
+  lanewise::copy_if(masses.begin(), masses.end(), table.column<0>().begin(), is_light{});
+  records.set(0, lanewise::reduce(records.begin(), records.end(), ion{}, heavier{}));
 
   lanewise::population<std::size_t> crowd(1);
   lanewise::population<float, float> places(1);

@@ -29,9 +29,14 @@ void launch_column_sums(const call& caller, const reduce_job& job, list<const sc
 std::array<std::uint64_t, 2> find_extremes(const char* operation, const range& column,
                                            scalar_type type);
 
+enum class search_rules : unsigned char {
+  own,
+  thrusts  ///< A `float`'s or a `double`'s two zeros are equal, and the call waits for its stream.
+};
+
 /// The index of the first least or greatest element. Waits.
 std::size_t find_position(const char* operation, const range& column, scalar_type type,
-                          bool of_greatest);
+                          bool of_greatest, search_rules rules = search_rules::own);
 
 }  // namespace detail
 LANEWISE_END_NAMESPACE

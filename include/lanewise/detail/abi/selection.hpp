@@ -13,7 +13,8 @@ using marker = callback<const call&, list<const range>, std::byte*>;
 /// Says which rows are chosen.
 struct selection {
   list<const range> inputs;
-  const marker* function;  ///< If null, the one input holds flags.
+  const marker* function;      ///< If null, the one input holds flags.
+  bool chooses_zeros = false;  ///< Of those flags, and not the others.
 };
 
 }  // namespace detail

@@ -31,14 +31,10 @@ inline constexpr bool in_kernel = true;
 inline constexpr bool in_kernel = false;
 #endif
 
-/// Whether this file may hold kernels that call a drop-in. Only then is Thrust's sequential form
-/// compiled for device iterators, which g++ cannot do. A template, so that `if constexpr` can tell.
+/// Only where this is true is Thrust's sequential form compiled for device iterators. A template,
+/// so that `if constexpr` can tell.
 template <class>
-#if defined(__CUDACC__)
-constexpr bool may_be_in_kernel = true;
-#else
-constexpr bool may_be_in_kernel = false;
-#endif
+constexpr bool may_be_in_kernel = in_kernel;
 
 /// Whether a policy, or an iterator's system, runs where lanewise's kernels do.
 template <class Policy>
@@ -57,7 +53,12 @@ stream_ref stream_of(Policy& /*policy*/) {
 }
 
 template <class Policy>
-void wait_unless_nosync(Policy& /*policy*/) {}
+void wait_for_policy(Policy& /*policy*/) {}
+
+template <class Policy>
+bool may_wait(Policy& /*policy*/) {
+  return true;
+}
 
 template <class Allocator>
 auto nosync_policy(const Allocator& allocator, stream_ref /*stream*/) {
@@ -77,9 +78,15 @@ stream_ref stream_of(Policy& policy) {
 }
 
 template <class Policy>
-void wait_unless_nosync(Policy& policy) {
-  thrust::cuda_cub::throw_on_error(thrust::cuda_cub::synchronize_optional(policy),
+void wait_for_policy(Policy& policy) {
+  thrust::cuda_cub::throw_on_error(thrust::cuda_cub::synchronize(policy),
                                    "lanewise: failed to synchronize");
+}
+
+/// False for `par_nosync` and its like.
+template <class Policy>
+bool may_wait(Policy& policy) {
+  return thrust::cuda_cub::must_perform_optional_synchronization(policy);
 }
 
 template <class Allocator>
@@ -92,6 +99,17 @@ auto nosync_policy(const Allocator& allocator, stream_ref stream) {
 }
 
 #endif
+
+/// Whether this file can hand a call to Thrust's kernels.
+template <class Policy>
+constexpr bool has_thrusts_kernels = runs_on_gpu<Policy> && LANEWISE_COMPILES_KERNELS != 0;
+
+template <class Policy>
+void wait_unless_nosync(Policy& policy) {
+  if (may_wait(policy)) {
+    wait_for_policy(policy);
+  }
+}
 
 }  // namespace detail
 LANEWISE_END_NAMESPACE

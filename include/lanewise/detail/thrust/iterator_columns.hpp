@@ -9,6 +9,7 @@
 #include <thrust/type_traits/unwrap_contiguous_iterator.h>
 #endif
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cuda/std/iterator>
@@ -122,6 +123,34 @@ inline constexpr bool are_plain<type_list<walk<Ts, Backwards>...>> = true;
 /// Whether the library's kernels can reach an iterator's elements.
 template <class Iterator>
 constexpr bool is_plain = are_plain<walks_of<Iterator>>;
+
+template <class Walks>
+inline constexpr bool go_forwards = false;
+template <class... Ts>
+inline constexpr bool go_forwards<type_list<walk<Ts, false>...>> = true;
+
+/// Whether an iterator walks one plain column of its own values, and so is no zip.
+template <class Iterator, class Value>
+constexpr bool walks_column_of =
+    is_any_of<walks_of<Iterator>, type_list<walk<Value, false>>, type_list<walk<Value, true>>>;
+
+template <class... Ts, bool... Backwards>
+constexpr std::array<bool, sizeof...(Ts)> go_backwards(
+    type_list<walk<Ts, Backwards>...> /*walks*/) {
+  return {Backwards...};
+}
+
+/// Moves one of each column to the front, and returns their number. A zip may name a column twice.
+inline std::size_t drop_repeats(list<range> columns) {
+  std::size_t count = 0;
+  for (const range& column : columns) {
+    const auto is_same = [&](const range& other) { return other.data == column.data; };
+    if (std::none_of(columns.begin(), columns.begin() + count, is_same)) {
+      columns[count++] = column;
+    }
+  }
+  return count;
+}
 
 }  // namespace detail
 LANEWISE_END_NAMESPACE

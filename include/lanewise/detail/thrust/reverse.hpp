@@ -3,42 +3,15 @@
 
 #include <thrust/reverse.h>
 
-#include <algorithm>
 #include <cstddef>
 #include <cuda/std/tuple>
 #include <lanewise/detail/abi/movement.hpp>
 #include <lanewise/detail/backend/thrust_row_swap.hpp>
-#include <lanewise/detail/thrust/common.hpp>
+#include <lanewise/detail/thrust/drop_in.hpp>
 #include <type_traits>
 
 LANEWISE_BEGIN_NAMESPACE
 namespace detail {
-
-/// Moves one of each column to the front, and returns their number. A zip may name a column twice.
-inline std::size_t drop_repeats(list<range> columns) {
-  std::size_t count = 0;
-  for (const range& column : columns) {
-    const auto is_same = [&](const range& other) { return other.data == column.data; };
-    if (std::none_of(columns.begin(), columns.begin() + count, is_same)) {
-      columns[count++] = column;
-    }
-  }
-  return count;
-}
-
-template <class Policy, class Iterator>
-void reverse_columns(const policy_base<Policy>& base, Iterator first, Iterator last) {
-  const std::size_t size = range_size("reverse", last - first);
-  if (size < 2) {
-    return;  // Thrust does not wait either.
-  }
-  Policy& policy = derived(base);
-  auto columns = iterator_columns<Iterator>::ranges(first, size, stream_of(policy));
-  const std::size_t count = drop_repeats(columns);
-  with_thrust_errors(
-      [&] { reverse("reverse", {as_targets(columns).data(), count}, {columns.data(), count}); });
-  wait_unless_nosync(policy);
-}
 
 template <class Value>
 inline constexpr bool is_copyable_tuple = false;
@@ -65,40 +38,40 @@ LANEWISE_HOST_DEVICE void reverse_zipped_rows(Iterator first, Iterator last) {
   }
 }
 
-LANEWISE_CALLS_EITHER_SIDE
-template <class Policy, class Iterator>
-LANEWISE_HOST_DEVICE void reverse_elsewhere(const policy_base<Policy>& policy, Iterator first,
-                                            Iterator last) {
-  if constexpr (!yields_zipped_rows<Iterator>) {
-    thrust::reverse(policy, first, last);
-  } else if constexpr (runs_on_gpu<Policy>) {
-    in_kernel ? reverse_zipped_rows(first, last) : thrust::reverse(policy, first, last);
-  } else {
-    reverse_zipped_rows(first, last);
-  }
-}
-
-struct reverse_function {
+struct reverse_algorithm : algorithm {
   LANEWISE_CALLS_EITHER_SIDE
   template <class Policy, class Iterator>
-  LANEWISE_HOST_DEVICE void operator()(const policy_base<Policy>& policy, Iterator first,
-                                       Iterator last) const {
-    if constexpr (!is_device_policy<Policy> || !is_plain<Iterator>) {
-      reverse_elsewhere(policy, first, last);
+  static LANEWISE_HOST_DEVICE void by_thrust(const policy_base<Policy>& policy, Iterator first,
+                                             Iterator last) {
+    if constexpr (!yields_zipped_rows<Iterator>) {
+      thrust::reverse(policy, first, last);
+    } else if constexpr (runs_on_gpu<Policy>) {
+      in_kernel ? reverse_zipped_rows(first, last) : thrust::reverse(policy, first, last);
     } else {
-      if constexpr (may_be_in_kernel<Policy>) {
-        if (in_kernel) {
-          reverse_elsewhere(thrust::seq, first, last);
-          return;
-        }
-      }
-      reverse_columns(policy, first, last);
+      reverse_zipped_rows(first, last);
     }
   }
 
   template <class Iterator>
-  void operator()(Iterator first, Iterator last) const {
-    (*this)(system_of<Iterator>(), first, last);
+  static void by_thrust(Iterator first, Iterator last) {
+    by_thrust(system_of<Iterator>(), first, last);
+  }
+
+  template <class Iterator, class Last>
+  static constexpr bool takes() {
+    return is_plain<Iterator>;
+  }
+
+  template <class Policy, class Iterator>
+  static void run(Policy& policy, Iterator first, Iterator last) {
+    const std::size_t size = range_size("reverse", last - first);
+    if (size < 2) {
+      return;  // Thrust does not wait either.
+    }
+    auto columns = columns_of(policy, first, size);
+    const std::size_t count = drop_repeats(columns);
+    reverse("reverse", {as_targets(columns).data(), count}, {columns.data(), count});
+    wait_unless_nosync(policy);
   }
 };
 

@@ -44,6 +44,16 @@ auto own_operator(const Op& op) {
   }
 }
 
+template <class Op, class T>
+constexpr bool is_less = is_twin<Op, T, LANEWISE_TWINS(less)>;
+
+template <class Op, class T>
+constexpr bool is_greater = is_twin<Op, T, LANEWISE_TWINS(greater)>;
+
+template <class Op, class T>
+constexpr bool is_not =
+    is_twin<Op, T, LANEWISE_TWINS(logical_not)> || is_twin<Op, bool, LANEWISE_TWINS(logical_not)>;
+
 #undef LANEWISE_TWINS
 
 template <class Total, class Op>

@@ -27,6 +27,45 @@
 LANEWISE_BEGIN_NAMESPACE
 namespace detail {
 
+/// Deals the blocks' totals out to the lanes, and returns how many lanes got one.
+template <class Fold, class Total, int Lanes>
+LANEWISE_DEVICE_INLINE int fold_partials(const block<Lanes>& team, const Fold& how,
+                                         const Total* partials, per_lane<Total, Lanes>& totals) {
+  const int count = static_cast<int>(team.count());
+  team.each_lane(lesser(count, Lanes), [&](int lane) {
+    totals[lane] = partials[lane];
+    LANEWISE_UNROLL
+    for (int turn = 1; turn < cuda::ceil_div(static_cast<int>(Fold::max_blocks), Lanes); ++turn) {
+      const int i = turn * Lanes + lane;
+      const Total next =
+          partials[lesser(i, count - 1)];  // Outside the branch, to load all at once.
+      if (i < count) {
+        totals[lane] = how(totals[lane], next);
+      }
+    }
+  });
+  return lesser(count, Lanes);
+}
+
+/// Folds the totals of the first `count` lanes and, in the last block to get here, all blocks'.
+template <class Fold, class Total, int Lanes>
+LANEWISE_DEVICE_INLINE void finish_fold(const block<Lanes>& team, const Fold& how,
+                                        const reduce_memory& memory, per_lane<Total, Lanes>& totals,
+                                        int count) {
+  const auto fold_totals = [&how](const Total& a, const Total& b) { return how(a, b); };
+  team.combine(totals, count, fold_totals);
+
+  if (team.count() > 1) {
+    auto* const partials = static_cast<Total*>(memory.partials);
+    team.once([&] { partials[team.index()] = totals[0]; });
+    if (!team.arrives_last(memory.counters)) {
+      return;
+    }
+    team.combine(totals, fold_partials(team, how, partials, totals), fold_totals);
+  }
+  team.once([&] { how.store(memory.result, totals[0]); });
+}
+
 template <class Fold, class... Elements>
 struct reduce_kernel {
   static constexpr int lanes = tuning::reduce_lanes;
@@ -51,23 +90,7 @@ struct reduce_kernel {
 
   LANEWISE_DEVICE_INLINE void operator()(block_type block, shared_storage& /*unused*/) const {
     lane_totals totals;
-    finish(block, totals, fold_tiles(block, totals));
-  }
-
-  /// Folds the totals of the first `count` lanes and, in the last block to get here, all blocks'.
-  LANEWISE_DEVICE_INLINE void finish(const block_type& block, lane_totals& totals,
-                                     int count) const {
-    const auto fold_totals = [this](const total& a, const total& b) { return how(a, b); };
-    block.combine(totals, count, fold_totals);
-
-    if (block.count() > 1) {
-      block.once([&] { static_cast<total*>(memory.partials)[block.index()] = totals[0]; });
-      if (!block.arrives_last(memory.counters)) {
-        return;
-      }
-      block.combine(totals, fold_partials(block, totals), fold_totals);
-    }
-    block.once([&] { how.store(memory.result, totals[0]); });
+    finish_fold(block, how, memory, totals, fold_tiles(block, totals));
   }
 
   /// No identity is needed: a lane starts from its first row. Returns how many lanes got one.
@@ -86,26 +109,6 @@ struct reduce_kernel {
       });
     }
     return count;
-  }
-
- private:
-  /// Deals the blocks' totals out to the lanes, and returns how many lanes got one.
-  LANEWISE_DEVICE_INLINE int fold_partials(const block_type& block, lane_totals& totals) const {
-    const auto* const partials = static_cast<const total*>(memory.partials);
-    const int count = static_cast<int>(block.count());
-    block.each_lane(lesser(count, lanes), [&](int lane) {
-      totals[lane] = partials[lane];
-      LANEWISE_UNROLL
-      for (int turn = 1; turn < cuda::ceil_div(static_cast<int>(Fold::max_blocks), lanes); ++turn) {
-        const int i = turn * lanes + lane;
-        const total next =
-            partials[lesser(i, count - 1)];  // Outside the branch, to load all at once.
-        if (i < count) {
-          totals[lane] = how(totals[lane], next);
-        }
-      }
-    });
-    return lesser(count, lanes);
   }
 };
 
@@ -127,7 +130,7 @@ LANEWISE_DEVICE_INLINE void fold_on_cpu(const reduce_kernel<Fold, Elements...>& 
   } else {
     count = kernel.fold_tiles(block, totals);
   }
-  kernel.finish(block, totals, count);
+  finish_fold(block, kernel.how, kernel.memory, totals, count);
 }
 
 template <class Fold, class... Elements, class Block>
@@ -247,12 +250,12 @@ LANEWISE_DEVICE_INLINE void cpu_loop(
   if constexpr (operator_fold<Total, Op, Transform>::is_order_free) {
     if (kernel.tiles.is_contiguous()) {
       totals[0] = fold_any_way(kernel, block);
-      kernel.finish(block, totals, 1);
+      finish_fold(block, kernel.how, kernel.memory, totals, 1);
       return;
     }
   }
-  kernel.finish(block, totals,
-                kernel.fold_tiles(helped_block<Block>{block, kernel.tiles.count()}, totals));
+  finish_fold(block, kernel.how, kernel.memory, totals,
+              kernel.fold_tiles(helped_block<Block>{block, kernel.tiles.count()}, totals));
 }
 
 template <class... Elements, class Total, class Op, class Transform>

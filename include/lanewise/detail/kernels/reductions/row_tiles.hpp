@@ -46,6 +46,14 @@ struct column_table {
   }
 };
 
+/// A block for each tile while they are few, and then for each `tiles_per_block`.
+LANEWISE_HOST_DEVICE inline std::size_t blocks_for_tiles(std::size_t count,
+                                                         std::size_t tiles_per_block) {
+  const std::size_t few = lesser(count, tuning::reduce_least_blocks);
+  const std::size_t many = cuda::ceil_div(count, tiles_per_block);
+  return few < many ? many : few;
+}
+
 struct every_tile {
   LANEWISE_DEVICE_INLINE bool operator()(std::size_t /*first*/) const { return true; }
 };
@@ -76,11 +84,8 @@ class row_tiles {
     return cuda::ceil_div(table.size, tile_size);
   }
 
-  /// A block for each tile while they are few, and then for each `tiles_per_block`.
   [[nodiscard]] LANEWISE_HOST_DEVICE std::size_t block_count(std::size_t tiles_per_block) const {
-    const std::size_t few = lesser(count(), tuning::reduce_least_blocks);
-    const std::size_t many = cuda::ceil_div(count(), tiles_per_block);
-    return few < many ? many : few;
+    return blocks_for_tiles(count(), tiles_per_block);
   }
 
   /// For each of the block's tiles, calls `add(lane, share, first)` on the lanes that get a row of

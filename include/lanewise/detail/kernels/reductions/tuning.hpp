@@ -35,6 +35,9 @@ inline constexpr std::size_t search_max_blocks = 4096;
 /// which gains an exact sum up to 5%. With fewer that loses up to 7%.
 inline constexpr int unfetched_stripes = 4;
 
+/// What a lane takes of a tile where it reads by index. An estimate.
+constexpr int indices_per_lane(std::size_t total_bytes) { return total_bytes <= 16 ? 8 : 2; }
+
 // Exact sums.
 
 /// A lane's digits take 344 bytes for `double` and 136 for `float`, and a block has 48 KiB.

@@ -20,7 +20,28 @@ LANEWISE_DEVICE_INLINE std::uint32_t nonzero_bytes(std::uint32_t bytes) {
   return top_bits_of_nonzero(bytes) * 0x00204081U >> 28;  // The product lines them up at its top.
 }
 
+/// A function of the rows of some columns, as one of their numbers.
 template <class Function, class... Ts>
+struct row_question {
+  strided<const std::byte> columns[sizeof...(Ts)];
+  Function function;
+
+  LANEWISE_DEVICE_INLINE bool operator()(std::size_t row) const {
+    return ask(row, std::index_sequence_for<Ts...>{});
+  }
+
+ private:
+  template <std::size_t... Is>
+  [[nodiscard]] LANEWISE_DEVICE_INLINE bool ask(std::size_t row,
+                                                std::index_sequence<Is...> /*all*/) const {
+    Function callable = function;  // A user's call operator need not be const.
+    return static_cast<bool>(callable(
+        static_cast<const Ts&>(read_element(*reinterpret_cast<const Ts*>(columns[Is][row])))...));
+  }
+};
+
+/// `question(row)` says whether a row is chosen.
+template <class Question>
 struct mark_kernel {
   static constexpr int lanes = tuning::move_lanes;
   static constexpr bool is_light = false;
@@ -30,15 +51,14 @@ struct mark_kernel {
     std::byte answers[tile_rows];
   };
 
-  strided<const std::byte> columns[sizeof...(Ts)];
   std::size_t size;
   std::byte* bits;
-  Function function;
+  Question question;
 
   LANEWISE_DEVICE_INLINE void operator()(move_block block, shared_storage& shared) const {
     const std::size_t first = std::size_t{block.index()} * tile_rows;
     const auto rows = static_cast<int>(lesser<std::size_t>(size - first, tile_rows));
-    const auto holds = [&](int row) { return ask(first + row, std::index_sequence_for<Ts...>{}); };
+    const auto holds = [&](int row) { return question(first + row); };
 
     if (rows == tile_rows) {
       block.each_lane(lanes, [&](int lane) {
@@ -69,41 +89,39 @@ struct mark_kernel {
                                  nonzero_bytes(static_cast<std::uint32_t>(eight >> 32)) << 4);
     });
   }
-
-  template <std::size_t... Is>
-  [[nodiscard]] LANEWISE_DEVICE_INLINE bool ask(std::size_t row,
-                                                std::index_sequence<Is...> /*all*/) const {
-    Function callable = function;  // A user's call operator need not be const.
-    return static_cast<bool>(callable(
-        static_cast<const Ts&>(read_element(*reinterpret_cast<const Ts*>(columns[Is][row])))...));
-  }
 };
 
-template <class Function, class... Ts, class Block>
-LANEWISE_DEVICE_INLINE void cpu_loop(const mark_kernel<Function, Ts...>& kernel,
-                                     const Block& block) {
+template <class Question, class Block>
+LANEWISE_DEVICE_INLINE void cpu_loop(const mark_kernel<Question>& kernel, const Block& block) {
   const std::size_t first = std::size_t{block.index()} * kernel.tile_rows;
   const auto rows = lesser<std::size_t>(kernel.size - first, kernel.tile_rows);
-  typename mark_kernel<Function, Ts...>::shared_storage tile{};
+  typename mark_kernel<Question>::shared_storage tile{};
   const auto ask_rows = [&](std::size_t from, std::size_t to) {
     const auto own = kernel;  // Copies, which no store changes.
     std::byte* answer = tile.answers + from;
     LANEWISE_UNROLL_ON_CPU
     for (std::size_t row = first + from, end = first + to; row < end; ++row) {
-      *answer++ = std::byte{own.ask(row, std::index_sequence_for<Ts...>{})};
+      *answer++ = std::byte{own.question(row)};
     }
   };
   Block::share_if_slow(0, rows, block.count(), ask_rows, ask_rows);
   kernel.pack_answers(block, tile, first, static_cast<int>(rows));
 }
 
+template <class Question>
+void launch_mark_indices(const call& caller, std::size_t size, const Question& question,
+                         std::byte* bits) {
+  launch(caller, mark_kernel<Question>{size, bits, question},
+         cuda::ceil_div(size, mark_kernel<Question>::tile_rows));
+}
+
 template <class... Ts, class Function>
 void launch_mark(const call& caller, list<const range> inputs, const Function& function,
                  std::byte* bits) {
-  mark_kernel<Function, Ts...> kernel{{}, inputs[0].size, bits, function};
-  std::transform(inputs.begin(), inputs.end(), kernel.columns,
+  row_question<Function, Ts...> question{{}, function};
+  std::transform(inputs.begin(), inputs.end(), question.columns,
                  [](const range& column) { return column.elements(); });
-  launch(caller, kernel, cuda::ceil_div(kernel.size, kernel.tile_rows));
+  launch_mark_indices(caller, inputs[0].size, question, bits);
 }
 
 }  // namespace detail

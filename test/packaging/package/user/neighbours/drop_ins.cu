@@ -23,9 +23,9 @@ bool drop_ins_work() {
   const auto mixed = cuda::make_zip_iterator(
       out.first().data(), cuda::std::make_reverse_iterator(out.second().data() + 3));
   const auto backwards = cuda::std::make_reverse_iterator(rows + 3);
-  static_assert(
-      lanewise::detail::is_plain<std::decay_t<decltype(mixed)>> &&
-      lanewise::detail::has_fast_copy<std::decay_t<decltype(backwards)>, decltype(out.rbegin())>);
+  static_assert(lanewise::detail::is_plain<std::decay_t<decltype(mixed)>> &&
+                lanewise::detail::reverses_columns<std::decay_t<decltype(backwards)>,
+                                                   decltype(out.rbegin())>);
 
   lanewise::reverse(rows, rows + 3);
   thrust::reverse(in.first().begin(), in.first().end());  // These compile only with our headers.
