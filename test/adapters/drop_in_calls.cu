@@ -133,7 +133,7 @@ BOOST_AUTO_TEST_CASE(fills) {
       });
 
   device_array<labelled> records{{1, 2}, {3, 4}};
-  lanewise::fill(records.begin(), records.end(), 9);
+  lanewise::fill_n(thrust::device, records.data(), 2, 9);
   BOOST_TEST((holds(records.field(&labelled::label), {1, 3}) &&
               holds(records.field(&labelled::number), {9, 9})));
 }

@@ -123,6 +123,18 @@ __global__ void use_others_in_kernel(int* keys, int* out) {
 
 }  // namespace
 
+/// Removes the odd numbers, and returns the mean of the greatest two.
+int mean_of_top_evens(ints& numbers) {
+  const auto last = lanewise::remove_if(numbers.begin(), numbers.end(),
+                                        [] __device__(int x) { return x % 2 != 0; });
+  const auto falls = [] __host__ __device__(int a, int b) { return a > b; };
+  const int greatest = *lanewise::min_element(numbers.begin(), last, falls);
+  ints others(numbers.size());
+  const auto others_end = lanewise::copy_if(numbers.begin(), last, others.begin(),
+                                            [=] __device__(int x) { return x != greatest; });
+  return (greatest + *lanewise::max_element(others.begin(), others_end)) / 2;
+}
+
 /// nvcc wants an extended lambda in a function that has a name outside this file.
 int largest_by_lambda(const ints& numbers) {  // NOLINT(misc-use-internal-linkage)
 #if defined(__NVCC__)
@@ -172,7 +184,11 @@ BOOST_AUTO_TEST_CASE(within_a_kernel) {
   BOOST_TEST((keys.get(0) == 5 && holds(more, {7, 7, 1, 7, -1, 2})));
 }
 
-BOOST_AUTO_TEST_CASE(an_extended_lambda) { BOOST_TEST(largest_by_lambda(ints{4, 9, 2}) == 27); }
+BOOST_AUTO_TEST_CASE(extended_lambdas) {
+  BOOST_TEST(largest_by_lambda(ints{4, 9, 2}) == 27);
+  ints numbers{4, 9, 2, 8, 6};
+  BOOST_TEST(mean_of_top_evens(numbers) == 7);
+}
 
 BOOST_AUTO_TEST_CASE(failures_arrive_as_thrusts_exception) {
   const support::stream stream;

@@ -51,11 +51,7 @@ void check_column_cells(Range range, const Policy&... policy) {
 
 template <class... Policy>
 void check_selection_cells(const Policy&... policy) {
-#if THRUST_MAJOR_VERSION < 3
-  const thrust::identity<bool> is_set;
-#else
   const cuda::std::identity is_set;
-#endif
   const lanewise::device_array<bool> flags{true, true, false, true};
   lanewise::soa<int, int> table(device_numbers{1, 2, 3, 4}, device_numbers{5, 6, 7, 8});
   const auto kept_end = lanewise::remove_if(policy..., table.begin(), table.end(), flags.begin(),

@@ -5,12 +5,14 @@
 //   auto by_thrust([policy,] arguments...)   Thrust's own call
 //   bool takes<Arguments...>()               whether our kernels can take those types, in this file
 //   auto run(policy, arguments...)           the call on our kernels
-//   bool gains(policy, arguments...)         optional: whether that beats Thrust on a GPU
+//   auto gains(policy, arguments...)         optional: whether that beats Thrust on a GPU. Where it
+//                                            returns `always`, Thrust's kernels are not compiled.
 #pragma once
 
 #include <thrust/iterator/iterator_traits.h>
 
 #include <cstddef>
+#include <functional>
 #include <lanewise/detail/backend/thrust_system.hpp>
 #include <lanewise/detail/thrust/iterator_columns.hpp>
 #include <type_traits>
@@ -59,13 +61,25 @@ template <class Policy>
 inline constexpr bool
     has_allocator<Policy, std::void_t<decltype(std::declval<Policy&>().get_allocator())>> = true;
 
+/// Our kernels know these by their types. Thrust's would have to call them, and cannot.
+template <class Argument>
+inline constexpr bool is_host_only = false;
+template <class T>
+inline constexpr bool is_host_only<std::less<T>> = true;
+template <class T>
+inline constexpr bool is_host_only<std::greater<T>> = true;
+template <class T>
+inline constexpr bool is_host_only<std::logical_not<T>> = true;
+
+using always = std::true_type;
+
 struct algorithm {
   /// Otherwise only the first range says where a call with no policy runs.
   static constexpr bool has_several_ranges = false;
 
   template <class... Arguments>
-  static bool gains(const Arguments&... /*all*/) {
-    return true;
+  static always gains(const Arguments&... /*all*/) {
+    return {};
   }
 };
 
@@ -78,11 +92,10 @@ struct drop_in {
   template <class Policy, class... Arguments>
   LANEWISE_HOST_DEVICE auto operator()(const policy_base<Policy>& policy,
                                        Arguments... arguments) const {
+    // NOLINTNEXTLINE(bugprone-branch-clone): only a call on the device has its types checked.
     if constexpr (!is_device_policy<Policy>) {
       return Algorithm::by_thrust(policy, arguments...);
-    } else if constexpr (!can_take<Algorithm,
-                                   Arguments...>) {  // NOLINT(bugprone-branch-clone): only a
-                                                     // device's types are checked.
+    } else if constexpr (!can_take<Algorithm, Arguments...>) {
       return Algorithm::by_thrust(policy, arguments...);
     } else {
       if constexpr (may_be_in_kernel<Policy>) {
@@ -108,8 +121,11 @@ struct drop_in {
   /// It throws what Thrust would have, since that is what the program catches.
   template <class Policy, class... Arguments>
   static auto from_host(Policy& policy, Arguments&... arguments) {
+    constexpr bool has_choice =
+        has_thrusts_kernels<Policy> && !(is_host_only<Arguments> || ...) &&
+        !std::is_same_v<decltype(Algorithm::gains(policy, arguments...)), always>;
     try {
-      if constexpr (has_thrusts_kernels<Policy>) {
+      if constexpr (has_choice) {
         if (!Algorithm::gains(policy, arguments...)) {
           return Algorithm::by_thrust(policy, arguments...);
         }

@@ -64,10 +64,13 @@ struct extreme_algorithm : algorithm {
 
   /// The compiled search is slower backwards.
   template <class Policy, class Iterator, class Compare = cuda::std::less<value_of<Iterator>>>
-  static bool gains(const Policy& policy, Iterator first, Iterator last,
-                    const Compare& /*compare*/ = Compare()) {
-    return (has_compiled_search<Iterator, Compare> && go_forwards<walks_of<Iterator>>) ||
-           transform_reduce_algorithm::gains(policy, first, last);
+  static auto gains([[maybe_unused]] const Policy& policy, [[maybe_unused]] Iterator first,
+                    [[maybe_unused]] Iterator last, const Compare& /*compare*/ = Compare()) {
+    if constexpr (has_compiled_search<Iterator, Compare> && go_forwards<walks_of<Iterator>>) {
+      return always{};
+    } else {
+      return transform_reduce_algorithm::gains(policy, first, last);
+    }
   }
 
   template <class Policy, class Iterator, class Compare = cuda::std::less<value_of<Iterator>>>

@@ -141,10 +141,14 @@ struct reduce_algorithm : algorithm {
 
   template <class Policy, class Iterator, class Init = value_of<Iterator>,
             class Op = cuda::std::plus<Init>>
-  static bool gains(const Policy& policy, Iterator first, Iterator last,
-                    const Init& /*init*/ = convert<Init>(0), const Op& /*op*/ = Op()) {
-    return is_column_of_numbers<Iterator, Init, Op>() ||
-           transform_reduce_algorithm::gains(policy, first, last);
+  static auto gains([[maybe_unused]] const Policy& policy, [[maybe_unused]] Iterator first,
+                    [[maybe_unused]] Iterator last, const Init& /*init*/ = convert<Init>(0),
+                    const Op& /*op*/ = Op()) {
+    if constexpr (is_column_of_numbers<Iterator, Init, Op>()) {
+      return always{};
+    } else {
+      return transform_reduce_algorithm::gains(policy, first, last);
+    }
   }
 
   template <class Policy, class Iterator, class Init = value_of<Iterator>,

@@ -25,19 +25,11 @@ template <class Question>
 void launch_mark_indices(const call& caller, std::size_t size, const Question& question,
                          std::byte* bits);
 
-#if THRUST_MAJOR_VERSION < 3
-template <class Predicate, class Flag>
-constexpr bool is_identity =
-    is_twin<Predicate, Flag, thrust::identity> || is_twin<Predicate, bool, thrust::identity>;
-#else
-template <class Predicate, class Flag>
-constexpr bool is_identity = std::is_same_v<Predicate, cuda::std::identity>;
-#endif
-
 /// Whether the stencil holds integers that the predicate only tells from zero, which needs no nvcc.
 template <class Stencil, class Predicate, class Flag = value_of<Stencil>>
-constexpr bool reads_flags = is_integer<Flag> && walks_column_of<Stencil, Flag> &&
-                             (is_identity<Predicate, Flag> || is_not<Predicate, Flag>);
+constexpr bool reads_flags =
+    is_integer<Flag> && walks_column_of<Stencil, Flag> &&
+    (std::is_same_v<Predicate, cuda::std::identity> || is_not<Predicate, Flag>);
 
 template <class Stencil, class Predicate>
 constexpr bool can_choose_by() {
