@@ -12,8 +12,9 @@
 
 namespace support {
 
-/// An empty range, one tile, and several.
-inline constexpr std::size_t drop_in_sizes[] = {0, 1, 1000, 20011};
+/// An empty range, one tile, several, and a fill that is not left to Thrust.
+inline constexpr std::size_t drop_in_sizes[] = {
+    0, 1, 1000, 20011, lanewise::detail::tuning::most_short_fill_elements + 3};
 
 /// Whole numbers from `least` to `greatest`.
 template <class T>

@@ -74,6 +74,12 @@ void check_policy(const Policy& policy, const support::stream& stream) {
     BOOST_TEST(in.get(0) == (size == 0 ? 7 : 3));
   }
 
+  const auto long_size = static_cast<int>(lanewise::detail::tuning::most_short_fill_elements) + 1;
+  ints filled(long_size, stream);
+  const bool fill_waits = waits([&] { thrust::fill_n(policy, filled.data(), long_size, 2); });
+  BOOST_TEST(waits([&] { lanewise::fill_n(policy, filled.data(), long_size, 3); }) == fill_waits);
+  BOOST_TEST(filled.get(0) == 3);
+
   // These return what they have found, and so always wait.
   int* const first = in.data();
   int* found = nullptr;
@@ -96,7 +102,7 @@ void check_policy(const Policy& policy, const support::stream& stream) {
     const bool sort_waits =
         waits([&] { lanewise::sort_by_key(policy, in.begin(), in.end(), rows.begin()); });
     BOOST_TEST(in.get(size - 1) == 7);
-    BOOST_TEST(sort_waits == waits([&] { thrust::fill_n(policy, out.data(), 1, 0); }));
+    BOOST_TEST(sort_waits == fill_waits);
   }
 }
 

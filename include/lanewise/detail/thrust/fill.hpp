@@ -10,6 +10,7 @@
 #include <lanewise/detail/abi/movement.hpp>
 #include <lanewise/detail/containers/arguments.hpp>
 #include <lanewise/detail/thrust/drop_in.hpp>
+#include <lanewise/detail/thrust/tuning.hpp>
 #include <lanewise/detail/types/scalar.hpp>
 #include <type_traits>
 #include <utility>
@@ -103,6 +104,16 @@ void fill_range(const char* operation, Policy& policy, Iterator first, std::size
   wait_unless_nosync(policy);
 }
 
+template <class... Elements, bool... Backwards>
+auto fill_gains(type_list<walk<Elements, Backwards>...> /*columns*/,
+                [[maybe_unused]] std::ptrdiff_t size) {
+  if constexpr ((is_complex<Elements> || ...)) {  // Thrust's kernels cannot convert to `std`'s.
+    return always{};
+  } else {
+    return size < 0 || static_cast<std::size_t>(size) > tuning::most_short_fill_elements;
+  }
+}
+
 struct fill_algorithm : algorithm {
   LANEWISE_CALLS_EITHER_SIDE
   template <class... Arguments>
@@ -113,6 +124,12 @@ struct fill_algorithm : algorithm {
   template <class Iterator, class Last, class Value>
   static constexpr bool takes() {
     return can_fill<Iterator, Value>();
+  }
+
+  template <class Policy, class Iterator, class Value>
+  static auto gains(const Policy& /*policy*/, Iterator first, Iterator last,
+                    const Value& /*value*/) {
+    return fill_gains(walks_of<Iterator>{}, last - first);
   }
 
   template <class Policy, class Iterator, class Value>
@@ -131,6 +148,12 @@ struct fill_n_algorithm : algorithm {
   template <class Iterator, class Size, class Value>
   static constexpr bool takes() {
     return std::is_integral_v<Size> && can_fill<Iterator, Value>();
+  }
+
+  template <class Policy, class Iterator, class Size, class Value>
+  static auto gains(const Policy& /*policy*/, Iterator /*first*/, Size count,
+                    const Value& /*value*/) {
+    return fill_gains(walks_of<Iterator>{}, static_cast<std::ptrdiff_t>(count));
   }
 
   template <class Policy, class Iterator, class Size, class Value>

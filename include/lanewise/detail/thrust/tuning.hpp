@@ -14,6 +14,9 @@ inline constexpr std::size_t most_indexed_elements = std::size_t{1} << 24;
 /// Larger totals would not fit the registers of such a fold.
 inline constexpr std::size_t most_indexed_total_bytes = 128;
 
+/// Up to so many elements a fill is one launch and one wait, and Thrust checks less on the way.
+inline constexpr std::size_t most_short_fill_elements = std::size_t{1} << 17;
+
 /// A selection with no stencil reads its elements twice, and so loses past so many bytes.
 inline constexpr std::size_t most_twice_read_bytes = std::size_t{32} << 20;
 
