@@ -99,7 +99,10 @@ def ratios(jobs: Sequence[Job], runs: Sequence[Run], with_times: bool = False) -
 def drop_in_calls(run: Run) -> str:
     def line(job: Job) -> list[str]:
         patterns = (f"{job.rows}/{use}" for use in DROP_IN_USES.values())
-        return [job.title, *(ratio_range(run, p, None) if run.matching(p) else "" for p in patterns)]
+        return [
+            job.title,
+            *(ratio_range(run, p, None) if run.matching(p) else "" for p in patterns),
+        ]
 
     return markdown([f"On the {run.card}", *DROP_IN_USES], map(line, DROP_IN_CALLS))
 

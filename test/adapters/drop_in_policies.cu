@@ -129,8 +129,10 @@ __global__ void use_others_in_kernel(int* keys, int* out) {
 
 }  // namespace
 
+// nvcc wants an extended lambda in a function that has a name outside this file.
+
 /// Removes the odd numbers, and returns the mean of the greatest two.
-int mean_of_top_evens(ints& numbers) {
+int mean_of_top_evens(ints& numbers) {  // NOLINT(misc-use-internal-linkage)
   const auto last = lanewise::remove_if(numbers.begin(), numbers.end(),
                                         [] __device__(int x) { return x % 2 != 0; });
   const auto falls = [] __host__ __device__(int a, int b) { return a > b; };
@@ -141,7 +143,6 @@ int mean_of_top_evens(ints& numbers) {
   return (greatest + *lanewise::max_element(others.begin(), others_end)) / 2;
 }
 
-/// nvcc wants an extended lambda in a function that has a name outside this file.
 int largest_by_lambda(const ints& numbers) {  // NOLINT(misc-use-internal-linkage)
 #if defined(__NVCC__)
   const auto larger = [] __device__(int a, int b) -> int { return a < b ? b : a; };
