@@ -16,6 +16,9 @@ LEAST_NOISE = 0.01
 NOISE_CLASS_ENDS = (20e-6, 200e-6)
 """Shorter calls are noisier, so rows are classed by their seconds."""
 
+TIMED_SINGLY = r"drop_in/\w+/.+/(plain|pool)/\d+"
+"""These rows time one call at a time, which is noisier still. They are the last class."""
+
 SIZE = r"(?:2\^\d+|\d+[MG]iB)"
 """The last part of the name of a row of the sweep."""
 
@@ -41,6 +44,12 @@ class Row:
     @property
     def others(self) -> dict[str, float]:
         return self.peers | self.yardsticks
+
+    @property
+    def noise_class(self) -> int:
+        if re.fullmatch(TIMED_SINGLY, self.name):
+            return len(NOISE_CLASS_ENDS) + 1
+        return bisect(NOISE_CLASS_ENDS, self.seconds)
 
     def ratio(self, other: str | None = None) -> float:
         """Our speed over that contender's, or over the fastest peer's."""
@@ -77,17 +86,17 @@ class Run:
     @cached_property
     def noise(self) -> list[float]:
         """For each class, how far a peer is from itself in 19 rows of 20."""
-        gaps: list[list[float]] = [[] for _ in range(len(NOISE_CLASS_ENDS) + 1)]
+        gaps: list[list[float]] = [[] for _ in range(len(NOISE_CLASS_ENDS) + 2)]
         for row in self.rows:
             if row.twin is not None:
-                gaps[bisect(NOISE_CLASS_ENDS, row.seconds)].append(abs(row.twin - 1))
+                gaps[row.noise_class].append(abs(row.twin - 1))
         return [
             quantiles(some, n=20, method="inclusive")[-1] if len(some) > 1 else 0 for some in gaps
         ]
 
     def verdict(self, row: Row, other: str | None = None) -> Literal["win", "tie", "loss"]:
         """Against that contender, or the fastest peer."""
-        noise = max(LEAST_NOISE, self.noise[bisect(NOISE_CLASS_ENDS, row.seconds)])
+        noise = max(LEAST_NOISE, self.noise[row.noise_class])
         gap = row.ratio(other) - 1
         return "win" if gap > noise else "loss" if gap < -noise else "tie"
 

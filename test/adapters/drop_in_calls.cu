@@ -151,7 +151,8 @@ BOOST_AUTO_TEST_CASE(transform_reduce) {
                 cuda::std::plus<double>());
   });
   check("counting, into a narrower init", [](auto fold, columns& c) {
-    return fold(count_from(-9), count_from(-9) + c.size, twice{}, 3, cuda::std::plus<>());
+    const count_from first(static_cast<int>(-c.size / 2));  // So the sum fits an `int`.
+    return fold(first, first + c.size, twice{}, 3, cuda::std::plus<>());
   });
 }
 

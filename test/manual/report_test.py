@@ -58,6 +58,12 @@ class Tables(unittest.TestCase):
         run = Run(CARD, [*short, row("b", 0.95)])
         self.assertEqual([run.verdict(each) for each in run.rows], ["tie", "tie", "loss"])
 
+    def test_the_noise_of_single_calls_hides_no_other_loss(self) -> None:
+        name = "drop_in/fill/struct/plain/1000"
+        single = [Row(name, 1, 1, {"thrust": 0.95}, {}, twin) for twin in (0.94, 1.06)]
+        run = Run(CARD, [*single, row("b", 0.95)])
+        self.assertEqual([run.verdict(each) for each in run.rows], ["tie", "tie", "loss"])
+
     def test_the_noise_of_all_cores_hides_no_loss_on_one(self) -> None:
         rows = [
             Row(f"host/{team}{size}/{name}", 1, 1, {"std": 0.8}, {}, twin)
