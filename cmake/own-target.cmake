@@ -4,6 +4,11 @@ function(lanewise_skip_optimization target)
     ${target} PRIVATE "$<IF:$<COMPILE_LANGUAGE:CUDA>,-Xcompiler=-O0;--Ofast-compile=mid,-O0>")
 endfunction()
 
+# With no product fused into a sum, every copy of a function gives the same bits.
+function(lanewise_fuse_nothing target)
+  target_compile_options(${target} PRIVATE $<IF:$<COMPILE_LANGUAGE:CUDA>,--fmad=false,-ffp-contract=off>)
+endfunction()
+
 # Has nvcc only check the types of an object library's .cu files, in a fifth of the time.
 function(lanewise_check_only target)
   set_target_properties(${target} PROPERTIES CUDA_PTX_COMPILATION ON CUDA_ARCHITECTURES 90-virtual)

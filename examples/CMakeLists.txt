@@ -12,13 +12,11 @@ foreach(source 1_arrays.cpp 2_tables.cpp 3_functions.cu 4_thrust.cu 5_rows.cpp 6
   add_example(${name} ${source} lanewise::lanewise)
 endforeach()
 
-# With no product fused into a sum, every copy of a function gives the same bits.
-set(unfused $<IF:$<COMPILE_LANGUAGE:CUDA>,--fmad=false,-ffp-contract=off>)
 add_example(lanewise_plasma plasma/main.cu lanewise::lanewise)
-target_compile_options(lanewise_plasma PRIVATE ${unfused})
+lanewise_fuse_nothing(lanewise_plasma)
 
 if(TARGET lanewise::mpi)
   add_example(7_ranks 7_ranks.cpp lanewise::mpi)
   add_example(lanewise_melt melt/main.cu lanewise::mpi)
-  target_compile_options(lanewise_melt PRIVATE ${unfused})
+  lanewise_fuse_nothing(lanewise_melt)
 endif()

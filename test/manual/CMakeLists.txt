@@ -1,16 +1,25 @@
-# Each block of C++ in the README and under docs/ is a whole program, which must return 0.
-# One that is marked `cpp` must not need nvcc, and one that is marked `cuda` may.
+# Each block of C++ in the README and under docs/ that has a `main` is a program, which must return
+# 0. It follows the page's earlier blocks that have none. One that is marked `cpp` must not need
+# nvcc, and one that is marked `cuda` may.
 file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/docs/*.md)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${pages})
 
 foreach(page IN LISTS pages)
   get_filename_component(page_name ${page} NAME_WE)
   file(READ ${page} text)
+  if(text MATCHES "```(cpp|cuda)\n[^`]*`[^`]")
+    message(FATAL_ERROR "A block of code in ${page} has a backtick, which would hide it from the tests")
+  endif()
   set(number 0)
+  set(earlier "")
   while(text MATCHES "```(cpp|cuda)\n([^`]*)```(.*)")
-    set(code "${CMAKE_MATCH_2}")
+    set(code "${earlier}${CMAKE_MATCH_2}")
     set(text "${CMAKE_MATCH_3}")
     string(REPLACE cuda cu extension ${CMAKE_MATCH_1})
+    if(NOT code MATCHES "int main\\(")
+      set(earlier "${code}\n")
+      continue()
+    endif()
     math(EXPR number "${number} + 1")
     set(name ${page_name}_${number})
     if(code MATCHES "lanewise/mpi.hpp" AND NOT TARGET lanewise::mpi)
@@ -22,12 +31,17 @@ foreach(page IN LISTS pages)
     add_test_program(${name} ${CMAKE_CURRENT_BINARY_DIR}/${name}.${extension})
     if(code MATCHES "lanewise/mpi.hpp")
       target_link_libraries(${name} PRIVATE lanewise::mpi)
+      lanewise_fuse_nothing(${name})
       add_mpi_test(manual.${name} ${if_usable} ${on_ranks} 2 $<TARGET_FILE:${name}>)
     else()
       add_skippable_test(manual.${name} ${if_usable} $<TARGET_FILE:${name}>)
     endif()
   endwhile()
 endforeach()
+
+include(members.cmake)
+write_members_check(${PROJECT_SOURCE_DIR}/docs/interface.md members.cpp)
+add_test_program(members ${CMAKE_CURRENT_BINARY_DIR}/members.cpp)
 
 find_package(Python3 3.10 QUIET)
 if(Python3_FOUND)
