@@ -18,7 +18,7 @@ OPERATIONS = [
     Job("`reverse_in_place`", r"reverse_in_place/.*"),
     Job("`reverse_from`", r"reverse_from/.*"),
     Job("Copy and reverse a `soa`", r"table/(copy|reverse).*"),
-    Job("Reverse rows", r"rows/.*"),
+    Job("Reverse matrix rows", r"rows/.*"),
     Job("Reverse segments, 4 and 8 bytes", r"segments/[48]B/.*"),
     Job("Reverse segments, 1 to 3 bytes", r"segments/[123]B/.*"),
     Job("Interleave two columns", r"interleave/.*"),
@@ -188,12 +188,12 @@ CELLS = [
             ("one with half the elements", "one_huge"),
         ]
     ),
-    Job("Rows of 2 to 10^6", r"row_sums/.*", "cub-float"),
+    Job("Matrix rows of 2 to 10^6", r"row_sums/.*", "cub-float"),
     Job("Segments of `float`, summed in `double`", r"segment_sums/float_in_double/.*", "cub-float"),
     Job("Their maxima", r"segment_sums/any_kernel/.*", "cub-float"),
     Job("Sums of segments, over CUB's", r"segment_sums/(float|double).*"),
     Job("Their maxima, over CUB's", r"segment_sums/any_kernel/.*"),
-    Job("Rows, over CUB's or a thread for each", r"row_sums/.*"),
+    Job("Matrix rows, over CUB's or a thread for each", r"row_sums/.*"),
     *(
         Job(f"{title}, `{number}`", rows.replace("T", number), "atomicAdd")
         for title, rows in [
@@ -260,7 +260,7 @@ HOST = [
     Job("`copy_from`", r"copy_from/.*"),
     Job("`fill`, 1 to 64 bytes", r"fill/.*"),
     Job("Reverses, 1 to 64 bytes", r"reverse_\w+/.*"),
-    Job("Reverse rows and segments", r"(rows|segments)/.*"),
+    Job("Reverse matrix rows and segments", r"(rows|segments)/.*"),
     Job("Interleave two columns", r"interleave/.*"),
     Job("Deinterleave two columns", r"deinterleave/.*"),
     Job("Columns to records, and back", r"to_\w+/.*"),
@@ -282,7 +282,7 @@ HOST = [
     Job("`exact_sum`, over an inexact one", r"exact_sum/.*"),
     Job("Four at once, over inexact ones", r"four_exact_sums/.*"),
     Job("`offsets_from`", r"offsets/.*"),
-    Job("Sums of segments and rows", r"(segment|row)_sums/.*"),
+    Job("Sums of segments and matrix rows", r"(segment|row)_sums/.*"),
     Job("`scatter_add_from`", r"scatter_add/.*"),
     Job("A deposit on a `fixed_point_array`, over an inexact one", r"deposit/.*"),
 ]

@@ -159,7 +159,7 @@ def losses(runs: Sequence[Run]) -> str:
     families = dict.fromkeys(row.name.split("/")[0] for run in runs for row in run.rows)
     lines = ([f"`{family}`", *(lost(run, family) for run in runs)] for family in families)
     return markdown(
-        ["Rows", *(run.card for run in runs)], (line for line in lines if any(line[1:]))
+        ["Cases", *(run.card for run in runs)], (line for line in lines if any(line[1:]))
     )
 
 
