@@ -119,6 +119,10 @@ constexpr bool is_column_of_numbers() {
   }
 }
 
+/// Such a call does not compile. It goes no further, so that no other error hides the reason.
+template <class Iterator, class Init>
+constexpr bool is_refused = !can_compute_in<Init, value_of<Iterator>>();
+
 struct reduce_algorithm : algorithm {
   LANEWISE_CALLS_EITHER_SIDE
   template <class... Arguments>
@@ -129,9 +133,7 @@ struct reduce_algorithm : algorithm {
   template <class Iterator, class Last, class Init = value_of<Iterator>,
             class Op = cuda::std::plus<Init>>
   static constexpr bool takes() {
-    if constexpr (!can_compute_in<Init, value_of<Iterator>>()) {
-      return false;
-    } else if constexpr (is_column_of_numbers<Iterator, Init, Op>()) {
+    if constexpr (is_refused<Iterator, Init> || is_column_of_numbers<Iterator, Init, Op>()) {
       return true;
     } else {
       return can_take<transform_reduce_algorithm, Iterator, Last, as_value<value_of<Iterator>>,
@@ -144,7 +146,7 @@ struct reduce_algorithm : algorithm {
   static auto gains([[maybe_unused]] const Policy& policy, [[maybe_unused]] Iterator first,
                     [[maybe_unused]] Iterator last, const Init& /*init*/ = convert<Init>(0),
                     const Op& /*op*/ = Op()) {
-    if constexpr (is_column_of_numbers<Iterator, Init, Op>()) {
+    if constexpr (is_refused<Iterator, Init> || is_column_of_numbers<Iterator, Init, Op>()) {
       return always{};
     } else {
       return transform_reduce_algorithm::gains(policy, first, last);
@@ -156,7 +158,9 @@ struct reduce_algorithm : algorithm {
   static Init run(Policy& policy, Iterator first, Iterator last, Init init = convert<Init>(0),
                   Op op = Op()) {
     constexpr const char* operation = "reduce";
-    if constexpr (is_column_of_numbers<Iterator, Init, Op>()) {
+    if constexpr (is_refused<Iterator, Init>) {
+      return init;
+    } else if constexpr (is_column_of_numbers<Iterator, Init, Op>()) {
       auto total = convert<accumulator<Iterator, Init, Op>>(init);
       const column_fold<value_of<Iterator>, decltype(total), Op> fold{total, op};
       reduce_to_host(
