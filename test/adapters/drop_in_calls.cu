@@ -2,6 +2,8 @@
 #include <thrust/iterator/counting_iterator.h>
 #include <thrust/iterator/transform_iterator.h>
 
+#include <algorithm>
+
 #include "adapters/against_thrust.hpp"
 
 BOOST_AUTO_TEST_SUITE(drop_in_calls)
@@ -151,8 +153,8 @@ BOOST_AUTO_TEST_CASE(transform_reduce) {
                 cuda::std::plus<double>());
   });
   check("counting, into a narrower init", [](auto fold, columns& c) {
-    const count_from first(static_cast<int>(-c.size / 2));  // So the sum fits an `int`.
-    return fold(first, first + c.size, twice{}, 3, cuda::std::plus<>());
+    const auto size = std::min<std::ptrdiff_t>(c.size, 20011);  // So the sum fits an `int`.
+    return fold(count_from(-9), count_from(-9) + size, twice{}, 3, cuda::std::plus<>());
   });
 }
 
