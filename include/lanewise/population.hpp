@@ -20,7 +20,8 @@ LANEWISE_BEGIN_NAMESPACE
 /// Rows that do not fit, or a key that names no bin, cannot throw at once. The population then
 /// stops changing, and until `clear()` every call that waits throws `std::length_error`, with the
 /// capacity that was needed, or `std::out_of_range`. The other calls throw too, as soon as the host
-/// can know without waiting.
+/// can know without waiting. If one has run before that, as in a graph, its results are wrong. So
+/// the next transfer or reduction to the host, of any container, throws in its place.
 template <class... Ts>
 class population {
   static_assert(detail::are_column_types<Ts...>());
@@ -58,8 +59,8 @@ class population {
   /// graph must be captured again: replaying the old one stops it with a `std::logic_error`.
   void reserve(std::size_t capacity) { detail::reserve_population(ref(), capacity); }
 
-  /// Removes all rows, and ends a stop. In a graph it leaves a stop as it is, which a later replay
-  /// would otherwise hide.
+  /// Removes all rows, and ends a stop that a call has thrown. It hides no other: there, and in a
+  /// graph, it is a call like the rest.
   void clear() { detail::clear_population(ref()); }
 
   ///@{

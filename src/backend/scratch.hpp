@@ -4,7 +4,6 @@
 #include <cstddef>
 #include <lanewise/detail/backend/call.hpp>
 #include <lanewise/memory_resource.hpp>
-#include <memory>
 #include <optional>
 
 LANEWISE_BEGIN_NAMESPACE
@@ -16,7 +15,6 @@ inline constexpr std::size_t largest_kept_bytes = std::size_t{256} << 10;
 inline constexpr std::size_t scratch_counter_bytes = 1024;
 
 struct scratch_slot;
-struct stop_alarm;
 template <class Item>
 class spares;
 
@@ -73,10 +71,6 @@ class block_lease {
   void* memory_ = nullptr;
   spares<void*>* origin_ = nullptr;
 };
-
-/// Host memory that kernels reach, and may still write after it has gone back. So it is never freed
-/// before its context, and never serves anything but another alarm.
-std::shared_ptr<stop_alarm> take_alarm(const call& caller);
 
 }  // namespace detail
 LANEWISE_END_NAMESPACE

@@ -2,6 +2,7 @@
 // result.
 #include <lanewise/detail/abi/reduce_job.hpp>
 
+#include "backend/alarms.hpp"
 #include "core/call_frame.hpp"
 #include "core/host_result.hpp"
 #include "core/reduce_scratch.hpp"
@@ -31,6 +32,7 @@ void reduce_to_host(const char* operation, const reduction& job, wait_for until)
   frame.run([&] { job.launch(frame.caller(), {job.inputs, result.data(), &scratch}); });
   result.read(job.value, until == wait_for::results ? job.part_bytes : 0);
   scratch.mark_finished();  // A kernel writes its result last of all.
+  throw_for_skipped_calls(frame.caller());
 }
 
 }  // namespace detail

@@ -2,6 +2,7 @@
 #include <lanewise/detail/abi/transfers.hpp>
 #include <stdexcept>
 
+#include "backend/alarms.hpp"
 #include "backend/fail.hpp"
 #include "core/call_frame.hpp"
 #include "movement/launchers.hpp"
@@ -23,12 +24,16 @@ range element_of(const char* operation, const range& column, std::size_t index) 
   return column.part(index, 1);
 }
 
-void wait_on(const stream_on_device& where) {
+/// A stream by itself holds no results, so its wait is no more than CUDA's.
+void wait_on(const stream_on_device& where, bool is_for_results) {
   const call caller{"synchronize", where.stream};
   const profiler_range named(caller.operation);
   const device_scope scope(caller.operation, where);
   require_no_capture(caller, "wait");
   wait(caller);
+  if (is_for_results) {
+    throw_for_skipped_calls(caller);
+  }
 }
 
 }  // namespace
@@ -36,7 +41,7 @@ void wait_on(const stream_on_device& where) {
 void synchronize(list<const range> columns) {
   for (const range& column : columns) {
     if (&column == columns.begin() || column.where.stream != columns[0].where.stream) {
-      wait_on(column.where);
+      wait_on(column.where, true);
     }
   }
 }
@@ -55,6 +60,7 @@ void copy_to_host(const char* operation, void* host, const range& source) {
     launch_element_copy(frame.caller(), {&packed.elements(), 1}, {&source, 1}, source.size);
   }
   transfer(frame.caller(), host, packed ? packed.data() : source.data, source.bytes());
+  throw_for_skipped_calls(frame.caller());
 }
 
 void copy_from_host(const char* operation, target destination, const void* host, std::size_t size) {
@@ -76,7 +82,7 @@ void set_element(const range& destination, std::size_t index, const void* host) 
 
 }  // namespace detail
 
-void stream_ref::synchronize() const { detail::wait_on({*this}); }
+void stream_ref::synchronize() const { detail::wait_on({*this}, false); }
 
 void stream_ref::wait_for(stream_ref other) const {
   constexpr const char* operation = "wait_for";

@@ -1,4 +1,4 @@
-// A population's size and capacity, and the exceptions of one that has stopped.
+// A population's size and capacity, and whether it has stopped.
 #include <array>
 #include <atomic>
 #include <cstdint>
@@ -6,9 +6,9 @@
 #include <stdexcept>
 #include <utility>
 
+#include "backend/alarms.hpp"
 #include "backend/fail.hpp"
 #include "core/host_result.hpp"
-#include "populations/alarm.hpp"
 #include "populations/books.hpp"
 
 LANEWISE_BEGIN_NAMESPACE
@@ -57,7 +57,7 @@ struct growth {
   LANEWISE_DEVICE_INLINE void operator()(const ledger_block& team) const {
     team.once([&] {
       const std::size_t size = rows.present();
-      try_resize(rows, (drops_rows ? 0 : size) + count);
+      static_cast<void>(rows.try_resize((drops_rows ? 0 : size) + count));
     });
   }
 };
@@ -67,10 +67,7 @@ struct census_report {
   census* on_host;
 
   LANEWISE_DEVICE_INLINE void operator()(const ledger_block& team) const {
-    team.once([&] {
-      ring_if_stopped(*own);
-      *on_host = *own;
-    });
+    team.once([&] { *on_host = *own; });
   }
 };
 
@@ -85,27 +82,11 @@ call_frame frame_for(const char* operation, const population_ref& rows) {
           std::array<range, 2>{rows.room(0), rows.books->ledger.elements()}};
 }
 
-[[noreturn]] void refuse_stopped(const char* operation, const stoppage& stop) {
-  constexpr const char* until = "; it has stopped until clear()";
-  if (stop.cause == no_room) {
-    fail<std::length_error>(operation, "the population needed a capacity of ", stop.value,
-                            ", but has ", stop.limit, until);
-  }
-  if (stop.cause == stale_graph) {
-    fail<std::logic_error>(operation, "a graph that was captured at the population's capacity of ",
-                           stop.limit, " has run after a reserve of ", stop.value, until);
-  }
-  const bool is_negative = stop.cause == bad_signed_key && stop.value > INT64_MAX;
-  fail<std::out_of_range>(operation, "the population's key ", is_negative ? "-" : "",
-                          is_negative ? -stop.value : stop.value, " at position ", stop.row,
-                          " did not lie within ", stop.limit, " bins", until);
-}
-
 /// Starts again with so many rows, under a new ticket.
 void launch_restart(const call& caller, const population_ref& rows, std::size_t size) {
   static std::atomic<std::uint64_t> tickets = 0;
   population_books& books = *rows.books;
-  const census fresh{size, rows.capacity(), {}, books.alarm.get(), ++tickets};
+  const census fresh{size, rows.capacity(), {}, 0, books.alarm.get(), ++tickets};
   launch_on_ledger(caller, restart{ledger_of(rows), fresh});
   books.ticket = fresh.ticket;
   books.is_torn = false;
@@ -144,9 +125,7 @@ roll running_roll(const char* operation, const population_ref& rows) {
                                "CUDA refused a launch in the middle of an update of the "
                                "population; it has stopped until clear()");
     }
-    if (alarm_ticket(books.alarm->ticket).load(cuda::memory_order_acquire) == books.ticket) {
-      refuse_stopped(operation, books.alarm->stop);
-    }
+    throw_if_stopped(operation, *books.alarm, books.ticket);
   }
   return {ledger_of(rows), rows.capacity()};
 }
@@ -180,8 +159,9 @@ std::size_t population_size(const char* operation, const population_ref& rows) {
     wait(frame.caller());
   }
   if (found.stop.cause != not_stopped) {
-    refuse_stopped(operation, found.stop);
+    throw_stop(operation, *found.alarm, found.ticket, found.stop);
   }
+  throw_for_skipped_calls(frame.caller());
   return found.size;
 }
 
@@ -212,11 +192,13 @@ void clear_population(const population_ref& rows) {
     return;
   }
   const call_frame frame = frame_for(operation, rows);
-  if (is_capturing(frame.caller())) {
+  const population_books& books = *rows.books;
+  const bool is_stop_known = books.is_torn || was_thrown(*books.alarm, books.ticket);
+  if (is_stop_known && !is_capturing(frame.caller())) {
+    launch_restart(frame.caller(), rows, 0);
+  } else {
     running_roll(operation, rows);
     launch_new_size(frame.caller(), rows, 0);
-  } else {
-    launch_restart(frame.caller(), rows, 0);
   }
 }
 

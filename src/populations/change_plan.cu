@@ -7,7 +7,6 @@
 #include <lanewise/detail/tile/multi_column_launch.hpp>
 
 #include "backend/block_scan.hpp"
-#include "populations/alarm.hpp"
 #include "populations/change_plan.hpp"
 #include "populations/tuning.hpp"
 
@@ -154,7 +153,7 @@ struct change_plan_kernel {
   [[nodiscard]] LANEWISE_DEVICE_INLINE bool resize(const change_counts& total,
                                                    int run_shift) const {
     const std::size_t size = log.target.present();
-    const bool fits = try_resize(log.target, size - total.removed + total.born);
+    const bool fits = log.target.try_resize(size - total.removed + total.born);
     log.plan->old_size = fits ? size : 0;
     log.plan->kept = fits ? size - total.removed : 0;
     log.plan->born = fits ? total.born : 0;

@@ -52,7 +52,7 @@ struct row_copy_kernel {
   }
 
   [[nodiscard]] LANEWISE_DEVICE_INLINE stretch written() const {
-    const std::size_t size = rows.changeable();
+    const std::size_t size = rows.usable();
     if (appended == 0) {
       return {0, size};
     }

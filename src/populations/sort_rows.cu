@@ -6,7 +6,6 @@
 #include <utility>
 
 #include "core/position_checks.hpp"
-#include "populations/alarm.hpp"
 #include "populations/books.hpp"
 #include "populations/row_copy.hpp"
 #include "populations/scratch_layout.hpp"
@@ -23,20 +22,7 @@ struct present_bin_start {
   position_list keys;
 
   LANEWISE_DEVICE_INLINE std::uint64_t operator[](std::size_t bin) const {
-    return partition_point(rows.changeable(), [&](std::size_t row) { return keys[row] < bin; });
-  }
-};
-
-/// This launch is also the one that tells of a bad key.
-struct bin_start_writer {
-  position_writer write;
-  const census* own;
-
-  LANEWISE_DEVICE_INLINE void operator()(std::size_t bin, std::uint64_t start) const {
-    write(bin, start);
-    if (bin == 0) {
-      ring_if_stopped(*own);
-    }
+    return partition_point(rows.usable(), [&](std::size_t row) { return keys[row] < bin; });
   }
 };
 
@@ -81,7 +67,7 @@ void sort_population(const population_ref& rows, const sort_bins& bins,
       move_present_rows(frame, present, columns, sorted.order);
     }
     launch_map<1>(frame.caller(), offsets.size, present_bin_start{present, sorted.keys},
-                  bin_start_writer{position_writer::of(offsets), present.ledger});
+                  position_writer::of(offsets));
   });
   sizing.commit();
 }

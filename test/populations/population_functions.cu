@@ -101,8 +101,9 @@ BOOST_AUTO_TEST_CASE(a_key_that_names_no_bin_stops_it) {
     const auto before = numbers.rows().column<0>();
     device_array<int> offsets{7, 7, 7, 7};
     numbers.sort_by(own_number{}, 3, offsets);
-    BOOST_TEST((holds(before, {2, 1, key, 0}) && holds(offsets, {0, 0, 0, 0})));
     const std::string words = "key " + std::to_string(key) + " at position 2";
+    BOOST_TEST(throws<std::out_of_range>([&] { return offsets.to_host(); }, {words.c_str()}));
+    BOOST_TEST((holds(before, {2, 1, key, 0}) && holds(offsets, {0, 0, 0, 0})));
     // The host has waited for the offsets, so a call that does not wait knows it too.
     BOOST_TEST(throws<std::out_of_range>([&] { numbers.for_each(count_visit{}); },
                                          {words.c_str(), "3 bins"}));
@@ -110,6 +111,24 @@ BOOST_AUTO_TEST_CASE(a_key_that_names_no_bin_stops_it) {
     numbers.clear();
     BOOST_TEST(numbers.empty());
   }
+}
+
+BOOST_AUTO_TEST_CASE(any_read_throws_once_for_a_call_that_found_it_stopped) {
+  device_array<int> offsets(4);
+  const lanewise::population<int> other(1);
+  const auto throws_once = [&](auto read) {
+    {
+      lanewise::population<int> gone(1);
+      gone.append(device_array<int>{3});
+      gone.sort_by(own_number{}, 3, offsets);
+    }
+    BOOST_TEST(throws<std::out_of_range>(read, {"an earlier call", "key 3"}));
+    BOOST_CHECK_NO_THROW(read());
+  };
+  throws_once([&] { return offsets.get(3); });
+  throws_once([&] { return offsets.reduce(); });
+  throws_once([&] { offsets.synchronize(); });
+  throws_once([&] { return other.size(); });
 }
 
 BOOST_AUTO_TEST_CASE(bad_offsets_are_refused_at_once) {

@@ -95,23 +95,40 @@ BOOST_AUTO_TEST_CASE(rows_that_do_not_fit_stop_it_until_it_is_cleared) {
   BOOST_TEST(holds(crowd.rows().column<0>(), {4, 5}));
 }
 
-BOOST_AUTO_TEST_CASE(a_late_stop_reaches_neither_a_cleared_population_nor_another) {
+BOOST_AUTO_TEST_CASE(a_clear_hides_no_stop_that_has_not_been_thrown) {
   const stream slow;
   const device_array<int> two({1, 2}, slow);
-  numbers cleared(1, slow);
+  for (const bool host_knows : {false, true}) {
+    numbers crowd(1, slow);
+    slow.delay();
+    crowd.append(two);
+    if (host_knows) {
+      two.synchronize();
+    }
+    BOOST_TEST(throws<std::length_error>(
+        [&] {
+          crowd.clear();
+          return crowd.size();
+        },
+        {"capacity of 2"}));
+    crowd.clear();
+    crowd.append(two.subspan(1, 1));
+    BOOST_TEST(holds(crowd.rows().column<0>(), {2}));
+  }
+}
+
+BOOST_AUTO_TEST_CASE(a_late_stop_does_not_reach_another_population) {
+  const stream slow;
+  const device_array<int> two({1, 2}, slow);
   {
     numbers gone(1, slow);
     slow.delay();
     gone.append(two);
   }
-  cleared.append(two);
-  cleared.clear();
   numbers other(1);
   two.synchronize();
-  for (numbers* const each : {&cleared, &other}) {
-    each->append(two.subspan(1, 1));
-    BOOST_TEST(holds(each->rows().column<0>(), {2}));
-  }
+  other.append(two.subspan(1, 1));
+  BOOST_TEST(holds(other.rows().column<0>(), {2}));
 }
 
 BOOST_AUTO_TEST_CASE(one_that_was_moved_from_is_empty_and_can_be_used_again) {

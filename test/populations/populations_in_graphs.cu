@@ -9,6 +9,15 @@ BOOST_AUTO_TEST_SUITE(populations_in_graphs)
 using namespace support;
 using lanewise::device_array;
 
+struct count_in {
+  lanewise::fixed_point_span<float> grid;
+
+  template <class... Elements>
+  LANEWISE_HOST_DEVICE void operator()(const Elements&... /*row*/) const {
+    grid.add(0, 1.0F);
+  }
+};
+
 BOOST_AUTO_TEST_CASE(thousands_of_replays_with_sorts_are_the_serial_model) {
   const lanewise::stream own;
   id_rows ids = some_ids(3000);
@@ -53,6 +62,42 @@ BOOST_AUTO_TEST_CASE(running_out_of_room_in_a_replay_is_told_by_the_next_call) {
   crowd.append(table_of(some_ids(3)));
   doubling.replay(own);
   BOOST_TEST(crowd.size() == 6U);
+}
+
+BOOST_AUTO_TEST_CASE(a_program_that_reads_only_its_results_hears_of_it_too) {
+  const lanewise::stream own;
+  lanewise::fixed_point_array<float> grid(1, 1.0F, own);
+  device_array<float> mass(1, own);
+  device_array<float> copied;  // On another stream.
+  const auto says_so = [&](auto measure, auto read) {
+    people crowd = people_of(some_ids(100), 1000, own);
+    const graph step(own, [&] {
+      crowd.update(life{0, 1000});
+      measure(crowd);
+    });
+    for (int replay = 0; replay < 4; ++replay) {  // The last one has too many births.
+      step.replay(own);
+    }
+    return throws<std::length_error>(read, {"an earlier call", "capacity of 1600"});
+  };
+  BOOST_TEST(says_so([&](people& crowd) { crowd.for_each(count_in{grid.view()}); },
+                     [&] {
+                       grid.copy_to(copied);
+                       return copied.to_host();
+                     }));
+  BOOST_TEST(says_so(
+      [&](people& crowd) {
+        crowd.transform_reduce_into(mass, 0.0F, lanewise::plus{}, mass_of_row{});
+      },
+      [&] { return mass.exact_sum(); }));
+
+  device_array<float> pinned(1, own, lanewise::pinned_memory_resource());
+  people crowd = people_of(some_ids(100), 100, own);
+  const graph stale(
+      own, [&] { crowd.transform_reduce_into(pinned, 0.0F, lanewise::plus{}, mass_of_row{}); });
+  crowd.reserve(200);
+  stale.replay(own);
+  BOOST_TEST(throws<std::logic_error>([&] { return pinned.data(); }, {"graph", "100", "200"}));
 }
 
 BOOST_AUTO_TEST_CASE(a_replayed_clear_hides_no_stop) {

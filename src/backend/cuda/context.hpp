@@ -9,6 +9,7 @@
 #include <memory>
 #include <mutex>
 
+#include "backend/alarms.hpp"
 #include "backend/cuda/driver.hpp"
 #include "backend/cuda/scratch_store.hpp"
 #include "backend/pool_budget.hpp"
@@ -16,8 +17,6 @@
 
 LANEWISE_BEGIN_NAMESPACE
 namespace detail {
-
-struct stop_alarm;
 
 enum class memory_kind : unsigned char { pooled, direct, pinned };
 
@@ -94,7 +93,7 @@ class context : public std::enable_shared_from_this<context> {
   spares<cudaEvent_t> events;
   spare_blocks pinned_blocks;
   spare_blocks device_blocks;
-  spares<stop_alarm*> alarms;
+  alarm_store alarms;
 
  private:
   struct graph_block {

@@ -140,6 +140,7 @@ void wait_for_host_access(const stream_on_device& where) {
   const device_scope scope(caller.operation, where);
   if (!touches_capture(caller.stream)) {
     wait(caller);
+    throw_for_skipped_calls(caller);
   }
 }
 

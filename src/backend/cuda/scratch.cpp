@@ -6,7 +6,6 @@
 #include <algorithm>
 #include <cuda/std/bit>
 #include <lanewise/detail/backend/bytes.hpp>
-#include <lanewise/detail/types/census.hpp>
 #include <new>
 #include <vector>
 
@@ -156,18 +155,9 @@ block_lease::block_lease(const call& caller, std::size_t bytes, block_kind kind)
 
 block_lease::~block_lease() { origin_->put(memory_); }
 
-std::shared_ptr<stop_alarm> take_alarm(const call& caller) {
+std::shared_ptr<alarm_store> alarms_of(const call& caller) {
   context& home = context_of(caller);
-  stop_alarm* const alarm = home.alarms.take([&] {
-    auto* const page = static_cast<stop_alarm*>(
-        pinned_resource()->allocate(page_bytes, least_alignment, caller.stream));
-    std::fill_n(page, page_bytes / sizeof *page, stop_alarm{});
-    for (std::size_t i = 1; i < page_bytes / sizeof *page; ++i) {
-      home.alarms.put(page + i);
-    }
-    return page;
-  });
-  return {alarm, [kept = home.shared_from_this()](stop_alarm* own) { kept->alarms.put(own); }};
+  return {home.shared_from_this(), &home.alarms};
 }
 
 }  // namespace detail

@@ -5,8 +5,8 @@
 #include <cstdlib>
 #include <cstring>
 #include <cuda/std/bit>
-#include <lanewise/detail/types/census.hpp>
 
+#include "backend/alarms.hpp"
 #include "backend/memory.hpp"
 #include "backend/spares.hpp"
 
@@ -35,8 +35,8 @@ block_lease::block_lease(const call& /*caller*/, std::size_t bytes, block_kind /
 
 block_lease::~block_lease() { origin_ != nullptr ? origin_->put(memory_) : std::free(memory_); }
 
-std::shared_ptr<stop_alarm> take_alarm(const call& /*caller*/) {
-  return std::make_shared<stop_alarm>();
+std::shared_ptr<alarm_store> alarms_of(const call& /*caller*/) {
+  return {std::shared_ptr<void>(), &immortal<alarm_store>()};
 }
 
 }  // namespace detail

@@ -1,5 +1,5 @@
-// The compiled side of populations. All but `clear_population` throw if the host knows that one has
-// stopped.
+// The compiled side of populations. All throw if the host knows that one has stopped, except that
+// `clear_population` ends a stop that has been thrown before.
 #pragma once
 
 #include <cstddef>

@@ -1,4 +1,5 @@
-// Updates of integers that other threads update too, from any kernel. They order nothing else.
+// Updates of integers that other threads update too, from any kernel. Only `publish` orders
+// anything else.
 //
 // Unlike `cuda::atomic_ref`, they keep a pointer's memory space, so that shared memory gets its own
 // instructions, and they cost a user's file no large header.
@@ -66,6 +67,16 @@ LANEWISE_HOST_DEVICE Integer atomic_exchange(Integer* number, Integer value) {
   return static_cast<Integer>(atomicExch(reinterpret_cast<atomic_word<Integer>*>(number), value));
 #else
   return __atomic_exchange_n(number, value, __ATOMIC_RELAXED);
+#endif
+}
+
+/// Writes to host memory. A host that sees the value sees this lane's earlier writes too.
+LANEWISE_HOST_DEVICE inline void publish(std::uint64_t* number, std::uint64_t value) {
+#if defined(__CUDA_ARCH__)
+  __threadfence_system();
+  *static_cast<volatile std::uint64_t*>(number) = value;
+#else
+  __atomic_store_n(number, value, __ATOMIC_RELEASE);
 #endif
 }
 

@@ -24,11 +24,13 @@ struct stoppage {
   std::uint64_t row;    ///< That of the key.
 };
 
-/// Host memory, through which kernels tell of a stop. It counts only under the population's present
-/// ticket, since work from before a `clear`, or for an earlier owner, may still write here.
+/// Host memory, through which kernels tell of a stop. A population gets a new and higher ticket
+/// whenever it starts again, since work from before, or for an earlier owner, may still write here.
 struct stop_alarm {
   stoppage stop;
-  std::uint64_t ticket;
+  std::uint64_t stopped;  ///< The ticket under which it stopped.
+  std::uint64_t skipped;  ///< The ticket under which a call then found no rows.
+  std::uint64_t thrown;   ///< The ticket whose stop the host has thrown.
 };
 
 /// Births take their slots in scratch from several counters, each in a line of its own. One alone
@@ -45,6 +47,7 @@ struct census {
   std::uint64_t size;
   std::uint64_t capacity;
   stoppage stop;
+  std::uint64_t has_skipped;
   stop_alarm* alarm;
   std::uint64_t ticket;
 };
@@ -78,20 +81,45 @@ struct roll {
     return ledger->stop.cause != not_stopped;
   }
 
-  /// The rows that a call may change.
-  [[nodiscard]] LANEWISE_HOST_DEVICE std::size_t changeable() const {
+  /// The rows that a call may work on. A stopped population has none, and what the call was to
+  /// compute from them is then wrong, which the host must hear of.
+  [[nodiscard]] LANEWISE_HOST_DEVICE std::size_t usable() const {
     const std::size_t size = present();
-    return is_stopped() ? 0 : size;
+    if (is_current() && !is_stopped()) {
+      return size;
+    }
+    if (is_first_to_set(ledger->has_skipped, 1)) {
+      publish(&ledger->alarm->skipped, ledger->ticket);
+    }
+    return 0;
   }
 
   /// The first reason stays.
   LANEWISE_HOST_DEVICE void stop(const stoppage& reason) const {
     stoppage& kept = ledger->stop;
-    if (recent_value(&kept.cause) == not_stopped && atomic_claim(&kept.cause, reason.cause) == 0) {
+    if (is_first_to_set(kept.cause, reason.cause)) {
       kept.value = reason.value;
       kept.limit = reason.limit;
       kept.row = reason.row;
+      ledger->alarm->stop = reason;
+      publish(&ledger->alarm->stopped, ledger->ticket);
     }
+  }
+
+  /// Gives the population that size if it can take it, and otherwise stops it. For one lane.
+  [[nodiscard]] LANEWISE_HOST_DEVICE bool try_resize(std::uint64_t size) const {
+    if (size > capacity) {
+      stop({no_room, size, capacity, 0});
+    }
+    if (!is_stopped()) {
+      ledger->size = size;
+    }
+    return !is_stopped();
+  }
+
+ private:
+  static LANEWISE_HOST_DEVICE bool is_first_to_set(std::uint64_t& word, std::uint64_t value) {
+    return recent_value(&word) == 0 && atomic_claim(&word, value) == 0;
   }
 };
 

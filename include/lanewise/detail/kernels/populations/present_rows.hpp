@@ -19,10 +19,10 @@ inline std::size_t blocks_for_capacity(std::size_t capacity) {
   return lesser(cuda::ceil_div(capacity, tuning::direct_tile_rows), tuning::population_blocks);
 }
 
-struct changeable_count {
+struct usable_count {
   roll rows;
 
-  LANEWISE_DEVICE_INLINE std::size_t operator()() const { return rows.changeable(); }
+  LANEWISE_DEVICE_INLINE std::size_t operator()() const { return rows.usable(); }
 };
 
 template <class Function, class... Ts>
@@ -36,10 +36,9 @@ struct row_visitor {
 template <class... Ts, class Function>
 void launch_for_each_present(const call& caller, const roll& rows,
                              const row_pointers<Ts...>& columns, const Function& function) {
-  launch(
-      caller,
-      index_kernel<changeable_count, row_visitor<Function, Ts...>>{{rows}, {columns, {function}}},
-      blocks_for_capacity(rows.capacity));
+  launch(caller,
+         index_kernel<usable_count, row_visitor<Function, Ts...>>{{rows}, {columns, {function}}},
+         blocks_for_capacity(rows.capacity));
 }
 
 /// Checks and writes the key of each row of the capacity.
@@ -107,7 +106,7 @@ struct present_reduce_kernel {
   /// If there are none, it also stores the result.
   [[nodiscard]] LANEWISE_DEVICE_INLINE Reduction of_present_rows(const block<lanes>& team) const {
     Reduction own = of_capacity;
-    own.tiles.table.size = rows.present();
+    own.tiles.table.size = rows.usable();
     if (own.tiles.table.size == 0 && team.index() == 0) {
       team.once(
           [&] { *static_cast<typename Reduction::total*>(own.memory.result) = own.how.init; });

@@ -49,7 +49,7 @@ struct update_kernel<Function, nursery<Ts...>, Others...> {
   }
 
   [[nodiscard]] LANEWISE_DEVICE_INLINE std::size_t count_rows(const move_block& block) const {
-    const std::size_t size = own_roll().changeable();
+    const std::size_t size = own_roll().usable();
     if (block.index() == 0) {
       block.once([&] { *parents.visited = size; });
     }
