@@ -135,9 +135,9 @@ template <class Make>
 void add_form(const std::string& name, goals_by_size goals, Make make) {
   for (std::size_t size = 1000; size <= goals.largest; size *= 10) {
     const double goal = size <= goals.most_small ? goals.small : goals.large;
-    add_row("drop_in/" + name + "/plain/" + std::to_string(size), time_of_one_call,
-            [=] { return either_word(size, make(size), goal); });
-    add_row("drop_in/" + name + "/pool/" + std::to_string(size), time_of_one_call, [=] {
+    add_case("drop_in/" + name + "/plain/" + std::to_string(size), time_of_one_call,
+             [=] { return either_word(size, make(size), goal); });
+    add_case("drop_in/" + name + "/pool/" + std::to_string(size), time_of_one_call, [=] {
       static lanewise::detail::temporary_allocator pool{lanewise::default_memory_resource(), {}};
       return either_word(size, make(size), peer_goal, thrust::cuda::par(pool));
     });
@@ -358,7 +358,7 @@ void add_moving_forms() {
 
 }  // namespace
 
-void add_drop_in_call_rows() {
+void add_drop_in_call_cases() {
   add_sort_forms();
   add_fold_forms();
   add_moving_forms();

@@ -81,15 +81,15 @@ trial reduce_trial(Policy policy, std::size_t size) {
       [=] { *total = numbers.reduce(); });
 }
 
-/// Adds rows from one element up to 1 GiB.
+/// Adds cases from one element up to 1 GiB.
 template <class Make>
 void add_lengths(const std::string& name, std::size_t element_bytes, Make make) {
   const std::size_t largest = gibibyte / element_bytes;
   for (const std::size_t size : {1, 2, 33, 1 << 10, 1 << 13, 1 << 16, 1 << 18, 1 << 19, 1 << 20,
                                  1 << 21, 1 << 22, 1 << 24, static_cast<int>(largest)}) {
-    add_row("drop_in/" + name + "/" + std::to_string(size),
-            size * element_bytes > (64 << 20) ? event_time : time_per_call,
-            [=] { return make(size); });
+    add_case("drop_in/" + name + "/" + std::to_string(size),
+             size * element_bytes > (64 << 20) ? event_time : time_per_call,
+             [=] { return make(size); });
   }
 }
 
@@ -109,7 +109,7 @@ void add_reverses(const std::string& policy_name, Policy policy) {
 
 }  // namespace
 
-void add_drop_in_rows() {
+void add_drop_in_cases() {
   add_reverses("par", thrust::cuda::par);
   add_reverses("nosync", thrust::cuda::par_nosync);
   add_lengths("reduce/par", 4, [](std::size_t n) { return reduce_trial(thrust::cuda::par, n); });

@@ -181,29 +181,30 @@ struct goals {
 template <class T>
 void add_for(const std::string& type, goals aim) {
   for (const std::size_t count : {1, 2, 5, 16, 64, 500, 4096}) {
-    add_row("small_grid/" + type + "/" + std::to_string(count) + "_cells/2^24", time_with_waits,
-            [=] { return small_grid_trial<T>(count); });
+    add_case("small_grid/" + type + "/" + std::to_string(count) + "_cells/2^24", time_with_waits,
+             [=] { return small_grid_trial<T>(count); });
   }
   for (const bool is_sorted : {true, false}) {
     const std::string name = type + (is_sorted ? "/sorted/" : "/random/");
     for (const int side : {64, 128, 256}) {
       const double goal = side != 128 ? 0 : is_sorted ? aim.sorted_deposit : aim.random_deposit;
-      add_row("deposit/" + name + std::to_string((1 << 24) / (side * side * side)) + "_a_cell/2^24",
-              time_with_waits, [=] { return deposit_trial<T>(side, is_sorted, goal); });
+      add_case(
+          "deposit/" + name + std::to_string((1 << 24) / (side * side * side)) + "_a_cell/2^24",
+          time_with_waits, [=] { return deposit_trial<T>(side, is_sorted, goal); });
     }
     for (const int bits : {5, 10, 13, 16, 20, 22, 24, 26}) {
       const double goal = bits == 20 ? (is_sorted ? aim.sorted_scatter : aim.random_scatter)
                           : bits == 10 && !is_sorted ? 1.0
                                                      : 0.23;
-      add_row("scatter_add/" + name + "2^" + std::to_string(bits) + "_cells/2^26", time_with_waits,
-              [=] { return scatter_trial<T>(std::size_t{1} << bits, is_sorted, goal); });
+      add_case("scatter_add/" + name + "2^" + std::to_string(bits) + "_cells/2^26", time_with_waits,
+               [=] { return scatter_trial<T>(std::size_t{1} << bits, is_sorted, goal); });
     }
   }
 }
 
 }  // namespace
 
-void add_deposit_rows() {
+void add_deposit_cases() {
   add_for<float>("float", {2.0, 0.95, 3.5, 0.4});
   add_for<double>("double", {1.5, 0.45, 2.0, 0.3});
 }

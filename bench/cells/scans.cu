@@ -63,12 +63,12 @@ trial scan_trial() {
 
 }  // namespace
 
-void add_scan_rows() {
-  add_row("offsets/int/1GiB", time_with_waits, scan_trial<int, true>);
-  add_row("offsets/int64/1GiB", time_with_waits, scan_trial<std::int64_t, true>);
-  add_row("scan/int/1GiB", time_with_waits, scan_trial<int, false>);
-  add_row("scan/float/1GiB", time_with_waits, scan_trial<float, false>);
-  add_row("scan/double/1GiB", time_with_waits, scan_trial<double, false>);
+void add_scan_cases() {
+  add_case("offsets/int/1GiB", time_with_waits, scan_trial<int, true>);
+  add_case("offsets/int64/1GiB", time_with_waits, scan_trial<std::int64_t, true>);
+  add_case("scan/int/1GiB", time_with_waits, scan_trial<int, false>);
+  add_case("scan/float/1GiB", time_with_waits, scan_trial<float, false>);
+  add_case("scan/double/1GiB", time_with_waits, scan_trial<double, false>);
 }
 
 }  // namespace bench

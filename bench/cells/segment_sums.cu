@@ -1,4 +1,4 @@
-// Sums of segments and of rows, beside CUB's, and over its plain sum of as many bytes.
+// Sums of segments and of matrix rows, beside CUB's, and over its plain sum of as many bytes.
 #include <thrust/equal.h>
 #include <thrust/iterator/transform_iterator.h>
 #include <thrust/scan.h>
@@ -151,13 +151,13 @@ void add_for(const std::string& type) {
                                    {"mostly_empty", spread::mostly_empty},
                                    {"one_huge", spread::one_huge}}) {
     for (const int mean : {4, 10, 32, 150, 1000, 1000000}) {
-      add_row("segment_sums/" + type + "/" + name + "/" + std::to_string(mean) + "/1GiB",
-              time_with_waits, [mean, kind = kind] { return segment_trial<T>(kind, mean); });
+      add_case("segment_sums/" + type + "/" + name + "/" + std::to_string(mean) + "/1GiB",
+               time_with_waits, [mean, kind = kind] { return segment_trial<T>(kind, mean); });
     }
   }
   for (const int width : {2, 3, 4, 8, 9, 17, 32, 65, 129, 256, 1000, 2049, 1000000}) {
-    add_row("row_sums/" + type + "/" + std::to_string(width) + "/1GiB", time_with_waits,
-            [=] { return row_trial<T>(width); });
+    add_case("row_sums/" + type + "/" + std::to_string(width) + "/1GiB", time_with_waits,
+             [=] { return row_trial<T>(width); });
   }
 }
 
@@ -189,14 +189,14 @@ trial any_kernel_trial(double mean) {
 
 }  // namespace
 
-void add_segment_sum_rows() {
+void add_segment_sum_cases() {
   add_for<float>("float");
   add_for<double>("double");
   for (const int mean : {4, 32, 1000}) {
-    add_row("segment_sums/any_kernel/" + std::to_string(mean) + "/1GiB", time_with_waits,
-            [=] { return any_kernel_trial(mean); });
-    add_row("segment_sums/float_in_double/" + std::to_string(mean) + "/1GiB", time_with_waits,
-            [=] { return segment_trial<float, double>(spread::uniform, mean); });
+    add_case("segment_sums/any_kernel/" + std::to_string(mean) + "/1GiB", time_with_waits,
+             [=] { return any_kernel_trial(mean); });
+    add_case("segment_sums/float_in_double/" + std::to_string(mean) + "/1GiB", time_with_waits,
+             [=] { return segment_trial<float, double>(spread::uniform, mean); });
   }
 }
 

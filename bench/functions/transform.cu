@@ -143,7 +143,7 @@ void add_type(const std::string& name) {
 
 }  // namespace
 
-void add_transform_rows() {
+void add_transform_cases() {
   add_type<std::uint8_t>("uint8");
   add_type<std::uint16_t>("uint16");
   add_type<float>("float");

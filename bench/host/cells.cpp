@@ -139,18 +139,18 @@ trial deposit_trial(bool is_sorted) {
 
 }  // namespace
 
-void add_host_cell_rows() {
-  add_host_row("offsets/int32", offsets_trial);
+void add_host_cell_cases() {
+  add_host_case("offsets/int32", offsets_trial);
   for (const std::size_t length : {4, 32, 1000}) {
-    add_host_row("segment_sums/" + std::to_string(length), [=] { return segment_trial(length); });
-    add_host_row("row_sums/" + std::to_string(length), [=] { return row_trial(length); });
+    add_host_case("segment_sums/" + std::to_string(length), [=] { return segment_trial(length); });
+    add_host_case("row_sums/" + std::to_string(length), [=] { return row_trial(length); });
   }
   for (const bool is_sorted : {true, false}) {
     const std::string order = is_sorted ? "/sorted" : "/random";
-    add_host_row("scatter_add/int32" + order, [=] { return scatter_add_trial<int>(is_sorted); });
-    add_host_row("scatter_add/float" + order, [=] { return scatter_add_trial<float>(is_sorted); });
-    add_host_row("deposit/float" + order, [=] { return deposit_trial<float>(is_sorted); });
-    add_host_row("deposit/double" + order, [=] { return deposit_trial<double>(is_sorted); });
+    add_host_case("scatter_add/int32" + order, [=] { return scatter_add_trial<int>(is_sorted); });
+    add_host_case("scatter_add/float" + order, [=] { return scatter_add_trial<float>(is_sorted); });
+    add_host_case("deposit/float" + order, [=] { return deposit_trial<float>(is_sorted); });
+    add_host_case("deposit/double" + order, [=] { return deposit_trial<double>(is_sorted); });
   }
 }
 

@@ -38,7 +38,7 @@ void wake_threads() {
   });
 }
 
-/// The mean of calls in a row, after two that leave the caches as this contender likes them.
+/// The mean of several calls, after two that leave the caches as this contender likes them.
 double warm_time(const action& run) {
   run();
   run();
@@ -97,9 +97,9 @@ trial host_trial(std::size_t bytes, const ways& all,
           host_rounds};
 }
 
-void add_host_row(const std::string& name, const std::function<trial()>& make) {
+void add_host_case(const std::string& name, const std::function<trial()>& make) {
   const auto add = [&](const std::string& setting, int threads, std::size_t bytes, timer time) {
-    add_row("host/" + setting + "/" + name, time, [=] {
+    add_case("host/" + setting + "/" + name, time, [=] {
       use_threads(threads);
       current_bytes = bytes;
       return make();
@@ -127,14 +127,14 @@ device_span<int> random_order(arrays& on, std::size_t size) {
 
 void run_named(const std::string& /*name*/, const action& run) { run(); }
 
-std::string add_rows() {
-  add_host_movement_rows();
-  add_host_record_rows();
-  add_host_selection_rows();
-  add_host_sort_rows();
-  add_host_slide_rows();
-  add_host_reduction_rows();
-  add_host_cell_rows();
+std::string add_cases() {
+  add_host_movement_cases();
+  add_host_record_cases();
+  add_host_selection_cases();
+  add_host_sort_cases();
+  add_host_slide_cases();
+  add_host_reduction_cases();
+  add_host_cell_cases();
   return processor_name() + ", " + std::to_string(all_threads) + " threads, " + thrust_release();
 }
 

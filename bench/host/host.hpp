@@ -1,4 +1,4 @@
-// What the rows of the host back end share. Each job runs on one core and on all of them, on large
+// What the cases of the host back end share. Each job runs on one core and on all of them, on large
 // arrays and on ones that fit the caches, beside the standard library and Thrust's OpenMP form.
 #pragma once
 
@@ -21,7 +21,7 @@ namespace bench {
 inline constexpr std::size_t large_bytes = gibibyte / 8;  // A job has more than most caches hold.
 inline constexpr std::size_t cached_bytes = std::size_t{4} << 20;
 
-/// Which of those an array has in the row that is running.
+/// Which of those an array has in the case that is running.
 std::size_t array_bytes();
 
 using action = std::function<void()>;
@@ -37,7 +37,7 @@ struct ways {
 trial host_trial(std::size_t bytes, const ways& all,
                  const std::function<bool(const action&)>& check);
 
-void add_host_row(const std::string& name, const std::function<trial()>& make);
+void add_host_case(const std::string& name, const std::function<trial()>& make);
 
 /// The arrays of one job, which live as long as its trial.
 class arrays {
@@ -108,12 +108,12 @@ device_span<int> random_offsets(arrays& on, std::size_t size, std::size_t mean);
 /// The numbers below `size` in random order.
 device_span<int> random_order(arrays& on, std::size_t size);
 
-void add_host_movement_rows();
-void add_host_record_rows();
-void add_host_selection_rows();
-void add_host_sort_rows();
-void add_host_slide_rows();
-void add_host_reduction_rows();
-void add_host_cell_rows();
+void add_host_movement_cases();
+void add_host_record_cases();
+void add_host_selection_cases();
+void add_host_sort_cases();
+void add_host_slide_cases();
+void add_host_reduction_cases();
+void add_host_cell_cases();
 
 }  // namespace bench

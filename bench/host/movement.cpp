@@ -163,31 +163,31 @@ template <std::size_t... Bytes>
 void add_for_sizes() {
   const auto add = [](const std::string& size, auto one) {
     using type = decltype(one);
-    add_host_row("fill/" + size, fill_trial<type>);
-    add_host_row("reverse_in_place/" + size, reverse_in_place_trial<type>);
-    add_host_row("reverse_from/" + size, reverse_from_trial<type>);
+    add_host_case("fill/" + size, fill_trial<type>);
+    add_host_case("reverse_in_place/" + size, reverse_in_place_trial<type>);
+    add_host_case("reverse_from/" + size, reverse_from_trial<type>);
   };
   (add(std::to_string(Bytes) + "B", item<Bytes>{}), ...);
 }
 
 }  // namespace
 
-void add_host_movement_rows() {
-  add_host_row("copy_from/4B", copy_trial<item<4>>);
+void add_host_movement_cases() {
+  add_host_case("copy_from/4B", copy_trial<item<4>>);
   add_for_sizes<1, 2, 3, 4, 8, 12, 16, 64>();
   for (const std::size_t length : {4, 32, 1000}) {
     const std::string name = std::to_string(length);
-    add_host_row("rows/4B/" + name, [=] { return reverse_rows_trial<item<4>>(length); });
-    add_host_row("segments/4B/" + name, [=] { return reverse_segments_trial<item<4>>(length); });
+    add_host_case("rows/4B/" + name, [=] { return reverse_rows_trial<item<4>>(length); });
+    add_host_case("segments/4B/" + name, [=] { return reverse_segments_trial<item<4>>(length); });
   }
-  add_host_row("segments/1B/32", [] { return reverse_segments_trial<item<1>>(32); });
-  add_host_row("field/write", [] { return field_trial(true); });
-  add_host_row("field/read", [] { return field_trial(false); });
-  add_host_row("gather/within_64", [] { return gather_trial(false); });
-  add_host_row("gather/random", [] { return gather_trial(true); });
-  add_host_row("functions/transform", transform_trial);
-  add_host_row("functions/for_each", for_each_trial);
-  add_host_row("functions/generate", generate_trial);
+  add_host_case("segments/1B/32", [] { return reverse_segments_trial<item<1>>(32); });
+  add_host_case("field/write", [] { return field_trial(true); });
+  add_host_case("field/read", [] { return field_trial(false); });
+  add_host_case("gather/within_64", [] { return gather_trial(false); });
+  add_host_case("gather/random", [] { return gather_trial(true); });
+  add_host_case("functions/transform", transform_trial);
+  add_host_case("functions/for_each", for_each_trial);
+  add_host_case("functions/generate", generate_trial);
 }
 
 }  // namespace bench

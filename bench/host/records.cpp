@@ -97,8 +97,8 @@ trial record_trial(job kind, device_span<Record> records, arrays& on, device_spa
 }
 
 template <class Record>
-void add_record_row(const std::string& name, job kind) {
-  add_host_row(name, [=] {
+void add_record_case(const std::string& name, job kind) {
+  add_host_case(name, [=] {
     arrays on;
     const std::size_t size = array_bytes() / sizeof(Record);
     const auto with_columns = [&](auto... members) {
@@ -109,30 +109,30 @@ void add_record_row(const std::string& name, job kind) {
 }
 
 template <class T>
-void add_pair_rows() {
+void add_pair_cases() {
   const std::string size = std::to_string(sizeof(T)) + "B";
-  add_host_row("interleave/" + size, pairs_trial<T>);
-  add_record_row<two<T>>("deinterleave/" + size, job::to_columns);
+  add_host_case("interleave/" + size, pairs_trial<T>);
+  add_record_case<two<T>>("deinterleave/" + size, job::to_columns);
 }
 
 template <class Record>
-void add_record_rows(const std::string& name) {
-  add_record_row<Record>("to_records/" + name, job::to_records);
-  add_record_row<Record>("to_columns/" + name, job::to_columns);
-  add_record_row<Record>("pack/" + name, job::pack);
-  add_record_row<Record>("unpack/" + name, job::unpack);
+void add_record_cases(const std::string& name) {
+  add_record_case<Record>("to_records/" + name, job::to_records);
+  add_record_case<Record>("to_columns/" + name, job::to_columns);
+  add_record_case<Record>("pack/" + name, job::pack);
+  add_record_case<Record>("unpack/" + name, job::unpack);
 }
 
 }  // namespace
 
-void add_host_record_rows() {
-  add_pair_rows<std::uint8_t>();
-  add_pair_rows<std::uint16_t>();
-  add_pair_rows<std::uint32_t>();
-  add_pair_rows<std::uint64_t>();
-  add_record_rows<three_words>("3_words");
-  add_record_rows<eight_words>("8_words");
-  add_record_rows<mixed>("mixed");
+void add_host_record_cases() {
+  add_pair_cases<std::uint8_t>();
+  add_pair_cases<std::uint16_t>();
+  add_pair_cases<std::uint32_t>();
+  add_pair_cases<std::uint64_t>();
+  add_record_cases<three_words>("3_words");
+  add_record_cases<eight_words>("8_words");
+  add_record_cases<mixed>("mixed");
 }
 
 }  // namespace bench

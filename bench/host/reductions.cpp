@@ -128,25 +128,25 @@ trial four_sums_trial() {
 }
 
 template <class T>
-void add_rows_for(const std::string& type) {
-  add_host_row("sum/" + type, [] { return sum_trial<T>(false); });
-  add_host_row("minmax/" + type, minmax_trial<T>);
-  add_host_row("argmin/" + type, argmin_trial<T>);
+void add_cases_for(const std::string& type) {
+  add_host_case("sum/" + type, [] { return sum_trial<T>(false); });
+  add_host_case("minmax/" + type, minmax_trial<T>);
+  add_host_case("argmin/" + type, argmin_trial<T>);
   if (std::is_floating_point_v<T>) {
-    add_host_row("exact_sum/" + type, [] { return sum_trial<T>(true); });
+    add_host_case("exact_sum/" + type, [] { return sum_trial<T>(true); });
   }
 }
 
 }  // namespace
 
-void add_host_reduction_rows() {
-  add_rows_for<std::int8_t>("int8");
-  add_rows_for<std::int32_t>("int32");
-  add_rows_for<std::int64_t>("int64");
-  add_rows_for<float>("float");
-  add_rows_for<double>("double");
-  add_host_row("transform_reduce/dot", dot_trial);
-  add_host_row("four_exact_sums/double", four_sums_trial);
+void add_host_reduction_cases() {
+  add_cases_for<std::int8_t>("int8");
+  add_cases_for<std::int32_t>("int32");
+  add_cases_for<std::int64_t>("int64");
+  add_cases_for<float>("float");
+  add_cases_for<double>("double");
+  add_host_case("transform_reduce/dot", dot_trial);
+  add_host_case("four_exact_sums/double", four_sums_trial);
 }
 
 }  // namespace bench

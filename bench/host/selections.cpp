@@ -119,13 +119,13 @@ trial indices_trial(std::size_t percent) {
 
 }  // namespace
 
-void add_host_selection_rows() {
-  add_host_row("remove_if/2%", [] { return selection_trial(true, 0.02); });
-  add_host_row("select/50%", [] { return selection_trial(false, 0.5); });
-  add_host_row("any_order/0.1%", [] { return any_order_trial(0.001); });
-  add_host_row("any_order/2%", [] { return any_order_trial(0.02); });
-  add_host_row("indices/2%", [] { return indices_trial(2); });
-  add_host_row("indices/50%", [] { return indices_trial(50); });
+void add_host_selection_cases() {
+  add_host_case("remove_if/2%", [] { return selection_trial(true, 0.02); });
+  add_host_case("select/50%", [] { return selection_trial(false, 0.5); });
+  add_host_case("any_order/0.1%", [] { return any_order_trial(0.001); });
+  add_host_case("any_order/2%", [] { return any_order_trial(0.02); });
+  add_host_case("indices/2%", [] { return indices_trial(2); });
+  add_host_case("indices/50%", [] { return indices_trial(50); });
 }
 
 }  // namespace bench

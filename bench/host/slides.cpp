@@ -68,11 +68,11 @@ trial rotate_trial(std::ptrdiff_t shift) {
 
 }  // namespace
 
-void add_host_slide_rows() {
-  add_host_row("append/within_capacity", append_trial);
-  add_host_row("erase/near_front", erase_trial);
-  add_host_row("rotate/near", [] { return rotate_trial(12345); });
-  add_host_row("rotate/far", [] { return rotate_trial(row_count() / 3); });
+void add_host_slide_cases() {
+  add_host_case("append/within_capacity", append_trial);
+  add_host_case("erase/near_front", erase_trial);
+  add_host_case("rotate/near", [] { return rotate_trial(12345); });
+  add_host_case("rotate/far", [] { return rotate_trial(row_count() / 3); });
 }
 
 }  // namespace bench

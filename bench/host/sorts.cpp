@@ -132,15 +132,15 @@ trial scatter_trial() {
 
 }  // namespace
 
-void add_host_sort_rows() {
+void add_host_sort_cases() {
   for (const double strays : {0.05, 1.0}) {
     const std::string keys = strays < 1 ? "/5%_far" : "/random";
-    add_host_row("sort_from" + keys, [=] { return sort_trial(strays, false); });
-    add_host_row("sort_by" + keys, [=] { return sort_trial(strays, true); });
-    add_host_row("argsort" + keys, [=] { return argsort_trial(strays); });
-    add_host_row("permute" + keys, [=] { return permute_trial(strays); });
+    add_host_case("sort_from" + keys, [=] { return sort_trial(strays, false); });
+    add_host_case("sort_by" + keys, [=] { return sort_trial(strays, true); });
+    add_host_case("argsort" + keys, [=] { return argsort_trial(strays); });
+    add_host_case("permute" + keys, [=] { return permute_trial(strays); });
   }
-  add_host_row("scatter/random", scatter_trial);
+  add_host_case("scatter/random", scatter_trial);
 }
 
 }  // namespace bench

@@ -54,7 +54,7 @@ void add_size() {
 
 }  // namespace
 
-void add_copy_rows() {
+void add_copy_cases() {
   add_size<1>();
   add_size<4>();
   add_size<12>();

@@ -84,7 +84,7 @@ void add_power_of_two() {
 
 }  // namespace
 
-void add_reverse_rows() {
+void add_reverse_cases() {
   add_power_of_two<1>();
   add_power_of_two<2>();
   add_power_of_two<4>();

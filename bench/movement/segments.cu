@@ -1,4 +1,4 @@
-// Rows and segments reversed in place, beside a Thrust loop and a plain copy.
+// Matrix rows and segments reversed in place, beside a Thrust loop and a plain copy.
 #include <thrust/binary_search.h>
 #include <thrust/tabulate.h>
 
@@ -106,7 +106,7 @@ void add_mean(int mean) {
 
 }  // namespace
 
-void add_segment_rows() {
+void add_segment_cases() {
   for (const std::uint32_t width : {2, 3, 8, 33, 257, 1000, 3000, 4096, 10'001, 1'000'000}) {
     add_width<float>(width);
   }

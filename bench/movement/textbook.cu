@@ -66,7 +66,7 @@ contender texture_baseline(const checker& check, int* to, int* from) {
   return entrant;
 }
 
-/// Textures and `int2` cannot start at any element, so they have only the aligned row.
+/// Textures and `int2` cannot start at any element, so they have only the aligned case.
 trial reverse_trial(std::size_t offset) {
   const auto to = span_at<int>(arena(1, offset * sizeof(int)), count);
   const auto from = span_at<int>(arena(0, offset * sizeof(int)), count);
@@ -242,16 +242,16 @@ trial sum_trial() {
 
 }  // namespace
 
-void add_textbook_rows() {
+void add_textbook_cases() {
   for (const std::size_t offset : {0, 1}) {
     const std::string place = offset == 0 ? "aligned" : "+1";
-    add_row("textbook/reverse/" + place, event_time, [=] { return reverse_trial(offset); });
-    add_row("textbook/in_place/" + place, event_time, [=] { return swap_trial(offset); });
+    add_case("textbook/reverse/" + place, event_time, [=] { return reverse_trial(offset); });
+    add_case("textbook/in_place/" + place, event_time, [=] { return swap_trial(offset); });
   }
-  add_row("textbook/copy", event_time, plain_copy_trial);
-  add_row("textbook/add", event_time, add_trial);
-  add_row("textbook/member", event_time, member_trial);
-  add_row("textbook/sum", event_time, sum_trial);
+  add_case("textbook/copy", event_time, plain_copy_trial);
+  add_case("textbook/add", event_time, add_trial);
+  add_case("textbook/member", event_time, member_trial);
+  add_case("textbook/sum", event_time, sum_trial);
 }
 
 }  // namespace bench

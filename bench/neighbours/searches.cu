@@ -1,4 +1,4 @@
-// `neighbours_from`. Neither Thrust nor CUB has its like, so these rows give times.
+// `neighbours_from`. Neither Thrust nor CUB has its like, so these cases give times.
 #include <thrust/count.h>
 #include <thrust/execution_policy.h>
 #include <thrust/iterator/counting_iterator.h>
@@ -66,11 +66,11 @@ trial search_trial(gas&& made) {
 
 }  // namespace
 
-void add_neighbour_rows() {
+void add_neighbour_cases() {
   for (const std::size_t size : {2'048'000, 20'480'000}) {
     const auto add = [&](const char* name, double length, auto place, bool is_sorted = true) {
-      add_row(std::string("neighbours/") + name + "/" + std::to_string(size), event_time,
-              [=] { return search_trial({length, size, place, is_sorted}); });
+      add_case(std::string("neighbours/") + name + "/" + std::to_string(size), event_time,
+               [=] { return search_trial({length, size, place, is_sorted}); });
     };
     const double dense = length_for(size, 75);
     const double thin = length_for(size, 10);

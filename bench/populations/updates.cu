@@ -116,13 +116,13 @@ trial update_trial(std::size_t percent_full, walk rule, const char* peer, double
 
 }  // namespace
 
-void add_population_rows() {
+void add_population_cases() {
   for (const std::size_t percent : {10, 90}) {
     const std::string size = std::to_string(percent) + "%_full/10^7";
-    add_row("update/no_change/" + size, time_with_waits,
-            [=] { return update_trial(percent, {0, 0}, "for_each", 0.9); });
-    add_row("update/a_tenth_replaced/" + size, time_with_waits,
-            [=] { return update_trial(percent, {1, 1}, "waiting", 1); });
+    add_case("update/no_change/" + size, time_with_waits,
+             [=] { return update_trial(percent, {0, 0}, "for_each", 0.9); });
+    add_case("update/a_tenth_replaced/" + size, time_with_waits,
+             [=] { return update_trial(percent, {1, 1}, "waiting", 1); });
   }
 }
 

@@ -37,10 +37,10 @@ trial melt_trial(const melt::lattice& crystal) {
 
 }  // namespace
 
-void add_melt_rows() {
+void add_melt_cases() {
   for (const int side : {20, 40, 80}) {
     const melt::lattice crystal{side};
-    add_row(
+    add_case(
         "melt/" + std::to_string(crystal.atom_count()),
         [](const std::function<void()>& run) { return wall_time(run) / melt_steps; },
         [=] { return melt_trial(crystal); });

@@ -274,19 +274,19 @@ double time_per_step(const std::function<void()>& run) {
 
 }  // namespace
 
-void add_plasma_rows() {
+void add_plasma_cases() {
   for (const auto& [particles, aim] :
        {std::pair{10'000, 2.0}, {100'000, 2.0}, {1'000'000, 1.5}, {10'000'000, 1.05}}) {
-    add_row("plasma/" + std::to_string(particles), time_per_step,
-            [count = static_cast<std::size_t>(particles), goal = aim] {
-              const setup box = setup::discharge(count / 2);
-              // A step reads a position twice and a velocity once, and writes both.
-              return trial{count * 5 * sizeof(double),
-                           plasma_entrant<simulation>("lanewise", box, 0, true),
-                           {yardstick(plasma_entrant<waiting_plasma>("waiting", box, goal)),
-                            yardstick(plasma_entrant<simulation>("no-graph", box, 0, false)),
-                            plasma_entrant<thrust_plasma>("thrust-tuned", box, 1)}};
-            });
+    add_case("plasma/" + std::to_string(particles), time_per_step,
+             [count = static_cast<std::size_t>(particles), goal = aim] {
+               const setup box = setup::discharge(count / 2);
+               // A step reads a position twice and a velocity once, and writes both.
+               return trial{count * 5 * sizeof(double),
+                            plasma_entrant<simulation>("lanewise", box, 0, true),
+                            {yardstick(plasma_entrant<waiting_plasma>("waiting", box, goal)),
+                             yardstick(plasma_entrant<simulation>("no-graph", box, 0, false)),
+                             plasma_entrant<thrust_plasma>("thrust-tuned", box, 1)}};
+             });
   }
 }
 

@@ -37,7 +37,7 @@ contender repeated(const char* name, const operation& each, const reference& pla
 
 }  // namespace
 
-void add_scaling_rows() {
+void add_scaling_cases() {
   constexpr std::size_t needed_bytes = 72 * gibibyte;
   if (card_bytes() < needed_bytes) {
     return;
@@ -48,8 +48,8 @@ void add_scaling_rows() {
                               name.find("reserve") != std::string::npos;
     if (!moves_little && name != "shrink_to_fit" &&
         !each.has(guarantees::transfers | guarantees::launches_nothing)) {
-      add_row("scaling/" + name, event_time, [&each] {
-        size_arenas(0);  // These rows come last.
+      add_case("scaling/" + name, event_time, [&each] {
+        size_arenas(0);  // These cases come last.
         const reference plain(each);
         return trial{0,
                      repeated("lanewise", each, plain, 10, 0),

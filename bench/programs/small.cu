@@ -80,14 +80,14 @@ trial make_trial(std::size_t size) {
 
 }  // namespace
 
-void add_small_rows() {
+void add_small_cases() {
   for (const auto& [name, make] : {std::pair{"small/reduce", &small_reduce_trial},
                                    std::pair{"small/exact_sum", &small_exact_sum_trial},
                                    std::pair{"small/reverse_in_place", &small_reverse_trial},
                                    std::pair{"small/make", &make_trial}}) {
     for (int power = 10; power <= 22; power += 2) {
-      add_row(name + ("/2^" + std::to_string(power)), time_per_call,
-              [power, make = make] { return make(std::size_t{1} << power); });
+      add_case(name + ("/2^" + std::to_string(power)), time_per_call,
+               [power, make = make] { return make(std::size_t{1} << power); });
     }
   }
 }

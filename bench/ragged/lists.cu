@@ -206,14 +206,15 @@ trial entry_trial(length_of lengths, bool gathers) {
 }
 
 template <class Entry>
-void add_entry_rows(const std::string& name, length_of lengths) {
-  add_row("for_each_entry/" + name, event_time, [=] { return entry_trial<Entry>(lengths, false); });
-  add_row("gather_lists/" + name, event_time, [=] { return entry_trial<Entry>(lengths, true); });
+void add_entry_cases(const std::string& name, length_of lengths) {
+  add_case("for_each_entry/" + name, event_time,
+           [=] { return entry_trial<Entry>(lengths, false); });
+  add_case("gather_lists/" + name, event_time, [=] { return entry_trial<Entry>(lengths, true); });
 }
 
 }  // namespace
 
-void add_ragged_rows() {
+void add_ragged_cases() {
   const std::pair<const char*, spread> kinds[] = {{"even", spread::equal},
                                                   {"uniform", spread::uniform},
                                                   {"heavy_tailed", spread::heavy_tailed}};
@@ -221,11 +222,11 @@ void add_ragged_rows() {
     for (const int mean : {6, 20, 75, 300}) {
       const std::string lists = std::string(name) + "/" + std::to_string(mean);
       const length_of lengths{kind, static_cast<double>(mean), 0};
-      add_row("reduce_lists/" + lists, event_time,
-              [=] { return force_trial(lengths.kind, lengths.mean); });
+      add_case("reduce_lists/" + lists, event_time,
+               [=] { return force_trial(lengths.kind, lengths.mean); });
       if (kind != spread::uniform) {
-        add_entry_rows<std::uint32_t>("4B/" + lists, lengths);
-        add_entry_rows<std::uint64_t>("8B/" + lists, lengths);
+        add_entry_cases<std::uint32_t>("4B/" + lists, lengths);
+        add_entry_cases<std::uint64_t>("8B/" + lists, lengths);
       }
     }
   }

@@ -179,19 +179,19 @@ void start_mpi() {
 
 void run_named(const std::string& /*name*/, const std::function<void()>& run) { run(); }
 
-std::string add_rows() {
+std::string add_cases() {
   start_mpi();
   const std::string family = is_on_host ? "host/ranks/" : "ranks/";
   for (const bool keeps_order : {true, false}) {
-    add_row(family + (keeps_order ? "migrate/in_order" : "migrate/any_order"), time_on_both<3>,
-            [=] {
-              return migration_trial<double, double, double, double, double, std::int64_t, float,
-                                     int, std::uint8_t>(keeps_order);
-            });
+    add_case(family + (keeps_order ? "migrate/in_order" : "migrate/any_order"), time_on_both<3>,
+             [=] {
+               return migration_trial<double, double, double, double, double, std::int64_t, float,
+                                      int, std::uint8_t>(keeps_order);
+             });
   }
   for (std::size_t count = 1000; count <= 1000000; count *= 10) {
-    add_row(family + "halo/" + std::to_string(count), time_on_both<10>,
-            [=] { return halo_trial(count); });
+    add_case(family + "halo/" + std::to_string(count), time_on_both<10>,
+             [=] { return halo_trial(count); });
   }
   return platform();
 }

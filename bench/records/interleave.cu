@@ -103,6 +103,6 @@ void add_each_size(std::index_sequence<Sizes...> /*from zero*/) {
 
 }  // namespace
 
-void add_interleave_rows() { add_each_size(std::make_index_sequence<16>{}); }
+void add_interleave_cases() { add_each_size(std::make_index_sequence<16>{}); }
 
 }  // namespace bench

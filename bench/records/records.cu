@@ -172,7 +172,7 @@ void add_table(sizes reach = sizes::one) {
 
 }  // namespace
 
-void add_record_rows() {
+void add_record_cases() {
   add_records<rows_of<float, 3>>("3_floats", 0.95, sizes::all);
   add_records<rows_of<float, 7>>("7_floats", 0.95);
   add_records<rows_of<float, 16>>("16_floats", 0.95, sizes::all);

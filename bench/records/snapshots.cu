@@ -31,13 +31,13 @@ trial snapshot_trial(bool interleaves) {
 
 }  // namespace
 
-void add_snapshot_rows() {
-  add_row("snapshot/interleave/9_doubles", event_time,
-          [] { return snapshot_trial<rows_of<double, 9>>(true); });
-  add_row("snapshot/interleave/mixed", event_time,
-          [] { return snapshot_trial<particle_rows<float3>>(true); });
-  add_row("snapshot/copy/9_doubles", event_time,
-          [] { return snapshot_trial<rows_of<double, 9>>(false); });
+void add_snapshot_cases() {
+  add_case("snapshot/interleave/9_doubles", event_time,
+           [] { return snapshot_trial<rows_of<double, 9>>(true); });
+  add_case("snapshot/interleave/mixed", event_time,
+           [] { return snapshot_trial<particle_rows<float3>>(true); });
+  add_case("snapshot/copy/9_doubles", event_time,
+           [] { return snapshot_trial<rows_of<double, 9>>(false); });
 }
 
 }  // namespace bench

@@ -255,7 +255,7 @@ trial exact_trial(int binades, std::size_t offset, std::size_t size) {
            cub_to_host("cub", span_at<T>(arena(1, offset * sizeof(T)), size), peer_goal)}};
 }
 
-/// Adds rows at offset 0, and rows an element in.
+/// Adds cases at offset 0, and cases an element in.
 template <class Make>
 void add_at_each_offset(const std::string& name, std::size_t row_bytes, sizes reach, Make make) {
   for (const std::size_t offset : {0, 1}) {
@@ -285,7 +285,7 @@ void add_exact(const std::string& name) {
 
 }  // namespace
 
-void add_reduction_rows() {
+void add_reduction_cases() {
   add_extremes<std::uint8_t>("uint8", sizes::all);
   add_extremes<std::int16_t>("int16", sizes::one);
   add_extremes<float>("float", sizes::all);

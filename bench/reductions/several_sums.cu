@@ -57,13 +57,13 @@ trial four_sums(std::size_t size) {
 
 }  // namespace
 
-void add_several_sum_rows() {
+void add_several_sum_cases() {
   for (const int bits : {17, 24}) {
     const std::string size = "/2^" + std::to_string(bits);
-    add_row("four_exact_sums/float" + size, time_with_waits,
-            [=] { return four_sums<float>(1 << bits); });
-    add_row("four_exact_sums/double" + size, time_with_waits,
-            [=] { return four_sums<double>(1 << bits); });
+    add_case("four_exact_sums/float" + size, time_with_waits,
+             [=] { return four_sums<float>(1 << bits); });
+    add_case("four_exact_sums/double" + size, time_with_waits,
+             [=] { return four_sums<double>(1 << bits); });
   }
 }
 

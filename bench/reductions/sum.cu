@@ -29,7 +29,7 @@ void add_sums(const std::string& name, sizes reach = sizes::one) {
 
 }  // namespace
 
-void add_sum_rows() {
+void add_sum_cases() {
   add_sums<bool>("bool");
   add_sums<std::int8_t>("int8");
   add_sums<std::uint8_t>("uint8", sizes::all);

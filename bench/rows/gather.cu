@@ -165,9 +165,9 @@ void add_packing(const std::string& name) {
     // A halo's worth of rows: the GPU's time alone, and for the smaller ones the host's too.
     for (std::size_t size = 1000; size <= 10'000'000; size *= 10) {
       const std::string halo = "halo/" + row + "/" + std::to_string(size);
-      add_row(halo, size < 1'000'000 ? queued_time : event_time, [=] { return make(size); });
+      add_case(halo, size < 1'000'000 ? queued_time : event_time, [=] { return make(size); });
       if (is_sorted && size < 1'000'000) {
-        add_row(halo + "/host_time", time_per_call, [=] { return make(size); });
+        add_case(halo + "/host_time", time_per_call, [=] { return make(size); });
       }
     }
   }
@@ -175,17 +175,17 @@ void add_packing(const std::string& name) {
 
 }  // namespace
 
-void add_gather_rows() {
+void add_gather_cases() {
   add_gathers<rows_of<float, 8>>("8_floats", 32, 3);
   add_gathers<particle_rows<float4>>("mixed", 45, peer_goal);
-  add_particle_row("scatter/sorted", many_particles,
-                   [] { return scatter_trial({1, true}, false, 0); });
-  add_particle_row("scatter/within_1024", many_particles,
-                   [] { return scatter_trial({1024, true}, false, 0); });
-  add_particle_row("scatter/random", many_particles,
-                   [] { return scatter_trial({many_particles, true}, false, 0); });
-  add_particle_row("scatter/random_order", many_particles,
-                   [] { return scatter_trial({many_particles, true}, true, 0.3); });
+  add_particle_case("scatter/sorted", many_particles,
+                    [] { return scatter_trial({1, true}, false, 0); });
+  add_particle_case("scatter/within_1024", many_particles,
+                    [] { return scatter_trial({1024, true}, false, 0); });
+  add_particle_case("scatter/random", many_particles,
+                    [] { return scatter_trial({many_particles, true}, false, 0); });
+  add_particle_case("scatter/random_order", many_particles,
+                    [] { return scatter_trial({many_particles, true}, true, 0.3); });
   add_packing<rows_of<float, 8>, true>("8_floats");
   add_packing<rows_of<float, 8>, false>("8_floats");
   add_packing<particle_rows<float4>, true>("mixed");

@@ -85,17 +85,17 @@ trial set_trial(const std::shared_ptr<index_array>& origins, Run run) {
 template <std::size_t Count>
 void add_sets() {
   const std::string family = "column_set/" + std::to_string(Count) + "_columns/";
-  add_row(family + "reverse", time_with_waits, [] {
+  add_case(family + "reverse", time_with_waits, [] {
     const auto origins = make_room<index_array>(row_count);
     thrust::sequence(pooled(), origins->rbegin(), origins->rend());
     return set_trial<Count>(origins, [](auto& rows) { rows.reverse_in_place(); });
   });
-  add_row(family + "remove_if", time_with_waits, [] {
+  add_case(family + "remove_if", time_with_waits, [] {
     return set_trial<Count>(
         generated<std::uint32_t>(row_count / 64 * 63, living_row{}),
         [dead = generated<bool>(row_count, is_dead{})](auto& rows) { rows.remove_if(*dead); });
   });
-  add_row(family + "sort_by", time_with_waits, [] {
+  add_case(family + "sort_by", time_with_waits, [] {
     const auto keys = generated<std::uint32_t>(row_count, scrambled_row{});  // Its own inverse.
     return set_trial<Count>(keys, [=](auto& rows) { rows.sort_by(*keys); });
   });
@@ -103,7 +103,7 @@ void add_sets() {
 
 }  // namespace
 
-void add_set_rows() {
+void add_set_cases() {
   add_sets<10>();
   add_sets<40>();
 }

@@ -90,18 +90,18 @@ template <class T>
 void add_rotation(std::ptrdiff_t shift) {
   const double goal =
       static_cast<std::size_t>(std::abs(shift)) * sizeof(T) <= gibibyte / 64 ? 0.85 : 0.49;
-  add_row("rotate/" + std::to_string(sizeof(T)) + "B/" + (goal > 0.5 ? "near/" : "far/") +
-              std::to_string(shift),
-          event_time, [=] { return rotate_trial<T>(shift, goal); });
+  add_case("rotate/" + std::to_string(sizeof(T)) + "B/" + (goal > 0.5 ? "near/" : "far/") +
+               std::to_string(shift),
+           event_time, [=] { return rotate_trial<T>(shift, goal); });
 }
 
 }  // namespace
 
-void add_slide_rows() {
-  add_particle_row("append/particles", many_particles, append_trial);
+void add_slide_cases() {
+  add_particle_case("append/particles", many_particles, append_trial);
   for (const std::size_t count : {1, 12345}) {
-    add_particle_row("erase/particles/" + std::to_string(count), many_particles,
-                     [=] { return erase_trial(count); });
+    add_particle_case("erase/particles/" + std::to_string(count), many_particles,
+                      [=] { return erase_trial(count); });
   }
   constexpr int most_passes = 111189606;  // The square root of 2, less 1, of the size.
   for (const std::ptrdiff_t shift : {1, -1, 12345, -12345, 300001, 1 << 22, -(1 << 22) + 1, 9000001,

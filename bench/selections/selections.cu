@@ -158,9 +158,9 @@ template <std::size_t Bytes>
 void add_columns() {
   for (const bool in_place : {true, false}) {
     for (const int percent : {1, 50, 99}) {
-      add_row(std::string(in_place ? "remove_if/" : "select/") + std::to_string(Bytes) +
-                  "B/keeps_" + std::to_string(percent) + "%",
-              time_with_waits, [=] { return column_trial<Bytes>(in_place, percent / 100.0); });
+      add_case(std::string(in_place ? "remove_if/" : "select/") + std::to_string(Bytes) +
+                   "B/keeps_" + std::to_string(percent) + "%",
+               time_with_waits, [=] { return column_trial<Bytes>(in_place, percent / 100.0); });
     }
   }
 }
@@ -206,7 +206,7 @@ trial indices_trial(double share) {
 
 }  // namespace
 
-void add_selection_rows() {
+void add_selection_cases() {
   struct removal {
     const char* name;
     double share;
@@ -219,25 +219,25 @@ void add_selection_rows() {
                               {"25%", 0.25, 0, 0},
                               {"50%", 0.5, 0, 0},
                               {"90%", 0.9, 0, 0}}) {
-    add_particle_row(std::string("remove_if/particles/") + each.name, many_particles, [=] {
+    add_particle_case(std::string("remove_if/particles/") + each.name, many_particles, [=] {
       return remove_trial(many_particles, each.share, true, each.goal, peer_goal);
     });
-    add_particle_row(std::string("remove_if/any_order/") + each.name, many_particles, [=] {
+    add_particle_case(std::string("remove_if/any_order/") + each.name, many_particles, [=] {
       return remove_trial(many_particles, each.share, false, each.any_order_goal, peer_goal);
     });
   }
-  add_particle_row("remove_if/particles/2%", few_particles,
-                   [] { return remove_trial(few_particles, 0.02, true, 0, 1.2); });
-  add_particle_row("remove_if/any_order/2%", few_particles,
-                   [] { return remove_trial(few_particles, 0.02, false, 0, peer_goal); });
-  add_particle_row("select/particles/15%", many_particles,
-                   [] { return select_trial(many_particles, 0.15, 0); });
-  add_particle_row("select/particles/25%", many_particles,
-                   [] { return select_trial(many_particles, 0.25, 0); });
-  add_particle_row("select/particles/2%", many_particles,
-                   [] { return select_trial(many_particles, 0.02, 0); });
-  add_particle_row("select/particles/50%", many_particles,
-                   [] { return select_trial(many_particles, 0.5, 1.2); });
+  add_particle_case("remove_if/particles/2%", few_particles,
+                    [] { return remove_trial(few_particles, 0.02, true, 0, 1.2); });
+  add_particle_case("remove_if/any_order/2%", few_particles,
+                    [] { return remove_trial(few_particles, 0.02, false, 0, peer_goal); });
+  add_particle_case("select/particles/15%", many_particles,
+                    [] { return select_trial(many_particles, 0.15, 0); });
+  add_particle_case("select/particles/25%", many_particles,
+                    [] { return select_trial(many_particles, 0.25, 0); });
+  add_particle_case("select/particles/2%", many_particles,
+                    [] { return select_trial(many_particles, 0.02, 0); });
+  add_particle_case("select/particles/50%", many_particles,
+                    [] { return select_trial(many_particles, 0.5, 1.2); });
   add_columns<1>();
   add_columns<2>();
   add_columns<3>();
@@ -246,9 +246,9 @@ void add_selection_rows() {
   add_columns<8>();
   add_columns<12>();
   add_columns<16>();
-  add_row("select/function/4B/keeps_50%", time_with_waits, function_trial);
-  add_row("indices/keeps_1%", time_with_waits, [] { return indices_trial(0.01); });
-  add_row("indices/keeps_50%", time_with_waits, [] { return indices_trial(0.5); });
+  add_case("select/function/4B/keeps_50%", time_with_waits, function_trial);
+  add_case("indices/keeps_1%", time_with_waits, [] { return indices_trial(0.01); });
+  add_case("indices/keeps_50%", time_with_waits, [] { return indices_trial(0.5); });
 }
 
 }  // namespace bench

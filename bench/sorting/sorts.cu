@@ -216,7 +216,7 @@ trial shaped_argsort_trial(shaped_cells cells, bool is_checked, double goal) {
           {{"cub", sort_by_cub(lists, cuda::std::bit_width(cells.count() - 1)), check, goal}}};
 }
 
-void add_shaped_argsort_rows() {
+void add_shaped_argsort_cases() {
   const std::pair<const char*, key_shape> shapes[] = {{"nearly_sorted", key_shape::nearly_sorted},
                                                       {"random", key_shape::random},
                                                       {"equal", key_shape::equal},
@@ -227,9 +227,9 @@ void add_shaped_argsort_rows() {
       const double goal = !should_lead ? 0.9 : size <= few_particles ? 1.5 : 1.15;
       const auto add = [&, cells = shaped_cells{size, shape}](const std::string& row,
                                                               bool is_checked) {
-        add_row(row + "/" + std::to_string(size),
-                size <= 1'000'000 ? time_per_call : time_with_waits,
-                [=] { return shaped_argsort_trial(cells, is_checked, goal); });
+        add_case(row + "/" + std::to_string(size),
+                 size <= 1'000'000 ? time_per_call : time_with_waits,
+                 [=] { return shaped_argsort_trial(cells, is_checked, goal); });
       };
       add(std::string("argsort/cells/") + name, true);
       if (shape == key_shape::nearly_sorted) {
@@ -241,13 +241,13 @@ void add_shaped_argsort_rows() {
 
 }  // namespace
 
-void add_sort_rows() {
+void add_sort_cases() {
   const auto add = [](const std::string& name, cell_of cells, sort_goals apart,
                       sort_goals in_place) {
-    add_particle_row("sort_from/" + name, cells.size,
-                     [=] { return sort_from_trial(cells, apart); });
-    add_particle_row("sort_by/" + name, cells.size,
-                     [=] { return sort_by_trial(cells, false, in_place); });
+    add_particle_case("sort_from/" + name, cells.size,
+                      [=] { return sort_from_trial(cells, apart); });
+    add_particle_case("sort_by/" + name, cells.size,
+                      [=] { return sort_by_trial(cells, false, in_place); });
   };
   add("5%_near", {many_particles, 0.05, false}, {0.65}, {0.4});
   add("5%_far", {many_particles, 0.05, true}, {0.55}, {0.35});
@@ -255,14 +255,14 @@ void add_sort_rows() {
   add("random", {many_particles, 1, true}, {0.28}, {0.28});
   add("5%_near", {few_particles, 0.05, false}, {0, 1.3}, {0, 1.3});
   for (const bool is_far : {false, true}) {
-    add_particle_row(is_far ? "sort_by/5%_far/low_memory" : "sort_by/5%_near/low_memory",
-                     many_particles,
-                     [=] { return sort_by_trial({many_particles, 0.05, is_far}, true, {0.35}); });
+    add_particle_case(is_far ? "sort_by/5%_far/low_memory" : "sort_by/5%_near/low_memory",
+                      many_particles,
+                      [=] { return sort_by_trial({many_particles, 0.05, is_far}, true, {0.35}); });
   }
-  add_particle_row("argsort/bins", many_particles, [] { return argsort_trial(true); });
-  add_particle_row("argsort/any", many_particles, [] { return argsort_trial(false); });
-  add_particle_row("argsort/double", many_particles, double_argsort_trial);
-  add_shaped_argsort_rows();
+  add_particle_case("argsort/bins", many_particles, [] { return argsort_trial(true); });
+  add_particle_case("argsort/any", many_particles, [] { return argsort_trial(false); });
+  add_particle_case("argsort/double", many_particles, double_argsort_trial);
+  add_shaped_argsort_cases();
 }
 
 }  // namespace bench

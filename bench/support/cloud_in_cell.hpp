@@ -1,4 +1,4 @@
-// The deposit of charges on a grid, as the rows of both back ends time it.
+// The deposit of charges on a grid, as the cases of both back ends time it.
 #pragma once
 
 #include <lanewise/detail/backend/config.hpp>

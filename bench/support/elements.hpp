@@ -1,4 +1,4 @@
-// The elements and the random bits that the rows of both back ends work on.
+// The elements and the random bits that the cases of both back ends work on.
 #pragma once
 
 #include <cstddef>

@@ -1,4 +1,4 @@
-// Random points in a periodic cube, for the rows on neighbours.
+// Random points in a periodic cube, for the cases on neighbours.
 #pragma once
 
 #include <cmath>

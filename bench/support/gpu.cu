@@ -180,38 +180,38 @@ void run_named(const std::string& name, const std::function<void()>& run) {
   nvtxRangePop();
 }
 
-std::string add_rows() {
+std::string add_cases() {
   size_arenas(gibibyte);  // With no GPU, this gives lanewise's explanation.
-  add_copy_rows();
-  add_reverse_rows();
-  add_interleave_rows();
-  add_record_rows();
-  add_segment_rows();
-  add_gather_rows();
-  add_selection_rows();
-  add_sort_rows();
-  add_slide_rows();
-  add_set_rows();
-  add_snapshot_rows();
-  add_transform_rows();
-  add_sum_rows();
-  add_reduction_rows();
-  add_several_sum_rows();
-  add_segment_sum_rows();
-  add_scan_rows();
-  add_deposit_rows();
-  add_population_rows();
-  add_ragged_rows();
-  add_neighbour_rows();
-  add_small_rows();
-  add_drop_in_rows();
-  add_drop_in_call_rows();
-  add_plasma_rows();
+  add_copy_cases();
+  add_reverse_cases();
+  add_interleave_cases();
+  add_record_cases();
+  add_segment_cases();
+  add_gather_cases();
+  add_selection_cases();
+  add_sort_cases();
+  add_slide_cases();
+  add_set_cases();
+  add_snapshot_cases();
+  add_transform_cases();
+  add_sum_cases();
+  add_reduction_cases();
+  add_several_sum_cases();
+  add_segment_sum_cases();
+  add_scan_cases();
+  add_deposit_cases();
+  add_population_cases();
+  add_ragged_cases();
+  add_neighbour_cases();
+  add_small_cases();
+  add_drop_in_cases();
+  add_drop_in_call_cases();
+  add_plasma_cases();
 #if defined(BENCH_HAS_MPI)
-  add_melt_rows();
+  add_melt_cases();
 #endif
-  add_textbook_rows();
-  add_scaling_rows();
+  add_textbook_cases();
+  add_scaling_cases();
 
   cudaDeviceProp card{};
   require(cudaGetDeviceProperties(&card, 0));

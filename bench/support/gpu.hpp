@@ -1,4 +1,4 @@
-// What the GPU rows share: memory, random data, checks and timers. All run on the default stream.
+// What the GPU cases share: memory, random data, checks and timers. All run on the default stream.
 #pragma once
 
 #include <algorithm>
@@ -19,7 +19,7 @@ void require(cudaError_t status);
 
 std::size_t card_bytes();
 
-/// One of four areas, from `offset` bytes in. Each holds an array of the row, and half as much
+/// One of four areas, from `offset` bytes in. Each holds an array of the case, and half as much
 /// again.
 std::byte* arena(int index, std::size_t offset = 0);
 
@@ -73,7 +73,7 @@ contender plain_copy(std::size_t bytes, double goal);
 /// The GPU's time for one call, between two events, straight after another call.
 double event_time(const std::function<void()>& run);
 
-/// The host's time a call over many calls in a row, up to the end of their work on the GPU.
+/// The host's time a call over many queued calls, up to the end of their work on the GPU.
 double time_per_call(const std::function<void()>& run);
 
 /// The same over ten calls, for large arrays and calls that wait for a result.
@@ -82,33 +82,33 @@ double time_with_waits(const std::function<void()>& run);
 /// The GPU's time a call, over many calls that were all queued before the first began.
 double queued_time(const std::function<void()>& run);
 
-void add_copy_rows();
-void add_reverse_rows();
-void add_record_rows();
-void add_segment_rows();
-void add_gather_rows();
-void add_selection_rows();
-void add_sort_rows();
-void add_slide_rows();
-void add_set_rows();
-void add_snapshot_rows();
-void add_transform_rows();
-void add_interleave_rows();
-void add_sum_rows();
-void add_reduction_rows();
-void add_segment_sum_rows();
-void add_scan_rows();
-void add_deposit_rows();
-void add_population_rows();
-void add_several_sum_rows();
-void add_scaling_rows();
-void add_ragged_rows();
-void add_neighbour_rows();
-void add_melt_rows();  ///< Only where there is MPI.
-void add_small_rows();
-void add_drop_in_rows();
-void add_drop_in_call_rows();
-void add_plasma_rows();
-void add_textbook_rows();
+void add_copy_cases();
+void add_reverse_cases();
+void add_record_cases();
+void add_segment_cases();
+void add_gather_cases();
+void add_selection_cases();
+void add_sort_cases();
+void add_slide_cases();
+void add_set_cases();
+void add_snapshot_cases();
+void add_transform_cases();
+void add_interleave_cases();
+void add_sum_cases();
+void add_reduction_cases();
+void add_segment_sum_cases();
+void add_scan_cases();
+void add_deposit_cases();
+void add_population_cases();
+void add_several_sum_cases();
+void add_scaling_cases();
+void add_ragged_cases();
+void add_neighbour_cases();
+void add_melt_cases();  ///< Only where there is MPI.
+void add_small_cases();
+void add_drop_in_cases();
+void add_drop_in_call_cases();
+void add_plasma_cases();
+void add_textbook_cases();
 
 }  // namespace bench

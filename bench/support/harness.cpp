@@ -1,4 +1,4 @@
-// Runs the rows under Google Benchmark, and prints each as ratios.
+// Runs the cases under Google Benchmark, and prints each as ratios.
 #include "support/harness.hpp"
 
 #include <benchmark/benchmark.h>
@@ -23,16 +23,16 @@ constexpr double seconds_each = 0.015;
 constexpr std::size_t least_rounds = 3;
 constexpr std::size_t most_rounds = 21;
 
-/// One row in four times its first peer twice, which shows the noise. Its place among the four
+/// One case in four times its first peer twice, which shows the noise. Its place among the four
 /// moves on, or a job's settings, which repeat with that period, would not all get their turn.
-bool times_a_twin(int row) { return row % 4 == row / 4 % 4; }
+bool times_a_twin(int number) { return number % 4 == number / 4 % 4; }
 
 /// Set by `--profile`: each contender is checked and then run for a profiler, and none is timed.
 bool is_profiled = false;
 
 struct tally {
   int chosen = 0;
-  int rows = 0;
+  int started = 0;
   int missed = 0;
   int wrong = 0;
   int wrong_others = 0;
@@ -106,7 +106,7 @@ std::string measure(benchmark::State& state, const std::string& name, timer time
   const auto is_peer = [](const contender& other) { return other.is_peer; };
   const auto peer =
       static_cast<std::size_t>(std::find_if(all.begin() + 1, all.end(), is_peer) - all.begin());
-  const bool has_twin = peer < all.size() && times_a_twin(results().rows);
+  const bool has_twin = peer < all.size() && times_a_twin(results().started);
   if (has_twin) {
     all.push_back(all[peer]);
   }
@@ -137,7 +137,7 @@ std::string measure(benchmark::State& state, const std::string& name, timer time
   return line + left_out;
 }
 
-/// Google Benchmark's filter, applied early so that the number of rows is known at the start.
+/// Google Benchmark's filter, applied early so that the number of cases is known at the start.
 bool is_chosen(const std::string& name) {
   static const std::string filter = benchmark::GetBenchmarkFilter();
   static const bool excludes = filter.rfind('-', 0) == 0;
@@ -154,14 +154,14 @@ bool is_chosen(const std::string& name) {
 class ratio_reporter final : public benchmark::BenchmarkReporter {
  public:
   bool ReportContext(const Context& /*context*/) override {
-    std::printf("%-9s %-48s %9s %6s  %s\n", "progress", "row", "us", "GB/s",
+    std::printf("%-9s %-48s %9s %6s  %s\n", "progress", "case", "us", "GB/s",
                 "our speed over each other's (goal)");
     return true;
   }
 
   void ReportRuns(const std::vector<Run>& runs) override {
     const std::string& name = runs.front().run_name.function_name;
-    std::printf("%4d/%-4d %-48s %s\n", results().rows, results().chosen, name.c_str(),
+    std::printf("%4d/%-4d %-48s %s\n", results().started, results().chosen, name.c_str(),
                 results().lines[name].c_str());
     std::fflush(stdout);
   }
@@ -199,13 +199,13 @@ std::string thrust_release() {
                 THRUST_SUBMINOR_VERSION);
 }
 
-void add_row(const std::string& name, timer time, std::function<trial()> make) {
+void add_case(const std::string& name, timer time, std::function<trial()> make) {
   if (!is_chosen(name)) {
     return;
   }
   ++results().chosen;
   const auto body = [name, time, make = std::move(make)](benchmark::State& state) {
-    ++results().rows;
+    ++results().started;
     results().lines[name] = measure(state, name, time, make());
   };
   // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): Google Benchmark keeps it.
@@ -220,18 +220,19 @@ int main(int argc, char** argv) try {
   if (!bench::is_profiled && benchmark::ReportUnrecognizedArguments(argc, argv)) {
     return 2;
   }
-  const std::string platform = bench::add_rows();
+  const std::string platform = bench::add_cases();
   benchmark::AddCustomContext("platform", platform);
   std::printf("%s\n", platform.c_str());
 
   const bench::tally& all = bench::results();
   if (all.chosen == 0) {
-    throw std::invalid_argument("no row matches the filter; --benchmark_list_tests lists them all");
+    throw std::invalid_argument(
+        "no case matches the filter; --benchmark_list_tests lists them all");
   }
   bench::ratio_reporter reporter;
   benchmark::RunSpecifiedBenchmarks(&reporter, ".");
-  std::printf("%d rows: %d missed a goal, %d gave a wrong result, %d had a wrong peer\n", all.rows,
-              all.missed, all.wrong, all.wrong_others);
+  std::printf("%d cases: %d missed a goal, %d gave a wrong result, %d had a wrong peer\n",
+              all.started, all.missed, all.wrong, all.wrong_others);
   return all.wrong + all.wrong_others == 0 ? 0 : 1;
 } catch (const std::exception& error) {
   std::fprintf(stderr, "%s\n", error.what());

@@ -1,4 +1,4 @@
-// A row of the benchmark: one job, done by lanewise and by others in turn, each checked and timed.
+// A case of the benchmark: one job, done by lanewise and by others in turn, each checked and timed.
 #pragma once
 
 #include <cstddef>
@@ -38,7 +38,7 @@ struct trial {
   std::size_t rounds = 0;  ///< Ranks must all take as many. Zero leaves it to the clock.
 };
 
-/// Every GPU row must reach this much of each peer's speed.
+/// Every GPU case must reach this much of each peer's speed.
 inline constexpr double peer_goal = 0.99;
 
 /// Returns the seconds that one call of `run` takes.
@@ -47,11 +47,11 @@ using timer = double (*)(const std::function<void()>& run);
 /// The host's time for one call.
 double wall_time(const std::function<void()>& run);
 
-/// The mean of so many in a row.
+/// The mean of so many calls, one after another.
 double mean_time(const std::function<void()>& run, int calls);
 
-/// Does nothing unless the filter selects the row. `make` runs when the row does.
-void add_row(const std::string& name, timer time, std::function<trial()> make);
+/// Does nothing unless the filter selects the case. `make` runs when the case does.
+void add_case(const std::string& name, timer time, std::function<trial()> make);
 
 /// Calls `run` so that a profiler can pick it out by that name.
 void run_named(const std::string& name, const std::function<void()>& run);
@@ -61,7 +61,7 @@ std::string processor_name();
 /// Such as "Thrust 3.5.0".
 std::string thrust_release();
 
-/// Adds the rows of this back end, and returns a line that names the hardware and versions.
-std::string add_rows();
+/// Adds the cases of this back end, and returns a line that names the hardware and versions.
+std::string add_cases();
 
 }  // namespace bench

@@ -1,4 +1,4 @@
-// The table of a particle code, 65 bytes a row, and what the rows that time it share.
+// The table of a particle code, 65 bytes a row, and what the cases that time it share.
 #pragma once
 
 #include <thrust/gather.h>
@@ -21,10 +21,10 @@ inline constexpr std::size_t particle_bytes = 65;
 inline constexpr std::size_t many_particles = 1 << 24;
 inline constexpr std::size_t few_particles = 1 << 17;
 
-inline void add_particle_row(const std::string& name, std::size_t size,
-                             const std::function<trial()>& make) {
-  add_row(name + (size == few_particles ? "/2^17" : "/2^24"),
-          size == few_particles ? time_per_call : time_with_waits, make);
+inline void add_particle_case(const std::string& name, std::size_t size,
+                              const std::function<trial()>& make) {
+  add_case(name + (size == few_particles ? "/2^17" : "/2^24"),
+           size == few_particles ? time_per_call : time_with_waits, make);
 }
 
 /// The columns, where row `i` holds what row `rows[i]` did.

@@ -49,15 +49,15 @@ void make_room_for(std::size_t bytes) {
 void add_sizes(const family& jobs, const std::function<trial(std::size_t size)>& make) {
   for (const auto& [label, size] : sizes_of(jobs)) {
     const std::size_t bytes = size * jobs.row_bytes;
-    add_row(jobs.name + "/" + label, timer_for(bytes, jobs.waits),
-            [=, size = size, keeps_goals = label == "1GiB"] {
-              make_room_for(bytes);
-              trial job = make(size);
-              for (contender& other : job.others) {
-                other.goal = keeps_goals ? other.goal : other.is_peer ? peer_goal : 0;
-              }
-              return job;
-            });
+    add_case(jobs.name + "/" + label, timer_for(bytes, jobs.waits),
+             [=, size = size, keeps_goals = label == "1GiB"] {
+               make_room_for(bytes);
+               trial job = make(size);
+               for (contender& other : job.others) {
+                 other.goal = keeps_goals ? other.goal : other.is_peer ? peer_goal : 0;
+               }
+               return job;
+             });
   }
 }
 

@@ -1,4 +1,4 @@
-// Rows of one job at many sizes. Each is named for the job, and then for the size.
+// Cases of one job at many sizes. Each is named for the job, and then for the size.
 #pragma once
 
 #include <cstddef>

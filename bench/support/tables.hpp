@@ -139,7 +139,7 @@ inline checker turns(const operands& inputs, const operands& outputs) {
   };
 }
 
-/// A container that a row's contenders share.
+/// A container that a case's contenders share.
 template <class Container>
 std::shared_ptr<Container> make_room(std::size_t size) {
   return std::make_shared<Container>(size, lanewise::no_init);
