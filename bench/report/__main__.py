@@ -12,53 +12,39 @@ from .runs import BadInput, Run, merged, read_run
 
 ROOT = Path(__file__).parents[2]
 SECTORS = "sectors.csv"
+CARD = "h100"
+"""The manual shows this card, or else the first that has figures."""
 
 
-def _sweep_chart(run: Run) -> str:
-    return f"charts/sweep-{run.label}.svg"
-
-
-def _card_texts(runs: Sequence[Run], sectors: Sectors) -> dict[str, str]:
-    texts = {
-        "cards": tables.cards(runs),
-        "sweep": "\n\n".join(
-            f"![The sweep on the {run.card}]({_sweep_chart(run)})" for run in runs
-        ),
-        "gibibyte": tables.gibibyte(runs),
-        "rows": tables.over_copy_and_peer(jobs.ROWS, runs),
-        "cells": tables.ratios(jobs.CELLS, runs),
-        "your-code": tables.ratios(jobs.YOUR_CODE, runs),
-        "small": tables.ratios(jobs.SMALL, runs, with_times=True),
-        "halos": tables.ratios(jobs.HALOS, runs),
-        "drop-ins": tables.ratios(jobs.DROP_INS, runs),
-        "losses": tables.losses(runs),
+def _card_texts(run: Run, sectors: Sectors) -> dict[str, str]:
+    return {
+        "melt": tables.melt(run),
+        "plasma": tables.plasma(run),
+        "sweep": tables.sweep(run),
+        "large": tables.large(jobs.LARGE, run),
+        "sums": tables.ratios(jobs.SUMS, run),
+        "searches": tables.milliseconds(jobs.SEARCHES, jobs.SEARCHED_POINTS, run),
+        "small": tables.ratios(jobs.SMALL, run),
+        "drop-ins": tables.drop_ins(run),
+        "losses": tables.losses(jobs.LOSSES, run),
+        "noise": tables.noise(run),
+    } | {
+        f"textbook-{name}": tables.textbook(lines, run, sectors)
+        for name, lines in jobs.TEXTBOOK.items()
     }
-    if large := [run for run in runs if any(row.name.startswith("scaling/") for row in run.rows)]:
-        texts["scaling"] = tables.ratios(jobs.SCALING, large)
-    if with_lists := [run for run in runs if run.matching("neighbours/.*")]:
-        texts["lists"] = tables.ratios(jobs.LISTS, with_lists)
-        texts["searches"] = tables.milliseconds(jobs.SEARCHES, jobs.SEARCHED_POINTS, with_lists[0])
-        texts["melt"] = tables.melt(with_lists[0])
-    if with_populations := [run for run in runs if run.matching("plasma/.*")]:
-        texts["populations"] = tables.ratios(jobs.POPULATIONS, with_populations)
-        texts["plasma"] = tables.ratios(jobs.PLASMA, with_populations, with_times=True)
-    if with_calls := [run for run in runs if run.matching("drop_in/sort_by_key/.*")]:
-        texts["drop-in-calls"] = tables.drop_in_calls(with_calls[0])
-    for name, lines in jobs.TEXTBOOK.items():
-        texts[f"textbook-{name}"] = tables.textbook(lines, runs, sectors)
-    return texts
 
 
 def make_manual(docs: Path, runs: Sequence[Run], sectors: Sectors) -> dict[Path, str]:
     texts: dict[str, str] = {}
     files: dict[Path, str] = {}
     if on_ranks := [run for run in runs if run.label.startswith("ranks-")]:
-        texts["ranks"] = tables.ratios(jobs.RANKS, on_ranks[::-1], with_times=True)
+        texts["ranks"] = tables.ranks(jobs.RANKS, on_ranks[::-1])
     alone = [run for run in runs if run not in on_ranks]
     if on_cards := [run for run in alone if not run.is_on_host]:
-        texts |= _card_texts(on_cards, sectors)
-        files[docs / "charts/headlines.svg"] = charts.headlines(on_cards[0])
-        files |= {docs / _sweep_chart(run): charts.sweep(run) for run in on_cards}
+        card = min(on_cards, key=lambda run: run.label != CARD)
+        texts |= _card_texts(card, sectors)
+        files[docs / "charts/headlines.svg"] = charts.headlines(card)
+        files[docs / "charts/sweep.svg"] = charts.sweep(card)
     for run in alone:
         if run.is_on_host:
             texts["host"] = tables.host(jobs.HOST, run)
@@ -86,7 +72,7 @@ def make_files(
 def main(arguments: Sequence[str]) -> int:
     parser = argparse.ArgumentParser("scripts/report", description=__doc__)
     parser.add_argument(
-        "runs", nargs="*", type=Path, metavar="RUN.json", help="its rows replace those kept"
+        "runs", nargs="*", type=Path, metavar="RUN.json", help="its cases replace those kept"
     )
     parser.add_argument("--counters", type=Path, metavar="CSV", help="from scripts/profile")
     parser.add_argument("--docs", type=Path, default=ROOT / "docs")

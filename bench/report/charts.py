@@ -1,14 +1,18 @@
 """The manual's charts, as SVG."""
 
 import io
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import matplotlib
+from matplotlib.axes import Axes
 from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
 
-from .jobs import HEADLINES, OPERATIONS, Job
-from .runs import SIZE, Row, Run
-from .tables import show_ratio
+from .jobs import CALL_HEADLINES, LAMMPS_ATOM_STEPS, OPERATIONS, PROGRAM_HEADLINES, Job
+from .runs import SIZE, Case, Run
+from .tables import atom_steps, show_ratio
 
 OURS, PEER, TIE, LOSS = "#2166ac", "#b0b0b0", "#ececec", "#e66a3c"
 
@@ -21,72 +25,81 @@ def _svg(figure: Figure) -> str:
     return text.getvalue()
 
 
-def _label(ratio: float) -> str:
-    """As in the tables, with two decimals at most."""
-    return show_ratio(ratio)[:4]
+class Bar(NamedTuple):
+    title: str
+    ratio: float
+    verdict: str
+
+
+def _bar(run: Run, job: Job) -> Bar:
+    case = run.worst(run.select(job.cases), job.against)
+    return Bar(job.title, case.ratio(job.against), run.verdict(case, job.against))
+
+
+def _melt_bar(run: Run, atoms: int) -> Bar:
+    ratio = atom_steps(run, atoms) / LAMMPS_ATOM_STEPS[atoms]
+    title = f"Melt, {atoms:,} atoms, over LAMMPS as published"
+    return Bar(title, ratio, "win" if ratio > 1 else "loss")
+
+
+def _draw(axes: Axes, title: str, bars: Sequence[Bar]) -> None:
+    """A bar runs from 1 to its ratio."""
+    for place, bar in enumerate(bars):
+        colour = {"win": OURS, "tie": PEER, "loss": LOSS}[bar.verdict]
+        axes.barh(place, bar.ratio - 1, 0.7, left=1, color=colour)
+        words = f" {show_ratio(bar.ratio)}×" + ("" if bar.verdict == "win" else f" {bar.verdict}")
+        axes.text(max(bar.ratio, 1), place, words, va="center")
+    axes.axvline(1, color="black", linewidth=0.8)
+    axes.set_yticks(range(len(bars)), [bar.title for bar in bars])
+    axes.set_ylim(len(bars) - 0.4, -0.6)
+    axes.set_title(title, loc="left", fontsize=10, fontweight="bold")
+    axes.spines[["top", "right", "left"]].set_visible(False)
+    axes.tick_params(axis="y", length=0)
 
 
 def headlines(run: Run) -> str:
-    rows = [run.select(job.rows)[0] for job in HEADLINES]
-    figure = Figure(figsize=(9, 6.4), layout="constrained")
-    axes = figure.subplots()
-    places = range(len(rows))
-    ours = [row.gigabytes_per_second() for row in rows]
-    peers = [job.against or row.fastest_peer for job, row in zip(HEADLINES, rows)]
-    theirs = [row.gigabytes_per_second(peer) for row, peer in zip(rows, peers)]
-    copy = rows[0].gigabytes_per_second("copy")
-    axes.barh([place - 0.19 for place in places], ours, 0.38, color=OURS, label="lanewise")
-    axes.barh(
-        [place + 0.19 for place in places],
-        theirs,
-        0.38,
-        color=PEER,
-        label="the fastest of Thrust, CUB and atomicAdd",
-    )
-    axes.axvline(copy, color="black", linewidth=0.8, linestyle="--", label="a plain copy")
+    programs = [_melt_bar(run, atoms) for atoms in LAMMPS_ATOM_STEPS]
+    programs += [_bar(run, job) for job in PROGRAM_HEADLINES]
+    calls = [_bar(run, job) for job in CALL_HEADLINES]
+    figure = Figure(figsize=(9, 7), layout="constrained")
+    above, below = figure.subplots(2, sharex=True, height_ratios=[len(programs), len(calls)])
+    _draw(above, "Whole programs", programs)
+    _draw(below, "Single calls on large arrays, over the fastest peer", calls)
 
-    end = max(*ours, *theirs, copy)
-    for place, row, peer in zip(places, rows, peers):
-        verdict = run.verdict(row, peer)
-        words = f"{_label(row.ratio(peer))}×" + ("" if verdict == "win" else f" {verdict}")
-        axes.text(
-            end * 1.02, place, words, va="center", color=LOSS if verdict == "loss" else "black"
-        )
-    axes.set_xlim(0, end * 1.19)
-    axes.set_ylim(len(rows) - 0.4, -0.6)
-    axes.set_yticks(places, [job.title for job in HEADLINES])
-    axes.set_xlabel("GB/s that the job must read and write")
-    axes.spines[["top", "right"]].set_visible(False)
-    figure.suptitle(f"Large arrays on {run.platform}", fontsize=11)
-    figure.legend(loc="outside lower center", ncols=3, frameon=False)
+    ratios = [1, *(bar.ratio for bar in programs + calls)]
+    below.set_xscale("log", base=2)
+    below.xaxis.set_major_formatter("{x:g}×")
+    below.set_xlim(min(ratios) / 1.1, max(ratios) * 1.5)
+    below.set_xlabel("lanewise's speed over the other's")
+    figure.suptitle(run.platform, fontsize=11)
     return _svg(figure)
 
 
-def _worst(run: Run, job: Job, size: str) -> Row | None:
-    rows = (row for row in run.select(f"{job.rows}/{SIZE}") if row.name.endswith(f"/{size}"))
-    return min(rows, key=lambda row: (run.verdict(row) != "loss", row.ratio()), default=None)
+def _worst(run: Run, job: Job, size: str) -> Case | None:
+    cases = run.matching(f"{job.cases}/{re.escape(size)}")
+    return run.worst(cases) if cases else None
 
 
-def _shade(run: Run, row: Row | None) -> tuple[float, float, float]:
-    if row is None:
+def _shade(run: Run, case: Case | None) -> tuple[float, float, float]:
+    if case is None:
         return to_rgb("white")
-    win = "#c6dbef" if row.ratio() < 1.5 else "#7fb2dc"
-    return to_rgb({"loss": LOSS, "tie": TIE, "win": win}[run.verdict(row)])
+    win = "#c6dbef" if case.ratio() < 1.5 else "#7fb2dc"
+    return to_rgb({"loss": LOSS, "tie": TIE, "win": win}[run.verdict(case)])
 
 
 def sweep(run: Run) -> str:
     """Each square is the worst of an operation's element types and offsets at that size."""
-    sizes = [row.name.rsplit("/", 1)[1] for row in run.select(f"copy_from/4B/aligned/{SIZE}")]
+    sizes = [case.name.rsplit("/", 1)[1] for case in run.select(f"copy_from/4B/aligned/{SIZE}")]
     worst = [[_worst(run, job, size) for size in sizes] for job in OPERATIONS]
     figure = Figure(figsize=(9.5, 8.5), layout="constrained")
     axes = figure.subplots()
-    axes.pcolormesh([[_shade(run, row) for row in line] for line in worst], edgecolors="white")
+    axes.pcolormesh([[_shade(run, case) for case in line] for line in worst], edgecolors="white")
     for y, line in enumerate(worst):
-        for x, row in enumerate(line):
+        for x, case in enumerate(line):
             axes.text(
                 x + 0.5,
                 y + 0.5,
-                _label(row.ratio()) if row else "",
+                show_ratio(case.ratio()) if case else "",
                 ha="center",
                 va="center",
                 fontsize=9,

@@ -8,7 +8,7 @@ from pathlib import Path
 from .runs import BadInput
 
 Sectors = dict[tuple[str, str], list[str]]
-"""For each row and contender, those of a load and of a store. Empty if it made no such request."""
+"""For each case and contender, those of a load and of a store. Empty if it made no such request."""
 
 
 def read_counters(path: Path) -> Sectors:
@@ -31,10 +31,13 @@ def _per_request(totals: Counter[str], access: str) -> str:
 
 
 def as_text(sectors: Sectors) -> str:
-    lines = [["row", "contender", "load", "store"], *([*key, *own] for key, own in sectors.items())]
+    lines = [
+        ["case", "contender", "load", "store"],
+        *([*key, *own] for key, own in sectors.items()),
+    ]
     return "".join(",".join(line) + "\n" for line in lines)
 
 
 def from_text(text: str) -> Sectors:
     lines = list(csv.reader(text.splitlines()))[1:]
-    return {(row, contender): own for row, contender, *own in lines}
+    return {(case, contender): own for case, contender, *own in lines}

@@ -1,38 +1,38 @@
-"""The current figures, as bench/figures keeps them: a file for each card, a line for each row."""
+"""The current figures, as bench/figures keeps them: a file for each card, a line for each case."""
 
 import csv
 import io
 from pathlib import Path
 
-from .runs import BadInput, Row, Run
+from .runs import BadInput, Case, Run
 
-_TITLES = ["row", "bytes", "microseconds", "peers", "yardsticks", "twin"]
+_TITLES = ["case", "bytes", "microseconds", "peers", "yardsticks", "twin"]
 
 
 def as_text(run: Run) -> str:
     """The platform comes first. Others' times are given over ours."""
 
-    def ratios(row: Row, times: dict[str, float]) -> str:
-        return " ".join(f"{name}={time / row.seconds:.4g}" for name, time in times.items())
+    def ratios(case: Case, times: dict[str, float]) -> str:
+        return " ".join(f"{name}={time / case.seconds:.4g}" for name, time in times.items())
 
     text = io.StringIO()
     lines = csv.writer(text, lineterminator="\n")
     lines.writerows([[run.platform], _TITLES])
     lines.writerows(
         [
-            row.name,
-            round(row.bytes_moved),
-            f"{row.seconds * 1e6:.6g}",
-            ratios(row, row.peers),
-            ratios(row, row.yardsticks),
-            "" if row.twin is None else f"{row.twin:.4g}",
+            case.name,
+            round(case.bytes_moved),
+            f"{case.seconds * 1e6:.6g}",
+            ratios(case, case.peers),
+            ratios(case, case.yardsticks),
+            "" if case.twin is None else f"{case.twin:.4g}",
         ]
-        for row in run.rows
+        for case in run.cases
     )
     return text.getvalue()
 
 
-def _read_row(line: list[str]) -> Row:
+def _read_case(line: list[str]) -> Case:
     name, bytes_moved, microseconds, peers, yardsticks, twin = line
     seconds = float(microseconds) / 1e6
 
@@ -41,12 +41,12 @@ def _read_row(line: list[str]) -> Row:
         return {other: float(ratio) * seconds for other, ratio in pairs}
 
     own_twin = float(twin) if twin else None
-    return Row(name, float(bytes_moved), seconds, times(peers), times(yardsticks), own_twin)
+    return Case(name, float(bytes_moved), seconds, times(peers), times(yardsticks), own_twin)
 
 
 def from_text(text: str, origin: Path) -> Run:
     try:
         (platform,), _, *lines = csv.reader(text.splitlines())
-        return Run(platform, [_read_row(line) for line in lines])
+        return Run(platform, [_read_case(line) for line in lines])
     except ValueError as error:
         raise BadInput(f"{origin} is not a file of figures: {error}") from error

@@ -1,17 +1,18 @@
-"""Which rows of the benchmark make each line of a table or a chart."""
+"""Which cases of the benchmark make each line of a table or a chart."""
 
+from math import inf
 from typing import NamedTuple
 
 
 class Job(NamedTuple):
     title: str
-    rows: str
+    cases: str
     """A regular expression."""
     against: str | None = None
     """A contender, or else the fastest peer."""
 
 
-# A size follows each of these.
+# The lines of the sweep. A size follows each of these.
 OPERATIONS = [
     Job("`copy_from`", r"copy_from/.*"),
     Job("`fill`", r"fill/.*"),
@@ -43,50 +44,73 @@ OPERATIONS = [
     Job("`exact_sum`", r"exact_sum/.*"),
 ]
 
-HEADLINES = [
+LAMMPS_ATOM_STEPS = {32_000: 268e6, 256_000: 806e6, 2_048_000: 1250e6}
+"""A second, on an H100, as arXiv 2508.13523 publishes them. They are not our measurements."""
+
+PLASMA_POWERS = range(4, 8)
+
+PROGRAM_HEADLINES = [
+    Job(f"Plasma, 10^{power} particles, over Thrust", f"plasma/{10**power}", "thrust-tuned")
+    for power in PLASMA_POWERS
+]
+
+CALL_HEADLINES = [
     Job("Reverse floats in place", r"reverse_in_place/4B/aligned/1GiB"),
     Job("Reverse 24-byte structs in place", r"reverse_in_place/24B/odd\+1\+2/1GiB"),
     Job("Interleave two float columns", r"interleave/4B/aligned/1GiB"),
     Job("16 float columns to records", r"to_records/16_floats/aligned/1GiB"),
     Job("Sum of floats", r"sum/float/aligned/1GiB"),
-    Job("Exact sum of doubles (CUB: inexact)", r"exact_sum/double/wide/aligned/1GiB"),
+    Job("Exact sum of doubles, over an inexact one", r"exact_sum/double/wide/aligned/1GiB"),
     Job("Remove 2% of a table's rows", r"remove_if/particles/2%/2\^24"),
     Job("Remove 90% of them", r"remove_if/particles/90%/.*"),
-    Job("Select half of them", r"select/particles/50%/.*"),
-    Job("Sort them by cell, nearly sorted", r"sort_from/5%_near/2\^24"),
-    Job("The same in place", r"sort_by/5%_near/2\^24"),
-    Job("Sort them by random keys", r"sort_from/random/.*"),
-    Job("Gather 8 columns with random_order", r"gather/8_floats/random_order/1GiB"),
-    Job("Rotate in place, by a short way", r"rotate/4B/near/.*"),
+    Job("Sort a table by cell, nearly sorted", r"sort_from/5%_near/2\^24"),
+    Job("Sort a table by random keys", r"sort_from/random/.*"),
+    Job("Argsort of random doubles", r"argsort/double/.*"),
     Job("Sum segments of mean length 32", r"segment_sums/float/uniform/32/.*"),
+    Job("Repeatable scan of floats", r"scan/float.*"),
     Job("Repeatable scatter-add, sorted", r"scatter_add/float/sorted/2\^20_.*", "atomicAdd"),
     Job("The same in random order", r"scatter_add/float/random/2\^20_.*", "atomicAdd"),
 ]
 
+LARGE = [
+    Job("Copies and fills", r"(copy_from|fill|table/copy.*)/.*1GiB"),
+    Job("Reverses of 4, 8 or 16 bytes", r"reverse_\w+/(4|8|16)B/.*1GiB"),
+    Job("Reverses of other sizes", r"reverse_\w+/(?!(4|8|16)B).*1GiB"),
+    Job("Reverses of matrix rows and segments", r"(rows|segments)/.*/1GiB"),
+    Job("Interleaving two columns, and back", r"(de)?interleave/.*/1GiB"),
+    Job("Columns to records, and back", r"to_\w+/.*/1GiB"),
+    Job("Reading or writing a field", r"field_(read|write)/.*/1GiB"),
+    Job("Gathers, sorted or nearly", r"gather/\w+/(?!random).*/1GiB"),
+    Job("Random gathers", r"gather/\w+/random/1GiB"),
+    Job("The same with `random_order`", r"gather/\w+/random_order/1GiB"),
+    Job("`transform_from` and `for_each`", r"(transform|for_each)/.*/1GiB"),
+    Job("Sums and extremes", r"(sum|minmax|argmin|argmax|transform_reduce)/.*/1GiB"),
+    Job("`exact_sum`, over an inexact sum", r"exact_sum/.*/1GiB"),
+    Job("`remove_if` and `select_from`", r"(remove_if|select)/particles/.*/2\^24"),
+    Job("`remove_if` of up to 2% with `any_order`", r"remove_if/any_order/(0.1|2)%/2\^24"),
+    Job("`sort_from`, 5% out of place", r"sort_from/5%_\w+/2\^24"),
+    Job("`sort_by`, 5% out of place", r"sort_by/5%_\w+/2\^24"),
+    Job("Either by random keys", r"sort_(by|from)/random/.*"),
+    Job("`append`, `erase` and rotations", r"(append|erase|rotate)/.*"),
+]
+
+SUMS = [
+    Job("Sums of segments, over CUB's", r"segment_sums/(float|double).*"),
+    Job("Sums of matrix rows, over CUB's or a plain loop", r"row_sums/.*"),
+    Job("A deposit of sorted particles, over `atomicAdd`", r"deposit/\w+/sorted/.*", "atomicAdd"),
+    Job("The same in random order", r"deposit/\w+/random/.*", "atomicAdd"),
+    Job("`scatter_add_from`, sorted, over `atomicAdd`", r"scatter_add/\w+/sorted/.*", "atomicAdd"),
+    Job("The same in random order", r"scatter_add/\w+/random/.*", "atomicAdd"),
+    Job("A pair force, over the best of six kernels by hand", r"reduce_lists/.*"),
+    Job("An `update` that changes no count, over `for_each`", r"update/no_change/.*", "for_each"),
+]
+
 SMALL = [
-    Job("`reduce()`, over `thrust::reduce`", r"small/reduce/.*", "thrust"),
-    Job("The same, warm", r"small/reduce/.*", "thrust-warm"),
+    Job("`reduce()`, over `thrust::reduce`", r"small/reduce/.*", "thrust-warm"),
     Job("`reduce()`, over CUB and a copy to the host", r"small/reduce/.*", "cub"),
-    Job("The same, to pinned memory", r"small/reduce/.*", "cub-pinned"),
-    Job("`exact_sum()`, over `thrust::reduce`", r"small/exact_sum/.*", "thrust"),
-    Job("The same, warm", r"small/exact_sum/.*", "thrust-warm"),
+    Job("`exact_sum()`, over `thrust::reduce`", r"small/exact_sum/.*", "thrust-warm"),
     Job("`reverse_in_place()`, over `thrust::reverse`", r"small/reverse_in_place/.*"),
-    Job("A `no_init` array, over a `device_vector`", r"small/make/.*", "thrust"),
-    Job("The same, warm", r"small/make/.*", "thrust-warm"),
-]
-
-HALOS = [
-    Job("Pack, the GPU's time", r"halo/pack/.*\d", "by-hand"),
-    Job("Unpack, the GPU's time", r"halo/unpack/.*\d", "by-hand"),
-    Job("Either, the host's time a call", r"halo/.*/host_time", "by-hand"),
-]
-
-DROP_INS = [
-    Job("`lanewise::reverse`, waiting", r"drop_in/reverse/par/.*"),
-    Job("`lanewise::reverse`, `par_nosync`", r"drop_in/reverse/nosync/.*"),
-    Job("`lanewise::reverse_copy`, waiting", r"drop_in/reverse_copy/par/.*"),
-    Job("`lanewise::reverse_copy`, `par_nosync`", r"drop_in/reverse_copy/nosync/.*"),
-    Job("`lanewise::reduce`", r"drop_in/reduce/(par|pool)/.*"),
+    Job("A new `no_init` array, over a `device_vector`", r"small/make/.*", "thrust-warm"),
 ]
 
 # A policy and a number of elements follow each of these.
@@ -111,180 +135,77 @@ DROP_IN_USES = {
     "With a pool, 10^3 to 10^8": "pool/.*",
 }
 
-POPULATIONS = [
-    Job("`update` that changes no count, over `for_each`", r"update/no_change/.*", "for_each"),
-    Job("A tenth die and are born, over the calls that wait", r"update/a_tenth.*", "waiting"),
-]
-
-PLASMA = [
-    Job(f"10^{power} particles, over {title}", f"plasma/{10**power}", name)
-    for power in range(4, 8)
-    for title, name in [("tables and calls that wait", "waiting"), ("Thrust", "thrust-tuned")]
-]
-
-SCALING = [Job("One call on 10 GiB, over ten on 1 GiB", r"scaling/.*", "10x1GiB")]
-
-ROWS = [
-    Job("`remove_if`, 2%", r"remove_if/particles/2%/2\^24"),
-    Job("The same, 0.1%", r"remove_if/particles/0.1%/.*"),
-    Job("The same, 10% to 90%", r"remove_if/particles/\d\d%/.*"),
-    Job("With `any_order`, 0.1%", r"remove_if/any_order/0.1%/.*"),
-    Job("With `any_order`, 2%", r"remove_if/any_order/2%/2\^24"),
-    Job("With `any_order`, 10% to 90%", r"remove_if/any_order/\d\d%/.*"),
-    Job("`select_from`, half", r"select/particles/50%/.*"),
-    Job("The same, 2% to 25%", r"select/particles/(2|15|25)%/.*"),
-    Job("Either, one column of 1 to 16 bytes", r"(remove_if|select)/\d+B/.*"),
-    Job("`select_from` by a function, one column", r"select/function/.*"),
-    Job("`indices_from`", r"indices/.*"),
-    Job("`sort_from`, 5% in a neighbouring cell", r"sort_from/5%_near/2\^24"),
-    Job("`sort_from`, 5% in any cell", r"sort_from/5%_far/2\^24"),
-    Job("`sort_from`, 30% in any cell", r"sort_from/30%_far/.*"),
-    Job("`sort_from`, random keys", r"sort_from/random/.*"),
-    Job("`sort_by`, 5% in a neighbouring cell", r"sort_by/5%_near/2\^24"),
-    Job("`sort_by`, 5% in any cell", r"sort_by/5%_far/2\^24"),
-    Job("Those with `low_memory`", r"sort_by/.*/low_memory/.*"),
-    Job("`sort_by`, 30% in any cell", r"sort_by/30%_far/.*"),
-    Job("`sort_by`, random keys", r"sort_by/random/.*"),
-    Job("`argsort_from`, random keys in the cells", r"argsort/bins/.*"),
-    Job("The same with no bins", r"argsort/any/.*"),
-    Job("The same for `double`", r"argsort/double/.*"),
-    *(
-        Job(f"`argsort_from`, {title}", f"argsort/cells/{rows}")
-        for title, rows in [
-            ("nearly sorted, 10^3 rows", "nearly_sorted/1000"),
-            ("nearly sorted, 10^4 to 2^17", "nearly_sorted/(10000|131072)"),
-            ("nearly sorted, 4 x 10^5 to 2^24", r"nearly_sorted/(400000|\d{7,})"),
-            ("nearly sorted and `unchecked`, 10^3 to 2^24", "unchecked/.*"),
-            ("random, 10^3 to 2^24", "random/.*"),
-            ("equal or falling, 10^3 to 2^24", "(equal|falling)/.*"),
-        ]
-    ),
-    Job("`scatter_from`, sorted", r"scatter/sorted/.*"),
-    Job("The same, shuffled within 1,024 rows", r"scatter/within_1024/.*"),
-    Job("The same, random", r"scatter/random/.*"),
-    Job("The same with `random_order`", r"scatter/random_order/.*"),
-    Job("`append` within capacity", r"append/.*"),
-    Job("`erase` near the front", r"erase/.*"),
-    Job("Rotating 1 GiB by up to 16 MiB", r"rotate/\dB/near/.*"),
-    Job("The same by more", r"rotate/\dB/far/.*"),
-    Job("2^17 rows: `remove_if`, 2%", r"remove_if/particles/.*/2\^17"),
-    Job("The same with `any_order`", r"remove_if/any_order/.*/2\^17"),
-    Job("2^17 rows: `sort_from`", r"sort_from/.*/2\^17"),
-    Job("2^17 rows: `sort_by`", r"sort_by/.*/2\^17"),
-]
-
-CELLS = [
-    *(
-        Job(
-            f"Segments of mean {title}, {spread}",
-            f"segment_sums/\\w+/{kind}/({means})/.*",
-            "cub-float",
-        )
-        for title, means in [("4 to 150", "4|10|32|150"), ("1,000 and 10^6", "1000|1000000")]
-        for spread, kind in [
-            ("uniform", "uniform"),
-            ("heavy-tailed", "heavy_tailed"),
-            ("nine in ten empty", "mostly_empty"),
-            ("one with half the elements", "one_huge"),
-        ]
-    ),
-    Job("Matrix rows of 2 to 10^6", r"row_sums/.*", "cub-float"),
-    Job("Segments of `float`, summed in `double`", r"segment_sums/float_in_double/.*", "cub-float"),
-    Job("Their maxima", r"segment_sums/any_kernel/.*", "cub-float"),
-    Job("Sums of segments, over CUB's", r"segment_sums/(float|double).*"),
-    Job("Their maxima, over CUB's", r"segment_sums/any_kernel/.*"),
-    Job("Matrix rows, over CUB's or a thread for each", r"row_sums/.*"),
-    *(
-        Job(f"{title}, `{number}`", rows.replace("T", number), "atomicAdd")
-        for title, rows in [
-            ("Deposit, 8 particles a cell, sorted", r"deposit/T/sorted/8_.*"),
-            ("The same in random order", r"deposit/T/random/8_.*"),
-            ("Deposit, 1 or 64 a cell, either order", r"deposit/T/\w+/(1|64)_.*"),
-            ("`scatter_add_from`, 2^20 cells, sorted", r"scatter_add/T/sorted/2\^20_.*"),
-            ("The same in random order", r"scatter_add/T/random/2\^20_.*"),
-            ("2^10 cells, random order", r"scatter_add/T/random/2\^10_.*"),
-            ("2^5 to 2^26 cells, either order", r"scatter_add/T/.*"),
-        ]
-        for number in ("float", "double")
-    ),
-    Job("A grid of 1 to 4,096 cells, over one of 10^5", r"small_grid/.*", "10^5-cells"),
-    Job("`offsets_from` of 1 GiB, over CUB's unchecked scan", r"offsets/.*"),
-    Job("`scan_from` of 1 GiB, over CUB's scan", r"scan/.*"),
-    Job("Four exact sums, over four calls", r"four_exact_sums/.*", "four-calls"),
-]
-
-LIST_SPREADS = [("even", "even"), ("uniform", "uniform"), ("heavy-tailed", "heavy_tailed")]
-
-LISTS = [
-    *(
-        Job(f"A pair force, {title} lists of mean 6 to 300", f"reduce_lists/{kind}/.*")
-        for title, kind in LIST_SPREADS
-    ),
-    *(
-        Job(f"{title}, means of {lengths}", f"{job}/.*/({means})", "copy")
-        for title, job in [("`for_each`", "for_each_entry"), ("`gather_from`", "gather_lists")]
-        for lengths, means in [("75 and 300", "75|300"), ("20", "20"), ("6", "6")]
-    ),
-]
-
 # The number of points follows each of these.
 SEARCHES = [
     Job("75 neighbours each", "neighbours/75"),
     Job("10 neighbours each", "neighbours/10"),
-    Job("75, in random order", "neighbours/random_order"),
-    Job("As dense, in clusters that fill a hundredth of the box", "neighbours/clustered"),
-    Job("As dense, in a corner of a box of 10^18 cells", "neighbours/corner"),
 ]
 SEARCHED_POINTS = [2_048_000, 20_480_000]
-
-LAMMPS_ATOM_STEPS = {32_000: 268e6, 256_000: 806e6, 2_048_000: 1250e6}
-"""A second, on an H100, as arXiv 2508.13523 publishes them. They are not our measurements."""
-
-YOUR_CODE = [
-    Job("A `column_set` of 10 columns, over the `soa`", r"column_set/10_.*", "soa"),
-    Job("The same with 40", r"column_set/40_.*", "soa"),
-    Job("Snapshot by `interleave_from`, over a transfer", r"snapshot/interleave/.*", "transfer"),
-    Job("The same by `copy_from`", r"snapshot/copy/.*", "transfer"),
-]
 
 RANKS = [
     Job("`migrate`", r"(host/)?ranks/migrate/in_order"),
     Job("The same with `any_order`", r"(host/)?ranks/migrate/any_order"),
-    *(
-        Job(f"`halo::gather` of 10^{power} rows", f"(host/)?ranks/halo/{10**power}")
-        for power in range(3, 7)
-    ),
+    Job("`halo::gather` of 10^3 to 10^6 rows", r"(host/)?ranks/halo/.*"),
 ]
 
 HOST = [
-    Job("`copy_from`", r"copy_from/.*"),
-    Job("`fill`, 1 to 64 bytes", r"fill/.*"),
-    Job("Reverses, 1 to 64 bytes", r"reverse_\w+/.*"),
-    Job("Reverse matrix rows and segments", r"(rows|segments)/.*"),
-    Job("Interleave two columns", r"interleave/.*"),
-    Job("Deinterleave two columns", r"deinterleave/.*"),
-    Job("Columns to records, and back", r"to_\w+/.*"),
-    Job("`pack_from` and `unpack_from`", r"(un)?pack/.*"),
-    Job("Fields and gathers", r"(field|gather)/.*"),
-    Job("`transform_from`, `for_each` and `generate`", r"functions/.*"),
-    Job("`remove_if` and `select_from`", r"(remove_if|select)/.*"),
-    Job("`remove_if` with `any_order`", r"any_order/.*"),
-    Job("`indices_from`", r"indices/.*"),
-    Job("`append` and `erase`", r"(append|erase)/.*"),
-    Job("`sort_from`", r"sort_from/.*"),
-    Job("`sort_by`", r"sort_by/.*"),
-    Job("`argsort_from`", r"argsort/.*"),
-    Job("`permute`", r"permute/.*"),
-    Job("`scatter_from`", r"scatter/.*"),
-    Job("`rotate_in_place`", r"rotate/.*"),
-    Job("Sums and `transform_reduce`", r"(sum|transform_reduce)/.*"),
-    Job("`minmax` and `argmin`", r"(minmax|argmin)/.*"),
-    Job("`exact_sum`, over an inexact one", r"exact_sum/.*"),
-    Job("Four at once, over inexact ones", r"four_exact_sums/.*"),
-    Job("`offsets_from`", r"offsets/.*"),
-    Job("Sums of segments and matrix rows", r"(segment|row)_sums/.*"),
-    Job("`scatter_add_from`", r"scatter_add/.*"),
-    Job("A deposit on a `fixed_point_array`, over an inexact one", r"deposit/.*"),
+    Job("Copies, fills and reverses", r"(copy_from|fill|reverse_\w+|rows|segments)/.*"),
+    Job("Records, fields and gathers", r"((de)?interleave|to_\w+|(un)?pack|field|gather)/.*"),
+    Job("Your functions", r"functions/.*"),
+    Job("Adding and removing rows", r"(remove_if|select|any_order|indices|append|erase|rotate)/.*"),
+    Job("Sorts and scatters", r"(sort_from|sort_by|argsort|permute|scatter)/.*"),
+    Job(
+        "Sums, scans and extremes",
+        r"(sum|transform_reduce|minmax|argmin|offsets|(segment|row)_sums)/.*",
+    ),
+    Job("Exact sums, over inexact ones", r"(exact_sum|four_exact_sums)/.*"),
+    Job("Scatter-adds and deposits, over inexact ones", r"(scatter_add|deposit)/.*"),
+]
+
+
+class Loss(NamedTuple):
+    job: Job
+    cause: str
+    most_seconds: float = inf
+
+
+# A case belongs to the first line that matches it. The last takes all that are left.
+LOSSES = [
+    Loss(
+        Job("`scatter_add_from`, against `atomicAdd`", r"scatter_add/.*", "atomicAdd"),
+        "It passes over the values twice, and clears and rounds scratch for every cell.",
+    ),
+    Loss(
+        Job("A deposit, against `atomicAdd`", r"deposit/.*", "atomicAdd"),
+        "Its cells are twice as wide, and unsorted neighbours cannot join their adds.",
+    ),
+    Loss(
+        Job("`scan_from` and `offsets_from`", r"(scan|offsets)/.*"),
+        "They read their input twice, to add in one order and to refuse bad counts.",
+    ),
+    Loss(
+        Job("`argsort_from`", r"argsort/.*"),
+        "Each pass reads the keys twice, so that no block waits for another.",
+    ),
+    Loss(
+        Job("`select_from` by a function", r"select/function/.*"),
+        "The column is read once to choose and once to move.",
+    ),
+    Loss(
+        Job("`remove_if` of most rows", r"remove_if/\w+/\d\d%/.*"),
+        "It works in place, where the peer gathers into a second table.",
+    ),
+    Loss(Job("`scatter_from`", r"scatter/.*"), "It also checks for a row that is named twice."),
+    Loss(
+        Job("Sums of segments, matrix rows and lists", r"(segment_sums|row_sums|reduce_lists)/.*"),
+        "A length alone fixes the order of additions, so the lanes cannot be balanced.",
+    ),
+    Loss(
+        Job("Other calls of under 12 microseconds", r".*"),
+        "The time is that of a launch, and probably of checking the operands.",
+        12e-6,
+    ),
+    Loss(Job("All others", r".*"), "The cause is not established."),
 ]
 
 TEXTBOOK: dict[str, list[Job]] = {
@@ -322,7 +243,7 @@ TEXTBOOK: dict[str, list[Job]] = {
         *(
             Job(f"{title}, {threads} threads", "textbook/sum", f"{name}-{threads}")
             for title, name in [("Tree", "tree"), ("First add during the load", "first-add")]
-            for threads in (64, 128, 256, 512, 1024)
+            for threads in (64, 256, 1024)
         ),
         Job("`reduce_into`", "textbook/sum"),
     ],

@@ -14,13 +14,13 @@ LEAST_NOISE = 0.01
 """Two cards of one kind differ by more than this."""
 
 NOISE_CLASS_ENDS = (20e-6, 200e-6)
-"""Shorter calls are noisier, so rows are classed by their seconds."""
+"""Shorter calls are noisier, so cases are classed by their seconds."""
 
 TIMED_SINGLY = r"drop_in/\w+/.+/(plain|pool)/\d+"
-"""These rows time one call at a time, which is noisier still. They are the last class."""
+"""These cases time one call at a time, which is noisier still. They are the last class."""
 
 SIZE = r"(?:2\^\d+|\d+[MG]iB)"
-"""The last part of the name of a row of the sweep."""
+"""The last part of the name of a case of the sweep."""
 
 
 class BadInput(Exception):
@@ -28,7 +28,7 @@ class BadInput(Exception):
 
 
 @dataclass(frozen=True)
-class Row:
+class Case:
     name: str
     bytes_moved: float
     seconds: float
@@ -63,11 +63,11 @@ class Row:
 @dataclass(frozen=True)
 class Run:
     platform: str
-    rows: list[Row]
+    cases: list[Case]
 
     @property
     def is_on_host(self) -> bool:
-        return all(row.name.startswith("host/") for row in self.rows)
+        return all(case.name.startswith("host/") for case in self.cases)
 
     @property
     def card(self) -> str:
@@ -79,48 +79,52 @@ class Run:
 
     @property
     def label(self) -> str:
-        """Runs with one label replace each other's rows."""
-        family = "ranks-" if all("ranks/" in row.name for row in self.rows) else ""
+        """Runs with one label replace each other's cases."""
+        family = "ranks-" if all("ranks/" in case.name for case in self.cases) else ""
         return family + self.card.lower().replace(" ", "-")
 
     @cached_property
     def noise(self) -> list[float]:
-        """For each class, how far a peer is from itself in 19 rows of 20."""
+        """For each class, how far a peer is from itself in 19 cases of 20."""
         gaps: list[list[float]] = [[] for _ in range(len(NOISE_CLASS_ENDS) + 2)]
-        for row in self.rows:
-            if row.twin is not None:
-                gaps[row.noise_class].append(abs(row.twin - 1))
+        for case in self.cases:
+            if case.twin is not None:
+                gaps[case.noise_class].append(abs(case.twin - 1))
         return [
             quantiles(some, n=20, method="inclusive")[-1] if len(some) > 1 else 0 for some in gaps
         ]
 
-    def verdict(self, row: Row, other: str | None = None) -> Literal["win", "tie", "loss"]:
+    def verdict(self, case: Case, other: str | None = None) -> Literal["win", "tie", "loss"]:
         """Against that contender, or the fastest peer."""
-        noise = max(LEAST_NOISE, self.noise[row.noise_class])
-        gap = row.ratio(other) - 1
+        noise = max(LEAST_NOISE, self.noise[case.noise_class])
+        gap = case.ratio(other) - 1
         return "win" if gap > noise else "loss" if gap < -noise else "tie"
 
-    def matching(self, pattern: str) -> list[Row]:
-        """The rows whose whole name matches."""
-        return [row for row in self.rows if re.fullmatch(pattern, row.name)]
+    def worst(self, cases: Iterable[Case], other: str | None = None) -> Case:
+        """The greatest loss, or else the least ratio."""
+        return min(cases, key=lambda case: (self.verdict(case, other) != "loss", case.ratio(other)))
 
-    def select(self, pattern: str) -> list[Row]:
+    def matching(self, pattern: str) -> list[Case]:
+        """The cases whose whole name matches."""
+        return [case for case in self.cases if re.fullmatch(pattern, case.name)]
+
+    def select(self, pattern: str) -> list[Case]:
         """The same, and at least one. A filtered run would give a table with gaps."""
-        rows = self.matching(pattern)
-        if not rows:
-            raise BadInput(f"the run on {self.platform} has no row that matches {pattern}")
-        return rows
+        cases = self.matching(pattern)
+        if not cases:
+            raise BadInput(f"the run on {self.platform} has no case that matches {pattern}")
+        return cases
 
 
-def _read_row(entry: dict[str, Any]) -> Row:
+def _read_case(entry: dict[str, Any]) -> Case:
     name = entry["name"].split("/iterations:")[0]
     if entry.get("error_occurred"):
-        raise BadInput(f"the row {name} has no time: {entry.get('error_message')}")
+        raise BadInput(f"the case {name} has no time: {entry.get('error_message')}")
 
     def counters(kind: str) -> dict[str, float]:
         return {key.split()[0]: value for key, value in entry.items() if key.endswith(f" {kind}")}
 
-    return Row(
+    return Case(
         name,
         entry["bytes"],
         entry["lanewise"],
@@ -131,20 +135,20 @@ def _read_row(entry: dict[str, Any]) -> Row:
 
 
 def merged(runs: Iterable[Run]) -> list[Run]:
-    """One run for each label. A later run replaces the rows of its names, or all of them if its
+    """One run for each label. A later run replaces the cases of its names, or all of them if its
     hardware or versions differ."""
     latest: dict[str, Run] = {}
     for run in runs:
         earlier = latest.get(run.label)
-        kept = earlier.rows if earlier and earlier.platform == run.platform else []
-        rows = {row.name: row for row in [*kept, *run.rows]}
-        latest[run.label] = Run(run.platform, list(rows.values()))
+        kept = earlier.cases if earlier and earlier.platform == run.platform else []
+        cases = {case.name: case for case in [*kept, *run.cases]}
+        latest[run.label] = Run(run.platform, list(cases.values()))
     return [latest[label] for label in sorted(latest)]
 
 
 def read_run(path: Path) -> Run:
     try:
         whole = json.loads(path.read_text())
-        return Run(whole["context"]["platform"], [_read_row(row) for row in whole["benchmarks"]])
+        return Run(whole["context"]["platform"], [_read_case(case) for case in whole["benchmarks"]])
     except (KeyError, TypeError, ValueError) as error:
         raise BadInput(f"{path} is not the JSON of a finished benchmark: {error!r}") from error

@@ -2,10 +2,19 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from statistics import median_low
 
 from .counters import Sectors
-from .jobs import DROP_IN_CALLS, DROP_IN_USES, LAMMPS_ATOM_STEPS, OPERATIONS, Job
-from .runs import SIZE, Row, Run
+from .jobs import (
+    DROP_IN_CALLS,
+    DROP_IN_USES,
+    LAMMPS_ATOM_STEPS,
+    OPERATIONS,
+    PLASMA_POWERS,
+    Job,
+    Loss,
+)
+from .runs import SIZE, Case, Run
 
 
 def markdown(titles: Sequence[str], lines: Iterable[Sequence[str]]) -> str:
@@ -14,163 +23,155 @@ def markdown(titles: Sequence[str], lines: Iterable[Sequence[str]]) -> str:
 
 def show_ratio(ratio: float) -> str:
     """Rounds down, so that a loss never reads as 1."""
-    digits = 3 if ratio < 1.1 else 2 if ratio < 10 else 0
+    digits = 2 if ratio < 10 else 0
     return f"{int(ratio * 10**digits + 1e-9) / 10**digits:.{digits}f}"
 
 
-def ratio_range(run: Run, pattern: str, against: str | None) -> str:
-    rows = [row for row in run.select(pattern) if against is None or against in row.others]
-    if not rows:
-        return ""
-    ratios = [row.ratio(against) for row in rows]
-    least, most = show_ratio(min(ratios)), show_ratio(max(ratios))
-    of_peers = (row for row in rows if against not in row.yardsticks)
-    loses = any(run.verdict(row, against) == "loss" for row in of_peers)
-    return (f"**{least}**" if loses else least) + ("" if least == most else f"–{most}")
+def _shown(run: Run, case: Case, against: str | None) -> str:
+    text = show_ratio(case.ratio(against))
+    return f"**{text}**" if run.verdict(case, against) == "loss" else text
 
 
-def _lacks(run: Run, job: Job, runs: Sequence[Run]) -> bool:
-    """Whether only other cards have run that job."""
-    return not run.matching(job.rows) and any(other.matching(job.rows) for other in runs)
+def usual_and_worst(run: Run, pattern: str, against: str | None = None) -> list[str]:
+    """The median case, and the worst loss or else the least ratio."""
+    cases = sorted(run.select(pattern), key=lambda case: case.ratio(against))
+    usual = cases[(len(cases) - 1) // 2]
+    return [_shown(run, case, against) for case in (usual, run.worst(cases, against))]
 
 
-def _swept(run: Run) -> list[Row]:
-    return [row for job in OPERATIONS for row in run.select(f"{job.rows}/{SIZE}")]
-
-
-def cards(runs: Sequence[Run]) -> str:
-    def line(run: Run) -> list[str]:
-        verdicts = Counter(run.verdict(row) for row in _swept(run))
-        copy = run.select("copy_from/4B/aligned/1GiB")[0].gigabytes_per_second("copy")
-        counts = [verdicts["win"], verdicts["tie"], verdicts["loss"]]
-        noise = ", ".join(f"{share:.1%}" for share in run.noise)
-        return [run.platform, f"{copy:,.0f}", noise, *(f"{count:,}" for count in counts)]
-
-    titles = ["Card and versions", "Copy, GB/s", "Noise", "Wins", "Ties", "Losses"]
-    return markdown(titles, map(line, runs))
-
-
-def gibibyte(runs: Sequence[Run]) -> str:
-    return over_copy_and_peer([Job(job.title, f"{job.rows}/1GiB") for job in OPERATIONS], runs)
-
-
-def over_copy_and_peer(jobs: Sequence[Job], runs: Sequence[Run]) -> str:
-    columns = [(run, against) for run in runs for against in ("copy", None)]
-    return markdown(
-        [
-            "Job",
-            *(
-                f"{run.card}, over {'a copy' if against else 'the fastest peer'}"
-                for run, against in columns
-            ),
-        ],
-        (
-            [
-                job.title,
-                *(
-                    "" if _lacks(run, job, runs) else ratio_range(run, job.rows, against)
-                    for run, against in columns
-                ),
-            ]
-            for job in jobs
-        ),
+def sweep(run: Run) -> str:
+    cases = [case for job in OPERATIONS for case in run.select(f"{job.cases}/{SIZE}")]
+    verdicts = Counter(run.verdict(case) for case in cases)
+    copy = run.select("copy_from/4B/aligned/1GiB")[0].gigabytes_per_second("copy")
+    return (
+        f"Of the {len(cases):,} cases behind this chart, lanewise wins {verdicts['win']:,}, "
+        f"ties {verdicts['tie']:,} and loses {verdicts['loss']:,}.\n"
+        f"A copy runs at {copy:,.0f} GB/s on this card ({run.platform})."
     )
 
 
-def ratios(jobs: Sequence[Job], runs: Sequence[Run], with_times: bool = False) -> str:
-    def cells(job: Job, run: Run) -> list[str]:
-        if _lacks(run, job, runs):
-            return [""] * (1 + with_times)
-        rows = run.select(job.rows)
-        times = sorted(row.seconds * 1e6 for row in rows)
-        ends = dict.fromkeys(f"{time:,.1f}" for time in (times[0], times[-1]))
-        return ["–".join(ends)] * with_times + [ratio_range(run, job.rows, job.against)]
-
-    kinds = ["microseconds"] * with_times + ["ratio"]
-    return markdown(
-        [
-            "Job",
-            *(f"{run.card}, {kind}" for run in runs for kind in kinds),
-        ],
-        ([job.title, *(cell for run in runs for cell in cells(job, run))] for job in jobs),
+def noise(run: Run) -> str:
+    short, middling, long, single = (f"{share:.1%}" for share in run.noise)
+    return (
+        f"The noise was {short} for calls of under 20 microseconds, {middling} under 200, {long} "
+        f"for longer ones, and {single} for the drop-ins."
     )
 
 
-def drop_in_calls(run: Run) -> str:
+def large(jobs: Sequence[Job], run: Run) -> str:
     def line(job: Job) -> list[str]:
-        patterns = (f"{job.rows}/{use}" for use in DROP_IN_USES.values())
-        return [
-            job.title,
-            *(ratio_range(run, p, None) if run.matching(p) else "" for p in patterns),
-        ]
+        shares = [case.ratio("copy") for case in run.select(job.cases) if "copy" in case.others]
+        share = show_ratio(median_low(shares)) if shares else ""
+        return [job.title, share, *usual_and_worst(run, job.cases)]
 
-    return markdown([f"On the {run.card}", *DROP_IN_USES], map(line, DROP_IN_CALLS))
+    return markdown(["Job", "Over a copy", "Over the fastest peer", "At worst"], map(line, jobs))
 
 
-def milliseconds(jobs: Sequence[Job], sizes: Sequence[int], run: Run) -> str:
-    def line(job: Job) -> list[str]:
-        rows = (run.select(f"{job.rows}/{size}")[0] for size in sizes)
-        return [job.title, *(f"{row.seconds * 1e3:.1f}" for row in rows)]
-
+def ratios(jobs: Sequence[Job], run: Run) -> str:
     return markdown(
-        [f"Milliseconds on the {run.card}", *(f"{size:,} points" for size in sizes)],
-        map(line, jobs),
+        ["Job", "Usually", "At worst"],
+        ([job.title, *usual_and_worst(run, job.cases, job.against)] for job in jobs),
     )
 
 
-def melt(run: Run) -> str:
-    def line(atoms: int, published: float) -> list[str]:
-        ours = atoms / run.select(f"melt/{atoms}")[0].seconds
-        speeds = (f"{speed / 1e6:,.0f}" for speed in (ours, published))
-        return [f"{atoms:,}", *speeds, show_ratio(ours / published)]
+def _side_by_side(jobs: Sequence[Job], runs: dict[str, Run], prefix: str = "") -> str:
+    def entry(run: Run, job: Job) -> str:
+        usual, worst = usual_and_worst(run, f"{prefix}({job.cases})")
+        return usual if usual == worst else f"{usual} ({worst})"
 
-    titles = ["Atoms", f"lanewise on the {run.card}", "LAMMPS on an H100, as published", "Ratio"]
-    return markdown(titles, (line(*each) for each in LAMMPS_ATOM_STEPS.items()))
+    return markdown(
+        ["Job", *runs], ([job.title, *(entry(run, job) for run in runs.values())] for job in jobs)
+    )
+
+
+def ranks(jobs: Sequence[Job], runs: Sequence[Run]) -> str:
+    return _side_by_side(jobs, {run.card: run for run in runs})
 
 
 def host(jobs: Sequence[Job], run: Run) -> str:
     settings = {
         "one_core": "One core",
         "all_cores": "All cores",
-        "one_core_cached": "One core, in the caches",
-        "all_cores_cached": "All cores, in the caches",
+        "one_core_cached": "One core, cached",
+        "all_cores_cached": "All cores, cached",
     }
     # Each setting is judged by its own noise, since one core is far steadier than all.
-    parts = {each: Run(run.platform, run.select(f"host/{each}/.*")) for each in settings}
-    lines = [
-        [
-            job.title,
-            *(ratio_range(part, f"host/{each}/({job.rows})", None) for each, part in parts.items()),
-        ]
-        for job in jobs
-    ]
-    noise = ["The noise, at most", *(f"{max(part.noise):.0%}" for part in parts.values())]
-    return f"{run.platform}.\n\n" + markdown(["Job", *settings.values()], [*lines, noise])
+    parts = {
+        title: Run(run.platform, run.select(f"host/{each}/.*")) for each, title in settings.items()
+    }
+    return f"{run.platform}.\n\n" + _side_by_side(jobs, parts, r"host/\w+/")
 
 
-def losses(runs: Sequence[Run]) -> str:
-    """For each family that has any, how many of its rows are behind a peer, and the worst."""
-
-    def lost(run: Run, family: str) -> str:
-        rows = [row for row in run.rows if row.peers and row.name.split("/")[0] == family]
-        ratios = [row.ratio() for row in rows if run.verdict(row) == "loss"]
-        return f"{len(ratios)} of {len(rows)}, to {show_ratio(min(ratios))}" if ratios else ""
-
-    families = dict.fromkeys(row.name.split("/")[0] for run in runs for row in run.rows)
-    lines = ([f"`{family}`", *(lost(run, family) for run in runs)] for family in families)
-    return markdown(
-        ["Cases", *(run.card for run in runs)], (line for line in lines if any(line[1:]))
-    )
-
-
-def textbook(jobs: Sequence[Job], runs: Sequence[Run], sectors: Sectors) -> str:
+def drop_ins(run: Run) -> str:
     def line(job: Job) -> list[str]:
-        rows = [run.select(job.rows)[0] for run in runs]
-        shares = [
-            row.gigabytes_per_second(job.against) / row.gigabytes_per_second("copy") for row in rows
+        patterns = (f"{job.cases}/{use}" for use in DROP_IN_USES.values())
+        return [
+            job.title,
+            *(usual_and_worst(run, each)[0] if run.matching(each) else "" for each in patterns),
         ]
-        counts = sectors.get((rows[0].name, job.against or "lanewise"), ["", ""])
-        return [job.title, *(f"{share:.2f}" for share in shares), *counts]
 
-    speeds = (f"{run.card}, over a copy" for run in runs)
-    return markdown(["Kernel", *speeds, "Sectors a load", "Sectors a store"], map(line, jobs))
+    return markdown(["Drop-in", *DROP_IN_USES], map(line, DROP_IN_CALLS))
+
+
+def milliseconds(jobs: Sequence[Job], sizes: Sequence[int], run: Run) -> str:
+    def line(job: Job) -> list[str]:
+        cases = (run.select(f"{job.cases}/{size}")[0] for size in sizes)
+        return [job.title, *(f"{case.seconds * 1e3:.1f} ms" for case in cases)]
+
+    return markdown(["Search", *(f"{size:,} points" for size in sizes)], map(line, jobs))
+
+
+def atom_steps(run: Run, atoms: int) -> float:
+    """The melt's, in a second."""
+    return atoms / run.select(f"melt/{atoms}")[0].seconds
+
+
+def melt(run: Run) -> str:
+    def line(atoms: int, published: float) -> list[str]:
+        ours = atom_steps(run, atoms)
+        speeds = (f"{speed / 1e6:,.0f}" for speed in (ours, published))
+        return [f"{atoms:,}", *speeds, show_ratio(ours / published)]
+
+    titles = ["Atoms", "lanewise", "LAMMPS, as published", "Ratio"]
+    return markdown(titles, (line(*each) for each in LAMMPS_ATOM_STEPS.items()))
+
+
+def plasma(run: Run) -> str:
+    def line(power: int) -> list[str]:
+        case = run.select(f"plasma/{10**power}")[0]
+        others = (_shown(run, case, other) for other in ("thrust-tuned", "waiting"))
+        return [f"10^{power}", f"{case.seconds * 1e6:.0f}", *others]
+
+    titles = ["Particles", "Microseconds a step", "Over Thrust", "Over lanewise's tables"]
+    return markdown(titles, map(line, PLASMA_POWERS))
+
+
+def losses(kinds: Sequence[Loss], run: Run) -> str:
+    """For each kind that has any, how many of its cases are behind, and the worst."""
+    lines = []
+    taken: set[str] = set()
+    for job, cause, most_seconds in kinds:
+        cases = [
+            case
+            for case in run.matching(job.cases)
+            if case.name not in taken
+            and case.seconds < most_seconds
+            and (job.against or case.peers)
+        ]
+        taken |= {case.name for case in cases}
+        lost = [
+            each.ratio(job.against) for each in cases if run.verdict(each, job.against) == "loss"
+        ]
+        if lost:
+            lines.append([job.title, f"{len(lost)} of {len(cases)}", show_ratio(min(lost)), cause])
+    return markdown(["Job", "Cases that lose", "At worst", "Why"], lines)
+
+
+def textbook(jobs: Sequence[Job], run: Run, sectors: Sectors) -> str:
+    def line(job: Job) -> list[str]:
+        case = run.select(job.cases)[0]
+        share = case.gigabytes_per_second(job.against) / case.gigabytes_per_second("copy")
+        counts = sectors.get((case.name, job.against or "lanewise"), ["", ""])
+        return [job.title, f"{share:.2f}", *counts]
+
+    return markdown(["Kernel", "Over a copy", "Sectors a load", "Sectors a store"], map(line, jobs))

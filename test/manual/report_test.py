@@ -13,8 +13,8 @@ try:
     from report import charts, figures, jobs, tables
     from report.__main__ import ROOT, main, make_files
     from report.counters import read_counters
-    from report.jobs import Job
-    from report.runs import Row, Run, merged
+    from report.jobs import Job, Loss
+    from report.runs import Case, Run, merged
 except ModuleNotFoundError as error:
     if error.name != "matplotlib":
         raise
@@ -22,18 +22,18 @@ except ModuleNotFoundError as error:
     sys.exit(77)
 
 
-def row(name: str, thrust: float, cub: float = 9, copy: float = 1) -> Row:
+def case(name: str, thrust: float, cub: float = 9, copy: float = 1) -> Case:
     """The others' times, where ours is 1."""
-    return Row(name, 1e9, 1, {"thrust": thrust, "cub": cub}, {"copy": copy})
+    return Case(name, 1e9, 1, {"thrust": thrust, "cub": cub}, {"copy": copy})
 
 
 CARD = "NVIDIA H100 80GB HBM3, CUDA 13.0, Thrust 3.0.1"
 RUN = Run(
     CARD,
     [
-        row("copy_from/4B/aligned/1MiB", 0.9899),
-        row("copy_from/4B/aligned/1GiB", 3, cub=1.005),
-        row("copy_from/1B/+1/1GiB", 2, copy=0.5),
+        case("copy_from/4B/aligned/1MiB", 0.9899),
+        case("copy_from/4B/aligned/1GiB", 3, cub=1.005),
+        case("copy_from/1B/+1/1GiB", 2, copy=0.5),
     ],
 )
 PAGE = (
@@ -42,62 +42,67 @@ PAGE = (
 
 
 class Tables(unittest.TestCase):
-    def test_a_range_is_over_the_fastest_peer_and_marks_a_loss(self) -> None:
-        self.assertEqual(tables.ratio_range(RUN, ".*1GiB", None), "1.005–2.00")
-        self.assertEqual(tables.ratio_range(RUN, ".*", None), "**0.989**–2.00")
-        self.assertEqual(tables.ratio_range(RUN, ".*", "copy"), "0.500–1.000")
+    def test_the_usual_and_the_worst_are_over_the_fastest_peer_and_mark_a_loss(self) -> None:
+        self.assertEqual(tables.usual_and_worst(RUN, ".*"), ["1.00", "**0.98**"])
+        self.assertEqual(tables.usual_and_worst(RUN, ".*1GiB", "thrust"), ["2.00", "2.00"])
 
-    def test_losses_are_counted_by_family(self) -> None:
-        run = Run(CARD, [*RUN.rows, row("fill/4B/1GiB", 1)])
+    def test_each_loss_is_counted_once_under_the_first_cause_that_fits(self) -> None:
+        short = Case("fill/short", 1, 1e-6, {"thrust": 0.7e-6}, {})
+        run = Run(CARD, [*RUN.cases, case("fill/4B/1GiB", 0.5), short, case("sum/a", 2)])
+        kinds = [
+            Loss(Job("Copies", "copy_from/.*"), "A."),
+            Loss(Job("Sums", "sum/.*"), "B."),
+            Loss(Job("Short", ".*"), "C.", 1e-5),
+            Loss(Job("Others", ".*"), "D."),
+        ]
         self.assertEqual(
-            tables.losses([run]).splitlines()[2:], ["| `copy_from` | 1 of 3, to 0.989 |"]
+            tables.losses(kinds, run).splitlines()[2:],
+            [
+                "| Copies | 1 of 3 | 0.98 | A. |",
+                "| Short | 1 of 1 | 0.70 | C. |",
+                "| Others | 1 of 1 | 0.50 | D. |",
+            ],
         )
 
+    def test_the_manual_leaves_out_no_loss(self) -> None:
+        run = Run(CARD, [case("a_new_job/1GiB", 0.5)])
+        self.assertIn("| 1 of 1 | 0.50 |", tables.losses(jobs.LOSSES, run))
+
     def test_a_tie_is_as_wide_as_the_noise_of_calls_as_long(self) -> None:
-        short = [Row("a", 1, 1e-6, {"thrust": 0.95e-6}, {}, twin) for twin in (0.94, 1.06)]
-        run = Run(CARD, [*short, row("b", 0.95)])
-        self.assertEqual([run.verdict(each) for each in run.rows], ["tie", "tie", "loss"])
+        short = [Case("a", 1, 1e-6, {"thrust": 0.95e-6}, {}, twin) for twin in (0.94, 1.06)]
+        run = Run(CARD, [*short, case("b", 0.95)])
+        self.assertEqual([run.verdict(each) for each in run.cases], ["tie", "tie", "loss"])
 
     def test_the_noise_of_single_calls_hides_no_other_loss(self) -> None:
         name = "drop_in/fill/struct/plain/1000"
-        single = [Row(name, 1, 1, {"thrust": 0.95}, {}, twin) for twin in (0.94, 1.06)]
-        run = Run(CARD, [*single, row("b", 0.95)])
-        self.assertEqual([run.verdict(each) for each in run.rows], ["tie", "tie", "loss"])
+        single = [Case(name, 1, 1, {"thrust": 0.95}, {}, twin) for twin in (0.94, 1.06)]
+        run = Run(CARD, [*single, case("b", 0.95)])
+        self.assertEqual([run.verdict(each) for each in run.cases], ["tie", "tie", "loss"])
 
     def test_the_noise_of_all_cores_hides_no_loss_on_one(self) -> None:
-        rows = [
-            Row(f"host/{team}{size}/{name}", 1, 1, {"std": 0.8}, {}, twin)
+        cases = [
+            Case(f"host/{team}{size}/{name}", 1, 1, {"std": 0.8}, {}, twin)
             for team, twin in (("one_core", 1.02), ("all_cores", 1.3))
             for size in ("", "_cached")
             for name in "ab"
         ]
         self.assertEqual(
-            tables.host([Job("A", "a")], Run("A CPU", rows)).splitlines()[-2:],
-            [
-                "| A | **0.800** | 0.800 | **0.800** | 0.800 |",
-                "| The noise, at most | 2% | 30% | 2% | 30% |",
-            ],
+            tables.host([Job("A", "a")], Run("A CPU", cases)).splitlines()[-1],
+            "| A | **0.80** | 0.80 | **0.80** | 0.80 |",
         )
 
-    def test_a_later_run_replaces_its_rows_or_all_of_other_versions(self) -> None:
-        again = row(RUN.rows[0].name, 5)
+    def test_a_later_run_replaces_its_cases_or_all_of_other_versions(self) -> None:
+        again = case(RUN.cases[0].name, 5)
         other = Run("NVIDIA H200", [again])
         both = merged([RUN, other, Run(CARD, [again])])
-        self.assertEqual(both, [Run(CARD, [again, *RUN.rows[1:]]), other])
+        self.assertEqual(both, [Run(CARD, [again, *RUN.cases[1:]]), other])
         newer = Run(CARD.replace("3.0.1", "3.5.0"), [again])
         self.assertEqual(merged([RUN, newer]), [newer])
 
-    def test_a_card_may_lack_a_job_that_another_has(self) -> None:
-        other = Run("NVIDIA H200", [row("fill", 2)])
-        self.assertEqual(
-            tables.ratios([Job("Fill", "fill")], [RUN, other]).splitlines()[-1],
-            "| Fill |  | 2.00 |",
-        )
-
     def test_the_melt_is_in_millions_of_atom_steps_a_second(self) -> None:
-        rows = [Row(f"melt/{atoms}", 1, 1e-3, {}, {}) for atoms in (32000, 256000, 2048000)]
+        cases = [Case(f"melt/{atoms}", 1, 1e-3, {}, {}) for atoms in (32000, 256000, 2048000)]
         self.assertEqual(
-            tables.melt(Run(CARD, rows)).splitlines()[-1], "| 2,048,000 | 2,048 | 1,250 | 1.63 |"
+            tables.melt(Run(CARD, cases)).splitlines()[-1], "| 2,048,000 | 2,048 | 1,250 | 1.63 |"
         )
 
     def test_figures_come_back_from_their_text(self) -> None:
@@ -111,14 +116,17 @@ class Tables(unittest.TestCase):
 
 
 class Charts(unittest.TestCase):
-    def test_headlines_name_the_card_and_each_tie_and_loss(self) -> None:
-        jobs = [Job(each.name, each.name.replace("+", r"\+")) for each in RUN.rows]
-        with mock.patch.object(charts, "HEADLINES", jobs):
-            chart = charts.headlines(RUN)
-        for words in (CARD, ">0.98× loss<", ">1.00× tie<", ">2.00×<"):
+    def test_headlines_name_the_card_the_programs_and_each_tie_and_loss(self) -> None:
+        calls = [Job(each.name, each.name.replace("+", r"\+")) for each in RUN.cases]
+        run = Run(CARD, [*RUN.cases, Case("melt/1000", 1, 1, {}, {})])
+        with mock.patch.multiple(
+            charts, CALL_HEADLINES=calls, PROGRAM_HEADLINES=[], LAMMPS_ATOM_STEPS={1000: 250}
+        ):
+            chart = charts.headlines(run)
+        for words in (CARD, "1,000 atoms", " 4.00×<", " 0.98× loss<", " 1.00× tie<", " 2.00×<"):
             self.assertIn(words, chart)
 
-    def test_the_sweep_shows_the_worst_cell_of_each_size(self) -> None:
+    def test_the_sweep_shows_the_worst_case_of_each_size(self) -> None:
         with mock.patch.object(charts, "OPERATIONS", [Job("Copy", "copy_from/.*")]):
             chart = charts.sweep(RUN)
         self.assertEqual(
@@ -145,14 +153,14 @@ class Files(unittest.TestCase):
         times: dict[str, object] = {"bytes": 8, "lanewise": 2.0, "std peer": peer}
         if is_wrong:
             times |= {"error_occurred": True, "error_message": "wrong result"}
-        rows = [
+        cases = [
             {"name": f"host/{team}{size}/{name}/iterations:1/manual_time", **times}
             for name in names
             for team in ("one_core", "all_cores")
             for size in ("", "_cached")
         ]
         path = self.docs / "run.json"
-        path.write_text(json.dumps({"context": {"platform": "A CPU"}, "benchmarks": rows}))
+        path.write_text(json.dumps({"context": {"platform": "A CPU"}, "benchmarks": cases}))
         return str(path)
 
     def assert_refused(self, path: str, words: str) -> None:
@@ -177,7 +185,7 @@ class Files(unittest.TestCase):
         self.assertEqual(self.kept.read_text().count("/b,"), 4)
 
     def test_bad_input_changes_nothing(self) -> None:
-        self.assert_refused(self.write_run("a"), "no row that matches host/one_core/(b)")
+        self.assert_refused(self.write_run("a"), r"no case that matches host/\w+/(b)")
         self.assert_refused(self.write_run("a", is_wrong=True), "wrong result")
         self.assert_refused(str(self.page), "not the JSON")
         self.assert_refused(str(self.docs / "missing.json"), "missing.json")
