@@ -1,4 +1,4 @@
-// Each cell of the table in docs/thrust.md that needs no nvcc. One file that g++ compiles includes
+// Each call that docs/thrust.md says needs no nvcc. One file that g++ compiles includes
 // it, and one that nvcc does.
 #pragma once
 
