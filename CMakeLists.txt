@@ -52,6 +52,11 @@ include(cmake/lanewise-dependencies.cmake)
 include(cmake/lanewise-sources.cmake)
 include(cmake/own-target.cmake)
 lanewise_find_dependencies(REQUIRED)
+if(NOT TARGET CUB::CUB)
+  message(FATAL_ERROR "lanewise found no CCCL, whose headers the host back end needs too. Set "
+                      "CCCL_ROOT to a checkout of it. With no CUDA Toolkit, scripts/demo downloads "
+                      "one to ${PROJECT_SOURCE_DIR}/build/downloads/cccl/nvidia/cu13.")
+endif()
 
 add_subdirectory(src)
 lanewise_add_mpi_target(GLOBAL)

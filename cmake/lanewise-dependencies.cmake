@@ -1,5 +1,6 @@
 # Finds what lanewise::lanewise links to, for the build and for the installed package alike.
 # It reads LANEWISE_BACKEND and LANEWISE_USES_OPENMP, and passes its arguments to find_package.
+# The caller checks for the targets in lanewise_cccl, and says where to get them.
 macro(lanewise_find_dependencies)
   if(LANEWISE_BACKEND STREQUAL "cuda")
     find_package(CUDAToolkit 12.9 ${ARGN})
@@ -21,7 +22,7 @@ macro(lanewise_find_dependencies)
     if(libcudacxx_DIR) # The project has found a part of one.
       set(lanewise_cccl_hints ${libcudacxx_DIR}/..)
     endif()
-    find_package(CCCL CONFIG ${ARGN} HINTS ${lanewise_cccl_hints})
+    find_package(CCCL CONFIG QUIET HINTS ${lanewise_cccl_hints})
   endif()
 endmacro()
 

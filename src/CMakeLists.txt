@@ -31,6 +31,9 @@ target_compile_options(lanewise PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-fno-fast-math
                                         $<$<COMPILE_LANGUAGE:CUDA>:--ftz=false>)
 set_target_properties(lanewise PROPERTIES CUDA_SEPARABLE_COMPILATION OFF)
 
+# Such a project often names no build type, and CMake then optimises nothing.
+target_compile_options(lanewise PRIVATE $<$<CONFIG:>:-O3>)
+
 if(NOT BUILD_SHARED_LIBS)
   # Two shared libraries that each hold a copy must not call into each other's kernels.
   set_target_properties(lanewise PROPERTIES CXX_VISIBILITY_PRESET hidden

@@ -47,8 +47,10 @@ def _draw(axes: Axes, title: str, bars: Sequence[Bar]) -> None:
     for place, bar in enumerate(bars):
         colour = {"win": OURS, "tie": PEER, "loss": LOSS}[bar.verdict]
         axes.barh(place, bar.ratio - 1, 0.7, left=1, color=colour)
-        words = f" {show_ratio(bar.ratio)}×" + ("" if bar.verdict == "win" else f" {bar.verdict}")
-        axes.text(max(bar.ratio, 1), place, words, va="center")
+        words = f"{show_ratio(bar.ratio)}×" + ("" if bar.verdict == "win" else f" {bar.verdict}")
+        axes.annotate(
+            words, (max(bar.ratio, 1), place), (3, 0), textcoords="offset points", va="center"
+        )
     axes.axvline(1, color="black", linewidth=0.8)
     axes.set_yticks(range(len(bars)), [bar.title for bar in bars])
     axes.set_ylim(len(bars) - 0.4, -0.6)

@@ -123,7 +123,7 @@ class Charts(unittest.TestCase):
             charts, CALL_HEADLINES=calls, PROGRAM_HEADLINES=[], LAMMPS_ATOM_STEPS={1000: 250}
         ):
             chart = charts.headlines(run)
-        for words in (CARD, "1,000 atoms", " 4.00×<", " 0.98× loss<", " 1.00× tie<", " 2.00×<"):
+        for words in (CARD, "1,000 atoms", ">4.00×<", ">0.98× loss<", ">1.00× tie<", ">2.00×<"):
             self.assertIn(words, chart)
 
     def test_the_sweep_shows_the_worst_case_of_each_size(self) -> None:

@@ -8,7 +8,7 @@ set(environment
     CXX=${CMAKE_CXX_COMPILER} CCCL_ROOT=${CCCL_DIR} CXXFLAGS= HAS_MPI=${MPI_CXX_FOUND}
     RMM=${LANEWISE_DOWNLOADS}/rmm)
 
-set(ways installed installed_with_cuda makefile archive)
+set(ways installed installed_with_cuda makefile archive no_build_type)
 if(LANEWISE_BACKEND STREQUAL "cuda")
   list(APPEND environment CUDACXX=${CMAKE_CUDA_COMPILER} CUDAToolkit_ROOT=${CUDAToolkit_BIN_DIR}/..)
   list(APPEND ways neighbours other_toolkit default_architectures subdirectory two_libraries)
@@ -18,7 +18,7 @@ if(LANEWISE_BACKEND STREQUAL "cuda")
     list(APPEND ways fetched_shared)
   endif()
 else()
-  list(APPEND ways cccl_checkout fetched_shared) # FetchContent ends in add_subdirectory.
+  list(APPEND ways no_cccl cccl_checkout fetched_shared) # FetchContent ends in add_subdirectory.
 endif()
 if(LANEWISE_SANITIZE)
   list(APPEND environment LDFLAGS=-fsanitize=address,undefined)
