@@ -59,8 +59,8 @@ class population {
   /// graph must be captured again: replaying the old one stops it with a `std::logic_error`.
   void reserve(std::size_t capacity) { detail::reserve_population(ref(), capacity); }
 
-  /// Removes all rows, and ends a stop that a call has thrown. It hides no other: there, and in a
-  /// graph, it is a call like the rest.
+  /// Removes all rows. It ends a stop only if a call has thrown that stop, and never in a graph, so
+  /// that it cannot hide a loss.
   void clear() { detail::clear_population(ref()); }
 
   ///@{
