@@ -87,7 +87,8 @@ BOOST_AUTO_TEST_CASE(running_out_frees_what_is_kept) {
   const byte_array in_use = of_mebibytes(8);
   BOOST_TEST(!of_mebibytes(4).empty());
   BOOST_TEST(taken() == 12U);
-  BOOST_TEST(support::throws<lanewise::out_of_memory>([] { return of_mebibytes(1 << 25); }));
+  // All of the address space, since a system may promise anything less.
+  BOOST_TEST(support::throws<lanewise::out_of_memory>([] { return of_mebibytes(1 << 27); }));
   BOOST_TEST(taken() == 8U);
 }
 

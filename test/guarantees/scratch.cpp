@@ -52,7 +52,7 @@ BOOST_AUTO_TEST_CASE(of_any_size_and_with_counters_that_are_zero_if_small) {
 }
 
 BOOST_AUTO_TEST_CASE(too_much_is_refused) {
-  constexpr std::size_t too_much = std::size_t{1} << 45;
+  constexpr std::size_t too_much = std::size_t{1} << 47;  // A system may promise anything less.
   const detail::call_frame frame("test", {}, {}, {});
   BOOST_TEST(support::throws<lanewise::out_of_memory>([&] { return frame.borrow(too_much); }));
   BOOST_TEST(support::throws<std::length_error>([&] { return frame.borrow(SIZE_MAX); }));
